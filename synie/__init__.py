@@ -1,0 +1,3 @@
+"""Information extraction with syntax-augmented transformers."""
+
+__version__ = "0.1.0"

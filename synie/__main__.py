@@ -1,0 +1,5 @@
+import sys
+
+from synie.commands import main
+
+sys.exit(main())

@@ -1,0 +1,69 @@
+"""The command line. Each command is a module with `add_arguments` and `run`, imported only when called."""
+
+import argparse
+import importlib
+import io
+import logging
+import os
+import sys
+from collections.abc import Sequence
+
+from synie import __version__
+from synie.errors import SynieError
+
+_COMMANDS = {
+    "train": "train a model from a Jsonnet config",
+    "evaluate": "score a trained model on labelled data",
+    "predict": "label records with a trained model",
+    "score": "score a prediction file against a gold file",
+    "data": "prepare, convert and check corpora",
+    "list": "show every registered name with its options",
+}
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run one command and return its exit status."""
+    arguments = list(sys.argv[1:] if arguments is None else arguments)
+    _use_utf8()
+    options = _parser(arguments).parse_args(arguments)
+    logger = logging.getLogger("synie")
+    handler = logging.StreamHandler(sys.stderr)
+    logger.addHandler(handler)
+    logger.setLevel(logging.INFO)
+    try:
+        status = options.run(options)
+        sys.stdout.flush()
+        return status or 0
+    except BrokenPipeError:
+        # The reader has all it wants. Without this, Python complains again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except (SynieError, OSError) as error:
+        print(f"synie: error: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        print("synie: interrupted", file=sys.stderr)
+        return 130
+    finally:
+        logger.removeHandler(handler)
+
+
+def _parser(arguments: Sequence[str]) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="synie", description="Information extraction with syntax-augmented transformers."
+    )
+    parser.add_argument("--version", action="version", version=f"synie {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name, summary in _COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        if arguments and arguments[0] == name:
+            module = importlib.import_module(f"synie.commands.{name}")
+            command.set_defaults(run=module.run)
+            module.add_arguments(command)
+    return parser
+
+
+def _use_utf8() -> None:
+    for stream, errors in ((sys.stdout, "strict"), (sys.stderr, "backslashreplace")):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors=errors, newline="\n")

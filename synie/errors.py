@@ -1,0 +1,31 @@
+"""The errors a user can cause. Each message names the place, the bad value and the way out."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class SynieError(Exception):
+    """A mistake that the user can mend. The command line prints it and exits with status 2."""
+
+
+class DataError(SynieError):
+    """An input file or record cannot be used."""
+
+
+class ConfigError(SynieError):
+    """A config, variable or option cannot be used."""
+
+
+class ArchiveError(SynieError):
+    """A trained model cannot be loaded."""
+
+
+def suggest(name: object, known: Iterable[str]) -> str:
+    """The way out of an unknown name: the nearest known one, if any is near, and all the choices."""
+    choices = sorted(known)
+    if not choices:
+        return "there are none to choose from"
+    nearest = get_close_matches(str(name), choices, n=1)
+    if nearest:
+        return f"did you mean {nearest[0]!r}? The choices are {', '.join(choices)}"
+    return f"choose from {', '.join(choices)}"
