@@ -1,0 +1,35 @@
+"""`synie score TASK GOLD PREDICTED`"""
+
+import argparse
+import json
+import logging
+
+from synie.data.formats import FORMATS, read
+from synie.errors import ConfigError
+from synie.metrics import TASKS, score
+
+logger = logging.getLogger(__name__)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("task", metavar="TASK", help=f"one of {', '.join(TASKS)}")
+    parser.add_argument("gold", metavar="GOLD", help="the right answers: a file, a folder, or - for stdin")
+    parser.add_argument("predicted", metavar="PREDICTED", help="the same sentences, in the same order")
+    for side in ("gold", "predicted"):
+        parser.add_argument(
+            f"--{side}-format",
+            metavar="FORMAT",
+            help=f"overrule the format detected for {side.upper()}: {', '.join(FORMATS)}",
+        )
+
+
+def run(options: argparse.Namespace) -> None:
+    if options.gold == options.predicted == "-":
+        raise ConfigError("GOLD and PREDICTED are both '-', but only one can come from stdin; name a file")
+    gold = read(options.gold, options.gold_format)
+    predicted = read(options.predicted, options.predicted_format)
+    figures = score(options.task, gold, predicted)
+    if figures["unscored"]:
+        layer = TASKS[options.task].layer.name
+        logger.warning("Not scored, for lack of %s: %d of the gold records.", layer, figures["unscored"])
+    print(json.dumps(figures, indent=2, ensure_ascii=False))

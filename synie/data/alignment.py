@@ -1,0 +1,83 @@
+"""Pair up the records of two files that annotate the same sentences."""
+
+import reprlib
+from collections.abc import Iterable, Iterator
+from itertools import zip_longest
+
+from synie.data.sentence import Sentence
+from synie.errors import DataError
+
+_WAY_OUT = "both files must hold the same sentences in the same order"
+
+
+def align(
+    first: Iterable[Sentence], second: Iterable[Sentence], *, same_words: bool = True
+) -> Iterator[tuple[Sentence, Sentence]]:
+    """Yield the records in pairs, and raise at the first pair that differs in id or wording.
+
+    Without `same_words`, the two sides may split the text into words differently.
+    """
+    for one, other in _in_step(first, second):
+        if one.id is not None and other.id is not None and str(one.id) != str(other.id):
+            raise DataError(f"{other.place} has id {other.id!r}, but {one.place} has {one.id!r}; {_WAY_OUT}")
+        if same_words:
+            _check_words(one, other)
+        else:
+            _check_text(one, other)
+        yield one, other
+
+
+def _in_step(first: Iterable[Sentence], second: Iterable[Sentence]) -> Iterator[tuple[Sentence, Sentence]]:
+    pairs = zip_longest(first, second)
+    previous = None
+    for count, (one, other) in enumerate(pairs):
+        if one is None or other is None:
+            surplus = one or other
+            longer = count + 1 + sum(1 for _ in pairs)
+            shorter = "is empty"
+            if previous is not None:
+                shorter = f"has {count} and ends at {previous[0 if one is None else 1].place}"
+            raise DataError(
+                f"{surplus.place}: this record has no counterpart: its file has {longer} records, but the "
+                f"other {shorter}; {_WAY_OUT}"
+            )
+        previous = one, other
+        yield previous
+
+
+def _check_words(one: Sentence, other: Sentence) -> None:
+    if one.words == other.words:
+        return
+    if not (one.is_skeleton or other.is_skeleton):
+        for index, (word, counterpart) in enumerate(zip(one.words, other.words, strict=False)):
+            if word != counterpart:
+                raise DataError(
+                    f"{other.place} has {counterpart!r} as word {index}, but {one.place} has {word!r}; "
+                    f"{_WAY_OUT}, split into the same words"
+                )
+    if len(one.words) != len(other.words):
+        raise DataError(
+            f"{other.place} has {len(other.words)} words, but {one.place} has {len(one.words)}; "
+            f"{_WAY_OUT}, split into the same words"
+        )
+
+
+def _check_text(one: Sentence, other: Sentence) -> None:
+    if _spellings(one).isdisjoint(_spellings(other)):
+        raise DataError(
+            f"{other.place} reads {_excerpt(other)}, but {one.place} reads {_excerpt(one)}; {_WAY_OUT}"
+        )
+    if one.pair is not None and other.pair is not None:
+        _check_text(one.pair, other.pair)
+
+
+def _spellings(sentence: Sentence) -> set[str]:
+    """The record's text and its words, each without spaces."""
+    texts = [text for text in (sentence.text, "".join(sentence.words)) if text] or [""]
+    return {"".join(text.split()) for text in texts}
+
+
+def _excerpt(sentence: Sentence) -> str:
+    shortener = reprlib.Repr()
+    shortener.maxstring = 100
+    return shortener.repr(sentence.text or " ".join(sentence.words))

@@ -1,0 +1,68 @@
+"""Score predicted records against gold ones."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from synie.data.alignment import align
+from synie.data.sentence import Sentence
+from synie.errors import ConfigError, DataError, suggest
+from synie.metrics.counts import Counts, Figures
+from synie.metrics.tasks import TASKS, Task
+
+_PER_LABEL = ("never_predicted", "labels")
+
+
+def score(task: str, gold: Iterable[Sentence], predicted: Iterable[Sentence]) -> Figures:
+    """The task's figures. `scored` and `unscored` count the gold records with and without its annotation."""
+    total: Counts = Counter()
+    records = {"scored": 0, "unscored": 0}
+    for counts in count_sentences(task, gold, predicted):
+        records["unscored" if counts is None else "scored"] += 1
+        total.update(counts)
+    figures = TASKS[task].figures(total)
+    per_label = {key: figures.pop(key) for key in _PER_LABEL if key in figures}
+    return figures | records | per_label
+
+
+def count_sentences(
+    task: str, gold: Iterable[Sentence], predicted: Iterable[Sentence]
+) -> Iterator[Counts | None]:
+    """Each record's counts, in order, or None where the gold record lacks the task's annotation."""
+    scorer = _find_task(task)
+    layer = scorer.layer
+    first_gold = first_predicted = None
+    has_predictions = False
+    for expected, given in align(gold, predicted, same_words=layer.on_words):
+        first_gold = first_gold or expected
+        if not layer.is_in(expected):
+            yield None
+            continue
+        first_predicted = first_predicted or given
+        if layer.is_in(given):
+            has_predictions = True
+        elif not layer.can_be_empty:
+            raise DataError(
+                f"{given.place}: this prediction does not have {layer.name}, but {expected.place} does; "
+                "give a prediction for every gold record"
+            )
+        yield scorer.count(expected, given)
+
+    if first_gold is None:
+        raise DataError("there are no gold or predicted records to score; check that the files are not empty")
+    if first_predicted is None:
+        raise DataError(_nothing_to_score(task, "gold", first_gold))
+    if not has_predictions:
+        raise DataError(_nothing_to_score(task, "predicted", first_predicted))
+
+
+def _find_task(name: str) -> Task:
+    if name not in TASKS:
+        raise ConfigError(f"unknown task {name!r}; {suggest(name, TASKS)}")
+    return TASKS[name]
+
+
+def _nothing_to_score(task: str, side: str, first: Sentence) -> str:
+    return (
+        f"{first.place}: no {side} record from here on has {TASKS[task].layer.name}, which the task "
+        f"{task!r} scores; check the task and the file"
+    )

@@ -1,0 +1,49 @@
+"""Arguments as CoNLL-2005's srl-eval.pl counts them, entities as conlleval.pl does, and predicates."""
+
+from collections.abc import Iterator
+
+from synie.data.bio import PREDICATE_ROLES
+from synie.data.sentence import Frame, Sentence
+from synie.metrics.counts import Counts, Item, count_matches
+
+
+def count_arguments(gold: Sentence, predicted: Sentence) -> Counts:
+    """An argument's predicate is part of its position, so a frame that one side lacks matches nothing."""
+    return count_matches(_arguments(gold), _arguments(predicted))
+
+
+def count_entities(gold: Sentence, predicted: Sentence) -> Counts:
+    return count_matches(_entities(gold), _entities(predicted))
+
+
+def count_predicates(gold: Sentence, predicted: Sentence) -> Counts:
+    return count_matches(_predicates(gold), _predicates(predicted))
+
+
+def _arguments(sentence: Sentence) -> Iterator[Item]:
+    for frame in sentence.frames or ():
+        for role, parts in _join_continuations(frame):
+            yield role, (frame.predicate, *parts)
+
+
+def _join_continuations(frame: Frame) -> list[tuple[str, list[tuple[int, int]]]]:
+    """Each argument's role and parts. `C-X` joins the nearest earlier `X`, or else is an `X` itself."""
+    arguments = []
+    latest: dict[str, list[tuple[int, int]]] = {}
+    for span in sorted(frame.arguments or (), key=lambda span: (span.start, span.end)):
+        if span.label in PREDICATE_ROLES:
+            continue
+        role = str(span.label).removeprefix("C-")
+        if role == span.label or role not in latest:
+            latest[role] = []
+            arguments.append((role, latest[role]))
+        latest[role].append((span.start, span.end))
+    return arguments
+
+
+def _entities(sentence: Sentence) -> list[Item]:
+    return [(str(span.label), (span.start, span.end)) for span in sentence.entities or ()]
+
+
+def _predicates(sentence: Sentence) -> list[Item]:
+    return [("V", frame.predicate) for frame in sentence.frames or ()]
