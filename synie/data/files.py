@@ -1,0 +1,199 @@
+"""Text files as people save them, and output that is either whole or absent."""
+
+import codecs
+import gzip
+import io
+import os
+import secrets
+import shutil
+import sys
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from itertools import chain
+from pathlib import Path
+from typing import TextIO
+
+from synie.errors import ConfigError, DataError
+
+STANDARD_STREAM = "-"
+
+_BLOCK_BYTES = 1 << 16
+_GZIP_SIGNATURE = b"\x1f\x8b"
+_OTHER_SIGNATURES = {
+    b"PK\x03\x04": "a zip archive or a spreadsheet",
+    b"\xfd7zX": "compressed with xz",
+    b"\x28\xb5\x2f\xfd": "compressed with zstd",
+}
+_GZIP_WINDOW = 16 + zlib.MAX_WBITS
+
+
+def display_name(path: str | Path) -> str:
+    """What messages call an input."""
+    return "<stdin>" if str(path) == STANDARD_STREAM else str(path)
+
+
+def read_lines(path: str | Path) -> Iterator[tuple[int, str]]:
+    """The lines of `read_chunks`, numbered from 1 and without their line ends."""
+    return split_lines(read_chunks(path))
+
+
+def read_chunks(path: str | Path) -> Iterator[str]:
+    """A file's text piece by piece, each as soon as it arrives. "-" is standard input.
+
+    gzip and UTF-16 are recognised by content. A byte-order mark is dropped, and CRLF and CR become LF.
+    """
+    name = display_name(path)
+    start, blocks = _peek(_read_blocks(path))
+    if start.startswith(_GZIP_SIGNATURE):
+        start, blocks = _peek(_gunzip(blocks, name))
+    for signature, kind in _OTHER_SIGNATURES.items():
+        if start.startswith(signature):
+            raise DataError(f"{name}: this file is {kind}; unpack it or save it as text (gzip is fine)")
+    yield from _decode(blocks, _encoding(start), name)
+
+
+def split_lines(chunks: Iterable[str]) -> Iterator[tuple[int, str]]:
+    """Numbered lines. Only LF ends one, so U+2028 and its like stay inside their words."""
+    number = 1
+    unfinished: list[str] = []
+    for chunk in chunks:
+        *lines, rest = chunk.split("\n")
+        if lines:
+            lines[0] = "".join(unfinished) + lines[0]
+            unfinished.clear()
+            yield from enumerate(lines, number)
+            number += len(lines)
+        unfinished.append(rest)
+    if any(unfinished):
+        yield number, "".join(unfinished)
+
+
+@contextmanager
+def atomic_output(path: str | Path | None) -> Iterator[TextIO]:
+    """A UTF-8 stream to `atomic_path(path)`, compressed if it ends in `.gz`. None or "-" is standard output."""
+    if path is None or str(path) == STANDARD_STREAM:
+        yield sys.stdout
+        return
+    with atomic_path(path) as temporary, temporary.open("wb") as file:
+        # No name and no time in the gzip header, so equal records give equal bytes.
+        target = gzip.GzipFile("", "wb", 6, file, mtime=0) if str(path).endswith(".gz") else file
+        with io.TextIOWrapper(target, encoding="utf-8", newline="\n") as stream:
+            yield stream
+
+
+@contextmanager
+def atomic_path(path: str | Path) -> Iterator[Path]:
+    """A temporary file that takes the name `path` if the block succeeds, and is removed if it does not."""
+    path = Path(path)
+    if path.is_dir():
+        raise ConfigError(f"{path} is a folder; name a file to write")
+    if path.exists() and not path.is_file():
+        # Renaming would replace the pipe or device itself.
+        yield path
+        return
+    target = Path(os.path.realpath(path))
+    temporary = target.with_name(f".{target.name[:100]}.{secrets.token_hex(4)}.tmp")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        temporary.touch(exist_ok=False)
+    except OSError as error:
+        raise ConfigError(f"cannot write {path}: {error.strerror}; choose another place") from None
+    try:
+        yield temporary
+        with temporary.open("rb+") as file:
+            os.fsync(file.fileno())
+        if target.exists():
+            shutil.copymode(target, temporary)
+        temporary.replace(target)
+    finally:
+        temporary.unlink(missing_ok=True)
+
+
+def refuse_overwriting(output: str | Path | None, *inputs: str | Path | None) -> None:
+    """Raise if `output` is one of the `inputs` under any name, or lies in one that is a folder."""
+    if output is None or str(output) == STANDARD_STREAM:
+        return
+    target = Path(os.path.realpath(output))
+    for path in (Path(path) for path in inputs if path is not None and str(path) != STANDARD_STREAM):
+        if path.is_file() and target.exists() and target.samefile(path):
+            raise ConfigError(f"the output {output} is also the input {path}; choose another output file")
+        if path.is_dir() and target.exists() and target.is_relative_to(path.resolve()):
+            raise ConfigError(f"the output {output} is a file of the input {path}; write it somewhere else")
+
+
+def _read_blocks(path: str | Path) -> Iterator[bytes]:
+    if str(path) == STANDARD_STREAM:
+        # read1 returns what a pipe has now, where read would wait for a full block.
+        yield from iter(lambda: sys.stdin.buffer.read1(_BLOCK_BYTES), b"")  # type: ignore[union-attr]
+        return
+    try:
+        with Path(path).open("rb", buffering=0) as file:
+            yield from iter(lambda: file.read(_BLOCK_BYTES), b"")
+    except FileNotFoundError:
+        raise DataError(f"{path}: no such file or folder; check the path") from None
+    except OSError as error:
+        raise DataError(f"{path}: cannot be read: {error.strerror}") from None
+
+
+def _peek(blocks: Iterator[bytes]) -> tuple[bytes, Iterator[bytes]]:
+    """Enough of the start to hold any signature, and all the blocks again."""
+    start = b""
+    for block in blocks:
+        start += block
+        if len(start) >= 4:
+            break
+    return start, chain([start], blocks)
+
+
+def _gunzip(blocks: Iterable[bytes], name: str) -> Iterator[bytes]:
+    member = zlib.decompressobj(_GZIP_WINDOW)
+    try:
+        for block in blocks:
+            while block:
+                if member.eof:
+                    member = zlib.decompressobj(_GZIP_WINDOW)
+                yield member.decompress(block, _BLOCK_BYTES)
+                block = member.unused_data if member.eof else member.unconsumed_tail
+        yield member.flush()
+    except zlib.error as error:
+        raise DataError(f"{name}: this gzip file is damaged ({error}); fetch it again") from None
+    if not member.eof:
+        raise DataError(f"{name}: this gzip file is cut short; fetch it again")
+
+
+def _encoding(start: bytes) -> str:
+    if start.startswith(codecs.BOM_UTF32_LE):
+        return "utf-32-le"
+    if start.startswith(codecs.BOM_UTF32_BE):
+        return "utf-32-be"
+    if start.startswith(codecs.BOM_UTF16_LE) or (start[1:2] == b"\0" and start[0]):
+        return "utf-16-le"
+    if start.startswith(codecs.BOM_UTF16_BE) or (start[:1] == b"\0" and any(start[1:2])):
+        return "utf-16-be"
+    return "utf-8"
+
+
+def _decode(blocks: Iterable[bytes], encoding: str, name: str) -> Iterator[str]:
+    decoder = codecs.getincrementaldecoder(encoding)()
+    newlines = io.IncrementalNewlineDecoder(None, translate=True)
+    line = 1
+    is_first = True
+    for block in chain(filter(None, blocks), [b""]):
+        bad_bytes = b""
+        try:
+            text = decoder.decode(block, final=not block)
+        except UnicodeDecodeError as error:
+            # The lines before the bad bytes are still good.
+            text = error.object[: error.start].decode(encoding)
+            bad_bytes = error.object[error.start : error.end]
+        if is_first and text:
+            text, is_first = text.removeprefix("\ufeff"), False
+        text = newlines.decode(text, final=not block or bool(bad_bytes))
+        line += text.count("\n")
+        yield text
+        if bad_bytes:
+            raise DataError(
+                f"{name}:{line}: byte 0x{bad_bytes[0]:02x} is not {encoding.upper()}; save the file as UTF-8, "
+                "for example with `iconv -f windows-1252 -t utf-8`"
+            )

@@ -1,0 +1,81 @@
+"""What a file format is, and the input that it reads."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import count, islice
+from pathlib import Path
+from typing import TextIO
+
+from synie.data.files import STANDARD_STREAM, display_name, read_chunks, split_lines
+from synie.data.sentence import Sentence
+
+_SAMPLE_LINES = 200
+
+
+class Source:
+    """Text that can be read once, as a pipe can, and previewed before that.
+
+    `name` opens each place in it. `path` is None for standard input.
+    """
+
+    def __init__(self, name: str, chunks: Iterable[str], path: Path | None = None) -> None:
+        self.name = name
+        self.path = path
+        self._chunks = iter(chunks)
+        self._previewed: list[str] = []
+
+    @classmethod
+    def open(cls, path: str | Path) -> "Source":
+        return cls(
+            display_name(path), read_chunks(path), None if str(path) == STANDARD_STREAM else Path(path)
+        )
+
+    def chunks(self) -> Iterator[str]:
+        yield from self._previewed
+        yield from self._chunks
+
+    def lines(self) -> Iterator[tuple[int, str]]:
+        """Lines without their line ends, numbered from 1."""
+        return split_lines(self.chunks())
+
+    def preview(self) -> "Source":
+        """The same text. What is read from the preview is kept in memory, to be read here again."""
+        return Source(self.name, self._replay(), self.path)
+
+    def sample(self) -> list[str]:
+        """The first lines that are not blank, for detection."""
+        lines = (line for _, line in self.preview().lines() if line.strip())
+        return list(islice(lines, _SAMPLE_LINES))
+
+    def opening(self, length: int) -> str:
+        """The first `length` characters that are not white space, or as many as there are."""
+        text = ""
+        for chunk in self._replay():
+            text += "".join(chunk.split(None, length)[:length])
+            if len(text) >= length:
+                break
+        return text[:length]
+
+    def _replay(self) -> Iterator[str]:
+        for index in count():
+            if index == len(self._previewed):
+                chunk = next(self._chunks, None)
+                if chunk is None:
+                    return
+                self._previewed.append(chunk)
+            yield self._previewed[index]
+
+
+@dataclass(frozen=True)
+class Format:
+    """`detect` is given a preview of the input, and should read no more of it than it needs.
+
+    `suffixes` are the endings of output files that ask for this format.
+    """
+
+    name: str
+    summary: str
+    read: Callable[[Source], Iterator[Sentence]]
+    write: Callable[[Iterable[Sentence], TextIO], None] | None = None
+    detect: Callable[[Source], bool] | None = None
+    suffixes: tuple[str, ...] = ()

@@ -1,0 +1,80 @@
+"""Files with a word on each line and a blank line between sentences."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from synie.data.formats.base import Source
+from synie.errors import DataError
+
+Block = list[tuple[int, str]]
+"""One sentence's numbered lines."""
+
+_CELL = re.compile(r"[^ \t]+")
+_BREAKS = re.compile(r"[\t\n\r]")
+
+
+@dataclass(slots=True)
+class Table:
+    """One sentence's cells, column by column. `lines` has the line number of each word."""
+
+    name: str
+    lines: list[int]
+    columns: list[list[str]]
+
+    @classmethod
+    def from_rows(cls, name: str, lines: list[int], rows: Sequence[Sequence[str]]) -> "Table":
+        if len(set(map(len, rows))) > 1:
+            usual = Counter(map(len, rows)).most_common(1)[0][0]
+            line, row = next(pair for pair in zip(lines, rows, strict=True) if len(pair[1]) != usual)
+            raise DataError(
+                f"{name}:{line}: this line has {len(row)} columns, but its sentence has {usual}; give each "
+                "word the same columns, separated by tabs if a word holds a space"
+            )
+        return cls(name, lines, [list(column) for column in zip(*rows, strict=True)])
+
+    @classmethod
+    def from_block(cls, name: str, block: Block, word_column: int) -> "Table":
+        rows = [split_cells(line, word_column) for _, line in block]
+        return cls.from_rows(name, [number for number, _ in block], rows)
+
+    def place(self, word: int = 0) -> str:
+        return f"{self.name}:{self.lines[word]}"
+
+
+def blocks(source: Source) -> Iterator[Block]:
+    block: Block = []
+    for number, line in source.lines():
+        if line.strip(" \t"):
+            block.append((number, line))
+        elif block:
+            yield block
+            block = []
+    if block:
+        yield block
+
+
+def split_cells(line: str, word_column: int) -> list[str]:
+    """Split at tabs and spaces. On a line that uses tabs alone, the word may hold spaces."""
+    if "\t" in line and " " in line:
+        cells = [cell for cell in (cell.strip(" ") for cell in line.split("\t")) if cell]
+        if not any(" " in cell for index, cell in enumerate(cells) if index != word_column):
+            return cells
+    return line.split() if line.isprintable() else _CELL.findall(line)
+
+
+def to_cell(value: str) -> str:
+    """The nearest thing to `value` that fits between two tabs."""
+    return (value if value.isprintable() else _BREAKS.sub(" ", value)).strip(" ") or "_"
+
+
+def to_label(value: str) -> str:
+    """The nearest thing to `value` that fits between two spaces."""
+    return to_cell(value).replace(" ", "_")
+
+
+def join_columns(columns: Iterable[Sequence[str]]) -> str:
+    """A sentence's lines and the blank one after them, or nothing if it has no words."""
+    lines = ["\t".join(row) + "\n" for row in zip(*columns, strict=True)]
+    return "".join(lines) + "\n" if lines else ""

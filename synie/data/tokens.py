@@ -1,0 +1,62 @@
+"""Splitting English text into words as the English Web Treebank does: `did n't`, `army 's`, `well - known`."""
+
+import re
+import unicodedata
+
+_ABBREVIATIONS = (
+    "mr mrs ms dr prof st jr sr gen gov sen rep rev lt col capt sgt mt ft inc corp co ltd bros dept vs v etc "
+    "approx ave blvd rd jan feb apr aug sept oct nov dec"
+)
+# The treebank splits a word at its hyphens, except after these.
+_PREFIXES = "anti bi co counter de e ex inter intra macro micro mid mis multi neo non post pre pro re semi sub tri ultra un"
+_WORD = re.compile(
+    rf"""
+      (?:https?://|ftp://|mailto:|www\.)[^\s<>"]*[^\s<>"'.,;:!?)\]]     # web address
+    | (?<![\w.+-])[\w.+-]*\w@\w[\w-]*(?:\.[\w-]+)*                      # e-mail address
+    | (?<![\w.-])\w[\w.-]*\.(?:com|org|net|edu|gov|html?|docx?|xlsx?|pdf|txt|jpg|gif)\b
+    | (?:[a-z]\.){{2,}}(?!\w) | (?:[a-z]\.)+[a-z]\b | ph\.d\.?          # U.S., p.m
+    | (?:{_ABBREVIATIONS.replace(" ", "|")}|(?-i:[A-HJ-Z]))\.(?!\.|\s*$)  # at the end, the stop is a word
+    | \d{{3}}[-.]\d{{3}}[-.]\d{{4}} | \d{{3}}-\d{{4}}\b                 # telephone number
+    | ['’]\d0s\b | \d+['’]?s\b | \d+(?:st|nd|rd|th)\b                   # '90s, 1990s, 21st
+    | \d+(?:[.,:/]\d+)+                                                 # 3.5, 1,000, 9:30, 1/2
+    | \d+(?=(?:[ap]m|k|mm?|cm|km|kg|g|mg|ml|lbs?|oz|ft|mph|hrs?|mins?|yrs?|[kmg]b)\b)
+    | ['’](?:s|m|d|re|ve|ll)\b | n['’]t\b                               # clitics
+    | [^\W\d_]+?(?=n['’]t\b)
+    | (?:do|does|did|is|are|was|were|has|have|had|would|could|should|ca|wo)(?=nt\b)
+    | can(?=not\b) | (?:gon|wan)(?=na\b) | got(?=ta\b)
+    | (?-i:[A-Z]+&[A-Z]+\b) | [bw]/[co]?(?!\w)                          # AT&T, w/o
+    | (?:(?:{_PREFIXES.replace(" ", "|")})-(?=\w))?
+      \w+(?:['’](?!(?:s|m|d|re|ve|ll)\b)\w+)*                           # O'Neill, but not Neill's
+    | [:;]-?[()dp](?!\w)                                                # smiley
+    | [.!?]+ | -+ | \*+ | =+ | \++ | \$+ | <+ | >+ | ~+ | \#+ | `` | ''
+    | \S
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+_JOINERS = "\u200d\u200c\u00ad"
+
+
+def split_words(text: str) -> list[tuple[int, int]]:
+    """Each word's half-open span of characters. Together they cover everything but the white space."""
+    spans: list[tuple[int, int]] = []
+    for match in _WORD.finditer(text):
+        start, end = match.span()
+        if spans and spans[-1][1] == start and _continues(text, start):
+            start = spans.pop()[0]
+        spans.append((start, end))
+    return spans
+
+
+def _continues(text: str, position: int) -> bool:
+    """Whether a cut before `position` would part a letter from its accent, or an emoji from its other half."""
+    before, after = text[position - 1], text[position]
+    if before.isascii() and after.isascii():
+        return False
+    if _is_mark(after) or after in _JOINERS or before in _JOINERS:
+        return True
+    return _is_mark(before) and after.isalpha()
+
+
+def _is_mark(character: str) -> bool:
+    is_skin_tone = "\U0001f3fb" <= character <= "\U0001f3ff"
+    return is_skin_tone or unicodedata.category(character).startswith("M")
