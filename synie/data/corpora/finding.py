@@ -1,0 +1,84 @@
+"""From a corpus's name, a folder or both to its splits."""
+
+import logging
+import os
+from pathlib import Path
+
+from synie.data.corpora import folders
+from synie.data.corpora.catalog import Corpus, look_up
+from synie.data.corpora.preparation import write_splits
+from synie.data.corpora.split import Split
+from synie.errors import ConfigError, DataError
+
+logger = logging.getLogger(__name__)
+
+
+def find_splits(
+    corpus: str | None, data_dir: str | Path | None, *, format: str | None = None, prepare: bool = True
+) -> dict[str, Split]:
+    """The splits of a corpus by name: "train", and any of "dev", "test" and extras such as "test_brown".
+
+    With no `corpus`, `data_dir` is the user's own. With no `data_dir`, an open corpus comes from the cache
+    and is prepared there first if need be; `prepare=False` returns {} in that case. `format` overrules
+    detection in a folder of train, dev and test files.
+    """
+    if data_dir:
+        return _in_folder(corpus, Path(data_dir).expanduser(), format)
+    if not corpus:
+        raise ConfigError("no data was named; pass --var corpus=NAME, --var data_dir=DIR or both")
+    known = look_up(corpus)
+    if known.bundled:
+        return _in_folder(corpus, known.bundled)
+    cached = _cache() / "corpora" / corpus
+    if not (cached / "train.jsonl").is_file():
+        if known.download is None:
+            raise _not_downloadable(corpus, known, "--var data_dir=DIR")
+        if not prepare:
+            return {}
+        prepare_corpus(corpus)
+    return _in_folder(None, cached)
+
+
+def prepare_corpus(corpus: str, source: str | Path | None = None, out: str | Path | None = None) -> Path:
+    """Write a corpus as JSON lines into `out`, by default where `find_splits` looks, and return that folder.
+
+    Without `source` an open corpus is downloaded.
+    """
+    known = look_up(corpus)
+    folder = Path(source).expanduser() if source else known.bundled
+    if folder is None:
+        if known.download is None:
+            raise _not_downloadable(corpus, known, "--source DIR")
+        folder = _cache() / "downloads" / corpus
+        known.download(folder)
+    target = Path(out).expanduser() if out else _cache() / "corpora" / corpus
+    write_splits(_in_folder(corpus, folder), target)
+    return target
+
+
+def _in_folder(corpus: str | None, folder: Path, format: str | None = None) -> dict[str, Split]:
+    known = look_up(corpus) if corpus else None
+    wanted = known.files if known else "files named like train.jsonl, dev.conllu or test.tsv"
+    if not folder.is_dir():
+        state = "is not a folder" if folder.exists() else "does not exist"
+        raise DataError(f"{folder} {state}; give a folder with {wanted}")
+    splits = {}
+    if known and known.find and not format and not (folder / "train.jsonl").is_file():
+        splits = known.find(folder)
+    splits = splits or folders.find(folder, format)
+    if not splits:
+        raise DataError(f"{folder}: there is no train split here; give a folder with {wanted}")
+    return splits
+
+
+def _not_downloadable(name: str, corpus: Corpus, option: str) -> ConfigError:
+    return ConfigError(
+        f"{name} has its own licence terms, so synie does not download it; pass {option}, a folder with "
+        f"{corpus.files}"
+    )
+
+
+def _cache() -> Path:
+    if chosen := os.environ.get("SYNIE_CACHE"):
+        return Path(chosen).expanduser()
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "synie"

@@ -1,0 +1,67 @@
+"""The splits of any folder whose files or subfolders are named for them."""
+
+import re
+from collections import defaultdict
+from pathlib import Path
+
+from synie.data.corpora.search import only, plain_name
+from synie.data.corpora.split import Split
+from synie.errors import DataError
+
+_SPLIT_WORDS = {
+    **dict.fromkeys(("train", "training"), "train"),
+    **dict.fromkeys(("dev", "devel", "development", "val", "valid", "validation", "testa"), "dev"),
+    **dict.fromkeys(("test", "testing", "testb"), "test"),
+}
+_VARIANTS = ("brown", "mismatched")
+_NOT_SPLITS = {
+    *(".mrp", ".sdp", ".rdf", ".metadata"),  # graphs, which belong to the split beside them
+    *(".py", ".sh", ".ipynb", ".jsonnet", ".yaml", ".yml", ".log", ".md", ".stats", ".bak", ".tmp"),
+}
+_DEEPEST = 4
+
+
+def find(folder: Path, format: str | None = None) -> dict[str, Split]:
+    """The splits in the folder itself or else in its one least deeply nested subfolder with a train split."""
+    level = [folder]
+    for _ in range(_DEEPEST):
+        holding = [each for each in level if any("train" in split_names(path) for path in _entries(each))]
+        if found := only(holding, "the corpus"):
+            return {name: Split.of_file(path, format) for name, path in _by_split(found).items()}
+        level = [path for each in level for path in _entries(each) if path.is_dir()]
+    return {}
+
+
+def split_names(path: Path) -> set[str]:
+    """The splits that a name speaks of: `en-valid.conllu.gz` gives dev, and `brown-test.json` test_brown."""
+    words = re.findall("[a-z]+", plain_name(path))
+    variant = "".join(f"_{word}" for word in _VARIANTS if word in words)
+    return {_SPLIT_WORDS[word] + variant for word in words if word in _SPLIT_WORDS}
+
+
+def _entries(folder: Path) -> list[Path]:
+    return [
+        path
+        for path in sorted(folder.iterdir())
+        if not path.name.startswith((".", "__", "~$"))
+        and not path.name.endswith("~")
+        and Path(plain_name(path)).suffix not in _NOT_SPLITS
+    ]
+
+
+def _by_split(folder: Path) -> dict[str, Path]:
+    candidates = defaultdict(list)
+    for path in _entries(folder):
+        names = sorted(split_names(path))
+        if len(names) > 1:
+            raise DataError(f"{path}: this could be the {' or the '.join(names)} split; rename or move it")
+        if names:
+            candidates[names[0]].append(path)
+    for name, paths in candidates.items():
+        if len(paths) > 1:
+            listed = ", ".join(path.name for path in paths)
+            raise DataError(
+                f"{folder}: any of {listed} could be the {name} split; keep one of them here, or put "
+                f"them all in a subfolder named {name} to use them together"
+            )
+    return {name: paths[0] for name, paths in candidates.items()}

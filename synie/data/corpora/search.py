@@ -1,0 +1,46 @@
+"""Finding a release's files wherever they were unpacked."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+from synie.errors import DataError
+
+
+def walk(folder: Path) -> Iterator[Path]:
+    """Every file under a folder, in name order. Links are followed once; hidden names are passed over."""
+    seen = set()
+    for parent, folders, files in os.walk(folder, followlinks=True):
+        if (real := os.path.realpath(parent)) in seen:
+            folders.clear()
+            continue
+        seen.add(real)
+        folders[:] = sorted(name for name in folders if not name.startswith((".", "__MACOSX")))
+        yield from (Path(parent, name) for name in sorted(files) if not name.startswith("."))
+
+
+def plain_name(path: Path) -> str:
+    """A file's name in lower case and without `.gz`."""
+    return path.name.lower().removesuffix(".gz")
+
+
+def only(paths: Sequence[Path], what: str) -> Path | None:
+    """The one path, if there is any. Several are an error, since the wrong one would go unnoticed."""
+    if len(paths) > 1:
+        listed = ", ".join(map(str, paths[:4])) + (", ..." if len(paths) > 4 else "")
+        raise DataError(
+            f"{len(paths)} places could hold {what}: {listed}; give a folder that holds just one of them"
+        )
+    return paths[0] if paths else None
+
+
+def nearest(paths: Sequence[Path], matches: Callable[[Path], object], what: str) -> Path | None:
+    """The least deeply nested path that matches."""
+    found = [path for path in paths if matches(path)]
+    depth = min((len(path.parts) for path in found), default=0)
+    return only([path for path in found if len(path.parts) == depth], what)
+
+
+def named(paths: Sequence[Path], name: str) -> Path | None:
+    """The least deeply nested file of this name, in any case and perhaps gzipped."""
+    return nearest(paths, lambda path: plain_name(path) == name.lower(), name)
