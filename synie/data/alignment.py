@@ -4,10 +4,12 @@ import reprlib
 from collections.abc import Iterable, Iterator
 from itertools import zip_longest
 
+from synie.data.formats.treebank import unescape
 from synie.data.sentence import Sentence
 from synie.errors import DataError
 
 _WAY_OUT = "both files must hold the same sentences in the same order"
+_QUOTES = dict.fromkeys(("``", "''", "“", "”"), '"') | dict.fromkeys(("`", "‘", "’"), "'")
 
 
 def align(
@@ -17,17 +19,18 @@ def align(
 
     Without `same_words`, the two sides may split the text into words differently.
     """
-    for one, other in _in_step(first, second):
+    for one, other in in_step(first, second):
         if one.id is not None and other.id is not None and str(one.id) != str(other.id):
             raise DataError(f"{other.place} has id {other.id!r}, but {one.place} has {one.id!r}; {_WAY_OUT}")
         if same_words:
-            _check_words(one, other)
+            check_words(one, other)
         else:
-            _check_text(one, other)
+            check_text(one, other)
         yield one, other
 
 
-def _in_step(first: Iterable[Sentence], second: Iterable[Sentence]) -> Iterator[tuple[Sentence, Sentence]]:
+def in_step(first: Iterable[Sentence], second: Iterable[Sentence]) -> Iterator[tuple[Sentence, Sentence]]:
+    """Yield the records in pairs, and raise if one side ends first."""
     pairs = zip_longest(first, second)
     previous = None
     for count, (one, other) in enumerate(pairs):
@@ -38,19 +41,20 @@ def _in_step(first: Iterable[Sentence], second: Iterable[Sentence]) -> Iterator[
             if previous is not None:
                 shorter = f"has {count} and ends at {previous[0 if one is None else 1].place}"
             raise DataError(
-                f"{surplus.place}: this record has no counterpart: its file has {longer} records, but the "
+                f"{surplus.place}: this record has no counterpart: its side has {longer} sentences, but the "
                 f"other {shorter}; {_WAY_OUT}"
             )
         previous = one, other
         yield previous
 
 
-def _check_words(one: Sentence, other: Sentence) -> None:
+def check_words(one: Sentence, other: Sentence) -> None:
+    """Raise unless the words are the same, treebank escapes aside. A skeleton's words match any."""
     if one.words == other.words:
         return
     if not (one.is_skeleton or other.is_skeleton):
         for index, (word, counterpart) in enumerate(zip(one.words, other.words, strict=False)):
-            if word != counterpart:
+            if _plain(word) != _plain(counterpart):
                 raise DataError(
                     f"{other.place} has {counterpart!r} as word {index}, but {one.place} has {word!r}; "
                     f"{_WAY_OUT}, split into the same words"
@@ -62,13 +66,20 @@ def _check_words(one: Sentence, other: Sentence) -> None:
         )
 
 
-def _check_text(one: Sentence, other: Sentence) -> None:
+def check_text(one: Sentence, other: Sentence) -> None:
+    """Raise unless the records read the same, however they are split into words."""
     if _spellings(one).isdisjoint(_spellings(other)):
         raise DataError(
             f"{other.place} reads {_excerpt(other)}, but {one.place} reads {_excerpt(one)}; {_WAY_OUT}"
         )
     if one.pair is not None and other.pair is not None:
-        _check_text(one.pair, other.pair)
+        check_text(one.pair, other.pair)
+
+
+def _plain(word: str) -> str:
+    """What survives the way through a treebank's brackets, which have no spaces and their own quotes."""
+    word = "_".join(unescape(word).split())
+    return _QUOTES.get(word, word)
 
 
 def _spellings(sentence: Sentence) -> set[str]:
