@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from synie.data.formats.columns import Table, to_label
-from synie.data.sentence import Span
+from synie.data.sentence import Frame, Span
 from synie.errors import DataError
 
 # OntoNotes leaves the star out of a one-word entity. CoNLL-2004 repeats the label before a closing bracket.
@@ -40,6 +40,12 @@ def read_brackets(table: Table, column: int) -> list[Span]:
         span = unclosed[-1]
         raise DataError(f"{table.place(span.start)}: ({span.label} is never closed; add ) to its last word")
     return spans
+
+
+def predicate_brackets(frame: Frame) -> list[Span]:
+    """`V` and `C-V` spans for formats in which another column points out the predicate, so V need not start at it."""
+    spans = frame.predicate_spans or [Span(frame.predicate, frame.predicate + 1)]
+    return [Span(span.start, span.end, "C-V" if index else "V") for index, span in enumerate(spans)]
 
 
 def write_brackets(spans: Iterable[Span], length: int) -> list[str]:

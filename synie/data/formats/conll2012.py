@@ -13,6 +13,7 @@ from synie.data.formats.brackets import is_bracket, read_brackets, write_bracket
 from synie.data.formats.columns import Table, blocks, join_columns, split_cells, to_label
 from synie.data.formats.losses import encode_reporting_losses
 from synie.data.formats.native import NativeFields, filled
+from synie.data.formats.senses import BLANK, read_lemmas, read_sense, write_lemmas, write_sense
 from synie.data.formats.treebank import phrases_and_tags, read_parse, read_words, write_words
 from synie.data.sentence import Frame, Sentence
 from synie.errors import DataError
@@ -20,7 +21,6 @@ from synie.errors import DataError
 _NAME = "conll2012"
 _DOCUMENT, _PART, _INDEX, _WORD, _POS, _PARSE, _LEMMA, _ROLESET, _WORD_SENSE, _SPEAKER, _ENTITIES = range(11)
 _PROPBANK_WIDTH, _ONTONOTES_WIDTH = 8, 12
-_BLANK = "-"
 
 
 def _read(source: Source) -> Iterator[Sentence]:
@@ -47,34 +47,33 @@ def _decode(table: Table) -> Sentence:
                 "words count from 0, and a blank line ends each sentence"
             )
     words, forms = read_words(columns[_WORD])
-    sentence = Sentence(words, place=table.place(), **filled({"pos": columns[_POS]}, _BLANK))
+    sentence = Sentence(words, place=table.place(), **filled({"pos": columns[_POS]}, BLANK))
     sentence.parse = read_parse(table, _PARSE, words, columns[_POS])
-    if set(columns[_LEMMA]) != {_BLANK}:
-        sentence.lemmas = ["_" if lemma == _BLANK else lemma for lemma in columns[_LEMMA]]
+    sentence.lemmas = read_lemmas(columns[_LEMMA])
     native = {"document": columns[_DOCUMENT][0], "part": columns[_PART][0], **forms}
     if is_propbank:
         native["layout"] = "propbank"
         frame_columns = range(_PROPBANK_WIDTH, len(columns))
     else:
         if any("*" in cell for cell in columns[-1]):
-            raise DataError(f"{table.place()}: the last column must be coreference; add a column of {_BLANK}")
+            raise DataError(f"{table.place()}: the last column must be coreference; add a column of {BLANK}")
         kept = {
             "word_senses": columns[_WORD_SENSE],
             "speakers": columns[_SPEAKER],
             "coreference": columns[-1],
         }
-        native |= filled(kept, _BLANK)
+        native |= filled(kept, BLANK)
         sentence.entities = read_brackets(table, _ENTITIES)
         frame_columns = range(_ENTITIES + 1, len(columns) - 1)
     sentence.frames, unused = _frames(table, frame_columns)
-    sentence.extra[_NAME] = native | filled({"rolesets": unused}, _BLANK)
+    sentence.extra[_NAME] = native | filled({"rolesets": unused}, BLANK)
     return sentence
 
 
 def _frames(table: Table, frame_columns: range) -> tuple[list[Frame], list[str]]:
     """The frames, and the column of rolesets with only those left that belong to no frame."""
     rolesets = list(table.columns[_ROLESET])
-    marked = [word for word, roleset in enumerate(rolesets) if roleset != _BLANK]
+    marked = [word for word, roleset in enumerate(rolesets) if roleset != BLANK]
     frames: dict[int, Frame] = {}
     for rank, column in enumerate(frame_columns):
         spans = read_brackets(table, column)
@@ -93,15 +92,11 @@ def _frames(table: Table, frame_columns: range) -> tuple[list[Frame], list[str]]
             raise DataError(f"{table.place(candidates[0])}: two columns have their V here; keep one of them")
         frame = frame_from_spans(spans, predicate, f"{table.place()}: column {column + 1}")
         frames[frame.predicate] = frame
-        word = next((word for word in own_words if rolesets[word] != _BLANK), None)
+        word = next((word for word in own_words if rolesets[word] != BLANK), None)
         if word is not None:
-            frame.sense = _sense(table.columns[_LEMMA][word], rolesets[word])
-            rolesets[word] = _BLANK
+            frame.sense = read_sense(table.columns[_LEMMA][word], rolesets[word])
+            rolesets[word] = BLANK
     return list(frames.values()), rolesets
-
-
-def _sense(lemma: str, roleset: str) -> str:
-    return roleset if "." in roleset or lemma == _BLANK else f"{lemma}.{roleset}"
 
 
 def _write(sentences: Iterable[Sentence], stream: TextIO) -> None:
@@ -133,19 +128,20 @@ def _encode(sentence: Sentence) -> str:
     length = len(sentence.words)
 
     def kept(key: str) -> list[str]:
-        return list(map(to_label, native.column(key, _BLANK)))
+        return list(map(to_label, native.column(key, BLANK)))
 
     is_propbank = _is_propbank(sentence, native)
     phrases, tags = phrases_and_tags(sentence)
-    lemmas = [_BLANK if lemma == "_" else to_label(lemma) for lemma in sentence.lemmas or ["_"] * length]
+    lemmas = write_lemmas(sentence)
     rolesets = kept("rolesets")
     frames = sorted(sentence.frames or (), key=lambda frame: frame.predicate)
     for frame in frames:
         if frame.sense is not None:
-            _put_sense(frame, lemmas, rolesets, whole=is_propbank)
+            lemma = BLANK if is_propbank else lemmas[frame.predicate]
+            rolesets[frame.predicate] = write_sense(lemma, frame.sense)
     columns = [[value] * length for value in _document_and_part(native)]
     columns += [list(map(str, range(length))), write_words(sentence.words, native)]
-    columns += [list(map(to_label, tags or [_BLANK] * length)), write_brackets(phrases, length)]
+    columns += [list(map(to_label, tags or [BLANK] * length)), write_brackets(phrases, length)]
     columns += [lemmas, rolesets]
     roles = [write_brackets([*(frame.arguments or ()), *predicate_parts(frame)], length) for frame in frames]
     if is_propbank:
@@ -160,15 +156,6 @@ def _encode(sentence: Sentence) -> str:
     )
 
 
-def _put_sense(frame: Frame, lemmas: list[str], rolesets: list[str], *, whole: bool) -> None:
-    """OntoNotes splits `sell.01` over two columns. Where the word has another lemma, the sense stays whole."""
-    sense = to_label(frame.sense or "")
-    lemma, _, number = sense.rpartition(".")
-    if lemma and number and number != _BLANK and not whole and lemmas[frame.predicate] == lemma != _BLANK:
-        sense = number
-    rolesets[frame.predicate] = sense
-
-
 def _detect(source: Source) -> bool:
     for line in source.sample():
         if line.lstrip().startswith("#begin document"):
@@ -179,7 +166,7 @@ def _detect(source: Source) -> bool:
                 len(row) >= _PROPBANK_WIDTH
                 and row[_PART].isdecimal()
                 and row[_INDEX] == "0"
-                and (is_bracket(row[_PARSE]) or row[_PARSE] == _BLANK)
+                and (is_bracket(row[_PARSE]) or row[_PARSE] == BLANK)
             )
     return False
 

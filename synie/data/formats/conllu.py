@@ -10,11 +10,12 @@ from typing import Any, TextIO
 
 from conllu import Token, TokenList
 from conllu.exceptions import ParseException
-from conllu.parser import DEFAULT_FIELDS, parse_id_value, parse_pair_value
+from conllu.parser import DEFAULT_FIELDS, parse_id_value
 
 from synie.data.formats.base import Format, Source
 from synie.data.formats.columns import Block, Table, blocks, to_cell
-from synie.data.formats.json_values import dump_json, parse_json
+from synie.data.formats.comments import read_comments, split_comment, write_comments
+from synie.data.formats.json_values import dump_json, json_object, parse_json
 from synie.data.formats.native import NativeFields, filled
 from synie.data.records import from_record, to_integer, to_record
 from synie.data.sentence import Sentence
@@ -26,7 +27,6 @@ WIDTH = len(DEFAULT_FIELDS)
 BLANK = "_"
 
 _RECORD_COMMENT = "synie"
-_COMMENT_FIELDS = {"sent_id": "id", "text": "text"}
 _RECORD_COLUMNS = {"lemma": "lemmas", "xpos": "pos", "head": "heads", "deprel": "deprels"}
 _NATIVE_COLUMNS = ("upos", "feats", "deps", "misc")
 _ID = re.compile(r"\d+([-.]\d+)?")
@@ -37,7 +37,7 @@ def sentence_blocks(source: Source) -> Iterator[Block]:
     waiting: Block = []
     for block in blocks(source):
         waiting += block
-        if any(not _is_comment(line) or _comment(line)[0] == _RECORD_COMMENT for _, line in block):
+        if any(not _is_comment(line) or _is_record(line) for _, line in block):
             yield waiting
             waiting = []
     if waiting:
@@ -91,14 +91,12 @@ def encode(sentence: Sentence) -> tuple[list[str], list[list[str]], dict[str, An
     if not length:
         rest["words"] = []
 
-    stated = {}
-    for key, field in _COMMENT_FIELDS.items():
-        if value := to_cell(str(rest[field])).strip() if field in rest else "":
-            stated[key] = f"# {key} = {value}"
-            if value == rest[field]:
-                del rest[field]
+    comments = [line for line in write_comments(sentence, native) if not _is_record(line)]
+    for field, value in read_comments(comments)[0].items():
+        if value == rest.get(field):
+            del rest[field]
     rows = [list(row) for row in zip(*(columns[key] for key in DEFAULT_FIELDS), strict=True)]
-    return _merge_comments(native, stated), _merge_rows(native, rows), rest
+    return comments, _merge_rows(native, rows), rest
 
 
 def first_row(source: Source) -> list[str]:
@@ -124,20 +122,20 @@ def _write(sentences: Iterable[Sentence], stream: TextIO) -> None:
 
 
 def _detect(source: Source) -> bool:
-    return source.opening(1) == "#" and _opens_with_record(source) or len(first_row(source)) == WIDTH
+    return (source.opening(1) == "#" and _opens_with_record(source)) or len(first_row(source)) == WIDTH
 
 
 def _opens_with_record(source: Source) -> bool:
     block = next(blocks(source.preview()))
-    return any(_is_comment(line) and _comment(line)[0] == _RECORD_COMMENT for _, line in block)
+    return any(_is_record(line) for _, line in block)
 
 
 def _is_comment(line: str) -> bool:
     return line.lstrip().startswith("#")
 
 
-def _comment(line: str) -> tuple[str, str | None]:
-    return parse_pair_value(line.lstrip()[1:])
+def _is_record(line: str) -> bool:
+    return _is_comment(line) and split_comment(line)[0] == _RECORD_COMMENT
 
 
 def _split(line: str) -> list[str]:
@@ -167,26 +165,16 @@ def _record(table: Table, comments: list[str], other_lines: list[str], place: st
     if "heads" in record:
         record["heads"] = _heads(record["heads"], table)
 
-    rest, kept = {}, []
-    for line in comments:
-        key, value = _comment(line)
-        if key == _RECORD_COMMENT:
-            rest = parse_json(value or "", place)
-            if not isinstance(rest, dict):
-                raise DataError(
-                    f"{place}: the `# {key} =` comment must hold a JSON object; mend or remove it"
-                )
-            continue
-        kept.append(line)
-        if key in _COMMENT_FIELDS and value:
-            record.setdefault(_COMMENT_FIELDS[key], value)
-
-    native = filled({key: columns[key] for key in _NATIVE_COLUMNS}, BLANK)
-    if kept != [f"# {key} = {record[field]}" for key, field in _COMMENT_FIELDS.items() if field in record]:
-        native["comments"] = kept
+    stated, native = read_comments([line for line in comments if not _is_record(line)])
+    record |= stated
+    for line in filter(_is_record, comments):
+        record |= json_object(
+            parse_json(split_comment(line)[1] or "", place), f"{place}: # {_RECORD_COMMENT}"
+        )
+    native |= filled({key: columns[key] for key in _NATIVE_COLUMNS}, BLANK)
     if other_lines:
         native["other_lines"] = other_lines
-    return record | rest | ({"conllu": native} if native else {})
+    return record | ({"conllu": native} if native else {})
 
 
 def _heads(cells: list[str], table: Table) -> list[int]:
@@ -194,23 +182,6 @@ def _heads(cells: list[str], table: Table) -> list[int]:
         return list(map(int, cells))
     except ValueError:
         return [to_integer(cell, f"{table.place(word)}: head") for word, cell in enumerate(cells)]
-
-
-def _merge_comments(native: NativeFields, stated: dict[str, str]) -> list[str]:
-    """The kept comments in their order, with the record's present id and text in place of the old ones."""
-    comments, seen = [], set()
-    for line in native.strings("comments"):
-        if not line.startswith("#") or "\n" in line or "\r" in line:
-            raise native.wrong("comments", "lines that start with #")
-        key, value = _comment(line)
-        if key in _COMMENT_FIELDS and value and key not in seen:
-            seen.add(key)
-            if key not in stated:
-                continue
-            if value != _comment(stated[key])[1]:
-                line = stated[key]
-        comments.append(line)
-    return comments + [line for key, line in stated.items() if key not in seen]
 
 
 def _merge_rows(native: NativeFields, words: list[list[str]]) -> list[list[str]]:

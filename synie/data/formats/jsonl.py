@@ -20,11 +20,7 @@ def _write(sentences: Iterable[Sentence], stream: TextIO) -> None:
 
 
 def _detect(source: Source) -> bool:
-    record = first_object(source)
-    if "words" in record:
-        return True
-    # Other JSON formats can hold a text beside their tokens.
-    return ("text" in record or "sentence" in record) and not {"subj_start", "verb_indicator"} & record.keys()
+    return not first_object(source).keys().isdisjoint(("words", "text", "sentence"))
 
 
 FORMAT = Format(

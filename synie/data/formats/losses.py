@@ -14,6 +14,7 @@ logger = logging.getLogger(__name__)
 
 _ANNOTATIONS = ("frames", "arguments", "entities", "relations")
 _MOST_FIELDS = 30
+_WHOLE_RECORD = "the whole record"
 
 
 def encode_reporting_losses(
@@ -21,22 +22,33 @@ def encode_reporting_losses(
     format: str,
     encode: Callable[[Sentence], str],
     read: Callable[[Source], Iterator[Sentence]],
+    needs: str = "words",
 ) -> Iterator[tuple[Sentence, str]]:
-    """Each sentence that has a text in this format, with that text. One warning at the end lists the losses."""
+    """Each sentence that has a text in this format, with that text. One warning at the end lists the losses.
+
+    `encode` gives "" for a record without what the format `needs`.
+    """
     losses: Counter[str] = Counter()
     first_places: dict[str, str] = {}
+    has_written = False
     for sentence in sentences:
         text = encode(sentence)
         if text:
             restored = _read_back(text, read, f"{sentence.place}: cannot be written as {format}: its line ")
             lost = dict.fromkeys(_lost_fields(to_record(sentence), restored))
+            has_written = True
             yield sentence, text
         else:
-            lost = {"the whole record": None}
+            lost = {_WHOLE_RECORD: None}
         for field in lost:
             name = field if field in losses or len(losses) < _MOST_FIELDS else "other fields"
             losses[name] += 1
             first_places.setdefault(name, sentence.place)
+    if losses and not has_written:
+        raise DataError(
+            f"{first_places[_WHOLE_RECORD]}: neither this record nor any other has {needs}, "
+            f"so nothing can be written as {format}; choose another format"
+        )
     if losses:
         lines = (
             f"  {name}: {count} record(s), first at {first_places[name]}" for name, count in losses.items()

@@ -86,7 +86,8 @@ def _span(item: dict[str, Any], prefix: str, place: str) -> dict[str, Any]:
 
 def _write(sentences: Iterable[Sentence], stream: TextIO) -> None:
     stream.write("[")
-    for index, (_, lines) in enumerate(encode_reporting_losses(sentences, "tacred", _encode, _read)):
+    encoded = encode_reporting_losses(sentences, "tacred", _encode, _read, "a relation")
+    for index, (_, lines) in enumerate(encoded):
         stream.write((",\n" if index else "\n") + lines.replace("\n", ",\n"))
     stream.write("\n]\n")
 
@@ -106,7 +107,8 @@ def _item(sentence: Sentence, relation: Relation) -> dict[str, Any]:
 
 
 def _detect(source: Source) -> bool:
-    return "subj_start" in first_object(source)
+    item = first_object(source)
+    return "subj_start" in item and "words" not in item
 
 
 FORMAT = Format("tacred", "TACRED's JSON, with one relation in each item", _read, _write, _detect)

@@ -1,0 +1,74 @@
+"""`synie data convert`."""
+
+import argparse
+import logging
+from collections.abc import Iterable, Iterator
+
+from synie.data import formats
+from synie.data.files import STANDARD_STREAM, atomic_output, refuse_overwriting
+from synie.data.formats.tacred import apply_patches
+from synie.data.sentence import Sentence
+from synie.data.trees import attach_trees
+from synie.errors import ConfigError
+
+logger = logging.getLogger(__name__)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("input", metavar="INPUT", help="a file, a folder, or - for standard input")
+    parser.add_argument("--from", dest="input_format", metavar="FORMAT", help="detected unless given")
+    parser.add_argument(
+        "--to",
+        dest="output_format",
+        metavar="FORMAT",
+        help="jsonl, unless the output file's ending names another",
+    )
+    parser.add_argument(
+        "-o", "--output-file", metavar="FILE", help="standard output unless given; .gz compresses"
+    )
+    parser.add_argument(
+        "--trees",
+        metavar="FILE.conllu|head-rules",
+        help="attach the trees of a CoNLL-U file, or derive them from the constituency parses",
+    )
+    parser.add_argument(
+        "--patch", metavar="FILE", help="relabel relations with a TACRED Revisited patch file"
+    )
+    parser.formatter_class = argparse.RawDescriptionHelpFormatter
+    parser.epilog = "formats:\n" + "\n".join(
+        f"  {name:<11} {format.summary}{'' if format.write else ' (read only)'}"
+        for name, format in formats.FORMATS.items()
+    )
+
+
+def run(options: argparse.Namespace) -> None:
+    inputs = [options.input, options.trees, options.patch]
+    if inputs.count(STANDARD_STREAM) > 1:
+        raise ConfigError(
+            "only one of INPUT, --trees and --patch can be standard input; name the other's file"
+        )
+    refuse_overwriting(options.output_file, *inputs)
+    sentences = formats.read(options.input, options.input_format)
+    if options.patch is not None:
+        sentences = apply_patches(sentences, options.patch)
+    if options.trees is not None:
+        sentences = attach_trees(sentences, options.trees)
+    with atomic_output(options.output_file) as stream:
+        formats.write(_counted(sentences), stream, options.output_format or _format_for(options.output_file))
+
+
+def _format_for(output_file: str | None) -> str:
+    name = (output_file or "").lower().removesuffix(".gz")
+    asked = (
+        format.name for format in formats.FORMATS.values() if format.write and name.endswith(format.suffixes)
+    )
+    return next(asked, "jsonl")
+
+
+def _counted(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
+    records = words = 0
+    for sentence in sentences:
+        records += 1
+        words += len(sentence.words)
+        yield sentence
+    logger.info(f"read {records:,} record(s) with {words:,} word(s)")

@@ -1,0 +1,43 @@
+"""CoNLL-U's comment lines, which Universal NER has too. `sent_id` and `text` are fields of the record."""
+
+from typing import Any
+
+from conllu.parser import parse_pair_value
+
+from synie.data.formats.columns import to_cell
+from synie.data.formats.native import NativeFields
+from synie.data.sentence import Sentence
+
+_FIELDS = {"sent_id": "id", "text": "text"}
+
+
+def split_comment(line: str) -> tuple[str, str | None]:
+    """The key and the value of `# key = value`."""
+    return parse_pair_value(line.lstrip()[1:])
+
+
+def read_comments(lines: list[str]) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The record's fields, and its native ones: all the `comments`, unless the id and the text give them back."""
+    record: dict[str, Any] = {}
+    for key, value in map(split_comment, lines):
+        if key in _FIELDS and value:
+            record.setdefault(_FIELDS[key], value)
+    plain = [f"# {key} = {record[field]}" for key, field in _FIELDS.items() if field in record]
+    return record, {} if lines == plain else {"comments": lines}
+
+
+def write_comments(sentence: Sentence, native: NativeFields) -> list[str]:
+    """The kept comments in their order, with the record's present id and text in place of the old ones."""
+    values = {key: getattr(sentence, field) for key, field in _FIELDS.items()}
+    waiting = {key: "" if value is None else to_cell(str(value)).strip() for key, value in values.items()}
+    lines = []
+    for line in native.strings("comments"):
+        if not line.startswith("#") or "\n" in line or "\r" in line:
+            raise native.wrong("comments", "lines that start with #")
+        key, old = split_comment(line)
+        new = waiting.pop(key, old) if old else old
+        if new == old:
+            lines.append(line)
+        elif new:
+            lines.append(f"# {key} = {new}")
+    return lines + [f"# {key} = {value}" for key, value in waiting.items() if value]

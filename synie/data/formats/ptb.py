@@ -1,0 +1,69 @@
+"""Constituency parses in Penn Treebank brackets, as CoreNLP's dependency converter takes them."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import TextIO
+
+from synie.data.formats.base import Format, Source
+from synie.data.formats.losses import encode_reporting_losses
+from synie.data.formats.treebank import join_parse, phrases_and_tags, split_parse
+from synie.data.sentence import Sentence
+from synie.errors import DataError
+
+_PIECE = re.compile(r"[()]|[^()]+")
+_OPENING = re.compile(r"\([^()*]*\(")
+
+
+def _read(source: Source) -> Iterator[Sentence]:
+    pieces: list[str] = []
+    depth, place = 0, source.name
+    for number, line in source.lines():
+        for piece in _PIECE.findall(line + " "):
+            if not depth:
+                if piece.isspace():
+                    continue
+                place = f"{source.name}:{number}"
+                if piece != "(":
+                    raise DataError(
+                        f"{place}: {piece.strip()[:60]!r} stands outside any parse; check the brackets"
+                    )
+            pieces.append(piece)
+            depth += (piece == "(") - (piece == ")")
+            if not depth:
+                yield _decode(" ".join("".join(pieces).split()), place)
+                pieces.clear()
+    if depth:
+        raise DataError(f"{place}: this parse is never closed; add the missing )")
+
+
+def _decode(parse: str, place: str) -> Sentence:
+    _, words, tags = split_parse(parse, place)
+    if not words:
+        raise DataError(f"{place}: this parse has no words; write each as (TAG word)")
+    return Sentence(words, pos=tags, parse=parse, place=place)
+
+
+def _write(sentences: Iterable[Sentence], stream: TextIO) -> None:
+    stream.writelines(
+        text for _, text in encode_reporting_losses(sentences, "ptb", _encode, _read, "a parse")
+    )
+
+
+def _encode(sentence: Sentence) -> str:
+    if sentence.parse is None or not sentence.words:
+        return ""
+    phrases, tags = phrases_and_tags(sentence)
+    if split_parse(sentence.parse, sentence.place)[1:] == (sentence.words, tags):
+        # Rebuilding it would drop its traces.
+        return " ".join(sentence.parse.split()) + "\n"
+    return join_parse(phrases, sentence.words, tags or []) + "\n"
+
+
+def _detect(source: Source) -> bool:
+    opening = source.opening(200)
+    return bool(_OPENING.match(opening)) and not re.search(r"\([A-Z-]+\*", opening.replace("-NONE-*", ""))
+
+
+FORMAT = Format(
+    "ptb", "constituency parses in Penn Treebank brackets", _read, _write, _detect, (".ptb", ".mrg")
+)
