@@ -20,6 +20,7 @@ from synie.data.formats.comments import read_comments, write_comments
 from synie.data.formats.losses import encode_reporting_losses
 from synie.data.formats.native import NativeFields, filled
 from synie.data.records import from_record
+from synie.data.recovery import skippable
 from synie.data.sentence import Sentence
 from synie.errors import DataError
 
@@ -91,19 +92,20 @@ def _read(source: Source, layout: _Layout | None = None) -> Iterator[Sentence]:
     layout = layout or _find_layout(source)
     stray_tags, first_stray = 0, None
     for leading, block in _sentence_blocks(source):
-        rows = [
-            _row(line, word, layout, f"{source.name}:{number}")
-            for word, (number, line) in enumerate(block, 1)
-        ]
-        tags = []
-        for (number, _), row in zip(block, rows, strict=True):
-            tag = row.pop(layout.tag_column)
-            if tag in _STRAY_TAGS:
-                stray_tags, first_stray, tag = stray_tags + 1, first_stray or number, "O"
-            tags.append(_BILOU.get(tag[0], tag[0]) + tag[1:])
-        sentence = from_record(_record(leading, rows, layout), f"{source.name}:{block[0][0]}")
-        sentence.entities = tags_to_spans(tags)
-        yield sentence
+        with skippable():
+            rows = [
+                _row(line, word, layout, f"{source.name}:{number}")
+                for word, (number, line) in enumerate(block, 1)
+            ]
+            tags = []
+            for (number, _), row in zip(block, rows, strict=True):
+                tag = row.pop(layout.tag_column)
+                if tag in _STRAY_TAGS:
+                    stray_tags, first_stray, tag = stray_tags + 1, first_stray or number, "O"
+                tags.append(_BILOU.get(tag[0], tag[0]) + tag[1:])
+            sentence = from_record(_record(leading, rows, layout), f"{source.name}:{block[0][0]}")
+            sentence.entities = tags_to_spans(tags)
+            yield sentence
     if first_stray and source.name:
         logger.warning(
             "%s:%d: read this tag as O, and so all %d B-O and I-O tags", source.name, first_stray, stray_tags

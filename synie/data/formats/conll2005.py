@@ -13,6 +13,7 @@ from synie.data.formats.losses import encode_reporting_losses
 from synie.data.formats.native import NativeFields, filled
 from synie.data.formats.senses import BLANK, read_lemmas, read_sense, write_lemmas, write_sense
 from synie.data.formats.treebank import phrases_and_tags, read_parse, read_words, write_words
+from synie.data.recovery import skippable
 from synie.data.sentence import PLACEHOLDER_WORD, Sentence
 from synie.errors import DataError
 
@@ -23,23 +24,27 @@ _LEADING_COLUMNS = (0, 1, 4, 5)
 
 
 def _read(source: Source) -> Iterator[Sentence]:
-    tables = (Table.from_block(source.name, block, _WORD) for block in blocks(source))
     words_file = _words_file(source.path)
     if words_file is None:
-        yield from map(_decode, tables)
+        for block in blocks(source):
+            with skippable():
+                yield _decode(Table.from_block(source.name, block, _WORD))
         return
-    for table, block in zip_longest(tables, blocks(Source.open(words_file))):
-        if table is None:
+    for rows, block in zip_longest(blocks(source), blocks(Source.open(words_file))):
+        if rows is None:
             raise DataError(
                 f"{words_file}:{block[0][0]}: {source.name} ends before this sentence; is it cut short?"
             )
-        if block is None or len(block) != len(table.lines):
+        if block is None or len(block) != len(rows):
             other = f"{words_file}:{block[0][0]} has {len(block)}" if block else f"{words_file} has ended"
             raise DataError(
-                f"{table.place()}: this sentence has {len(table.lines)} words, but {other}; "
+                f"{source.name}:{rows[0][0]}: this sentence has {len(rows)} words, but {other}; "
                 "check that the two files belong together"
             )
-        yield _decode(table, [line.strip(" \t") for _, line in block])
+        with skippable():
+            yield _decode(
+                Table.from_block(source.name, rows, _WORD), [line.strip(" \t") for _, line in block]
+            )
 
 
 def _words_file(props: Path | None) -> Path | None:

@@ -15,6 +15,7 @@ from synie.data.formats.losses import encode_reporting_losses
 from synie.data.formats.native import NativeFields, filled
 from synie.data.formats.senses import BLANK, read_lemmas, read_sense, write_lemmas, write_sense
 from synie.data.formats.treebank import phrases_and_tags, read_parse, read_words, write_words
+from synie.data.recovery import skippable
 from synie.data.sentence import Frame, Sentence
 from synie.errors import DataError
 
@@ -27,7 +28,8 @@ def _read(source: Source) -> Iterator[Sentence]:
     for block in blocks(source):
         for is_comment, lines in groupby(block, key=lambda line: line[1].lstrip().startswith("#")):
             if not is_comment:
-                yield _decode(Table.from_block(source.name, list(lines), _WORD))
+                with skippable():
+                    yield _decode(Table.from_block(source.name, list(lines), _WORD))
 
 
 def _decode(table: Table) -> Sentence:

@@ -18,6 +18,7 @@ from synie.data.formats.comments import read_comments, split_comment, write_comm
 from synie.data.formats.json_values import dump_json, json_object, parse_json
 from synie.data.formats.native import NativeFields, filled
 from synie.data.records import from_record, to_integer, to_record
+from synie.data.recovery import skippable
 from synie.data.sentence import Sentence
 from synie.errors import DataError
 
@@ -108,7 +109,8 @@ def first_row(source: Source) -> list[str]:
 
 def _read(source: Source) -> Iterator[Sentence]:
     for block in sentence_blocks(source):
-        yield decode(source.name, block)[0]
+        with skippable():
+            yield decode(source.name, block)[0]
 
 
 def _write(sentences: Iterable[Sentence], stream: TextIO) -> None:

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from synie.data.formats.base import Source
+from synie.data.recovery import skippable
 from synie.errors import DataError
 
 _DECODER = json.JSONDecoder()
@@ -77,7 +78,8 @@ def _lines_or_indented(source: Source) -> Iterator[tuple[str, Any]]:
         # Files joined with `cat` keep their byte-order marks.
         if line := line.removeprefix("\ufeff").rstrip():
             place = f"{source.name}:{number}"
-            yield place, parse_json(line, place)
+            with skippable():
+                yield place, parse_json(line, place)
 
 
 def _not_json(error: Exception, place: str) -> DataError:

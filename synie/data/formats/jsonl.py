@@ -6,12 +6,14 @@ from typing import TextIO
 from synie.data.formats.base import Format, Source
 from synie.data.formats.json_values import dump_json, first_object, json_values
 from synie.data.records import from_record, to_record
+from synie.data.recovery import skippable
 from synie.data.sentence import Sentence
 
 
 def _read(source: Source) -> Iterator[Sentence]:
     for place, record in json_values(source):
-        yield from_record(record, place)
+        with skippable():
+            yield from_record(record, place)
 
 
 def _write(sentences: Iterable[Sentence], stream: TextIO) -> None:

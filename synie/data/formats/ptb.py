@@ -7,6 +7,7 @@ from typing import TextIO
 from synie.data.formats.base import Format, Source
 from synie.data.formats.losses import encode_reporting_losses
 from synie.data.formats.treebank import join_parse, phrases_and_tags, split_parse
+from synie.data.recovery import skippable
 from synie.data.sentence import Sentence
 from synie.errors import DataError
 
@@ -30,7 +31,8 @@ def _read(source: Source) -> Iterator[Sentence]:
             pieces.append(piece)
             depth += (piece == "(") - (piece == ")")
             if not depth:
-                yield _decode(" ".join("".join(pieces).split()), place)
+                with skippable():
+                    yield _decode(" ".join("".join(pieces).split()), place)
                 pieces.clear()
     if depth:
         raise DataError(f"{place}: this parse is never closed; add the missing )")

@@ -10,6 +10,7 @@ from typing import TextIO
 from synie.data.files import STANDARD_STREAM
 from synie.data.formats.base import Format, Source
 from synie.data.formats.json_values import starts_as_json
+from synie.data.recovery import on_error, skippable
 from synie.data.sentence import Sentence
 from synie.errors import ConfigError, DataError, suggest
 
@@ -62,9 +63,11 @@ def _named(name: str) -> Format:
 
 
 def _detect(source: Source) -> Format | None:
-    for format in FORMATS.values():
-        if format.detect is not None and format.detect(source.preview()):
-            return format
+    # A trial reading in the wrong format has errors that are not the file's.
+    with on_error(None):
+        for format in FORMATS.values():
+            if format.detect is not None and format.detect(source.preview()):
+                return format
     return None
 
 
@@ -103,7 +106,8 @@ def _read_folder(folder: Path, format: Format | None) -> Iterator[Sentence]:
             *(folder, len(chosen), format.name, len(skipped), skipped[0].relative_to(folder)),
         )
     for path in chosen:
-        yield from _read_file(path, format)
+        with skippable():
+            yield from _read_file(path, format)
 
 
 def _only_format(folder: Path, detected: dict[Path, Format | None]) -> Format:

@@ -13,6 +13,7 @@ from synie.data.formats.json_values import dump_json, first_object, json_object,
 from synie.data.formats.losses import encode_reporting_losses
 from synie.data.formats.native import NativeFields
 from synie.data.records import from_record
+from synie.data.recovery import skippable
 from synie.data.sentence import Frame, Sentence
 from synie.errors import DataError
 
@@ -32,13 +33,19 @@ _REPEATED_METADATA = ("words", "verb", "gold_tags")
 def _read(source: Source) -> Iterator[Sentence]:
     previous: Sentence | None = None
     for place, value in json_values(source):
-        sentence = _decode(json_object(value, place, "tags"), place)
-        if previous is not None and previous.frames and sentence.frames and _continues(previous, sentence):
-            previous.frames += sentence.frames
-            continue
-        if previous is not None:
-            yield previous
-        previous = sentence
+        with skippable():
+            sentence = _decode(json_object(value, place, "tags"), place)
+            if (
+                previous is not None
+                and previous.frames
+                and sentence.frames
+                and _continues(previous, sentence)
+            ):
+                previous.frames += sentence.frames
+                continue
+            if previous is not None:
+                yield previous
+            previous = sentence
     if previous is not None:
         yield previous
 

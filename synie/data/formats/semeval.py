@@ -14,6 +14,7 @@ from synie.data.formats.base import Format, Source
 from synie.data.formats.columns import to_cell, to_label
 from synie.data.formats.losses import encode_reporting_losses
 from synie.data.offsets import word_offsets
+from synie.data.recovery import skippable
 from synie.data.sentence import Relation, Sentence, Span
 from synie.data.tokens import split_words
 from synie.errors import DataError
@@ -28,6 +29,7 @@ _COMMENT = "Comment:"
 def _read(source: Source) -> Iterator[Sentence]:
     sentence: Sentence | None = None
     relation: Relation | None = None
+    item_was_skipped = False
     for number, line in source.lines():
         if not (line := line.strip()):
             continue
@@ -40,12 +42,16 @@ def _read(source: Source) -> Iterator[Sentence]:
         elif item := _ITEM.fullmatch(line):
             if sentence is not None:
                 yield sentence
-            sentence, relation = _decode(item[1], item[2], place)
-        else:
-            raise DataError(
-                f'{place}: expected an id and a "sentence", then its label, then "{_COMMENT}", '
-                f"but found {line[:60]!r}; check the lines of this item"
-            )
+            sentence = relation = None
+            with skippable():
+                sentence, relation = _decode(item[1], item[2], place)
+            item_was_skipped = sentence is None
+        elif not item_was_skipped:
+            with skippable():
+                raise DataError(
+                    f'{place}: expected an id and a "sentence", then its label, then "{_COMMENT}", '
+                    f"but found {line[:60]!r}; check the lines of this item"
+                )
     if sentence is not None:
         yield sentence
 

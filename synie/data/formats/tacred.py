@@ -10,6 +10,7 @@ from synie.data.formats.base import Format, Source
 from synie.data.formats.json_values import dump_json, first_object, json_object, json_values, rename
 from synie.data.formats.losses import encode_reporting_losses
 from synie.data.records import from_record, to_integer
+from synie.data.recovery import skippable
 from synie.data.sentence import Relation, Sentence
 from synie.errors import DataError
 
@@ -64,12 +65,13 @@ def _read_patches(path: str | Path) -> dict[str, tuple[str, str]]:
 
 def _read(source: Source) -> Iterator[Sentence]:
     for place, value in json_values(source):
-        if isinstance(value, dict) and "token" not in value and "tokens" in value:
-            value["token"] = value.pop("tokens")
-        item = json_object(value, place, "token", "subj_start", "subj_end", "obj_start", "obj_end")
-        relation = {role: _span(item, prefix, place) for prefix, role in _ROLES.items()}
-        relation["label"] = item.pop("relation", None)
-        yield from_record(rename(item, _FIELDS) | {"relations": [relation]}, place)
+        with skippable():
+            if isinstance(value, dict) and "token" not in value and "tokens" in value:
+                value["token"] = value.pop("tokens")
+            item = json_object(value, place, "token", "subj_start", "subj_end", "obj_start", "obj_end")
+            relation = {role: _span(item, prefix, place) for prefix, role in _ROLES.items()}
+            relation["label"] = item.pop("relation", None)
+            yield from_record(rename(item, _FIELDS) | {"relations": [relation]}, place)
 
 
 def _span(item: dict[str, Any], prefix: str, place: str) -> dict[str, Any]:

@@ -13,6 +13,7 @@ from synie.data.formats.brackets import predicate_brackets
 from synie.data.formats.columns import Table, to_label
 from synie.data.formats.conllu import BLANK, WIDTH
 from synie.data.formats.losses import encode_reporting_losses
+from synie.data.recovery import skippable
 from synie.data.sentence import Frame, Sentence, Span
 from synie.errors import DataError
 
@@ -22,11 +23,12 @@ _NO_SENSE = "Y"
 
 def _read(source: Source) -> Iterator[Sentence]:
     for block in conllu.sentence_blocks(source):
-        sentence, table = conllu.decode(source.name, block, more_columns=True)
-        frames = _frames(table)
-        if frames or not any(line.strip() == _NOT_ANNOTATED for _, line in block):
-            sentence.frames = frames
-        yield sentence
+        with skippable():
+            sentence, table = conllu.decode(source.name, block, more_columns=True)
+            frames = _frames(table)
+            if frames or not any(line.strip() == _NOT_ANNOTATED for _, line in block):
+                sentence.frames = frames
+            yield sentence
 
 
 def _frames(table: Table) -> list[Frame]:

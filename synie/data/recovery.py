@@ -1,0 +1,34 @@
+"""Going on after a bad record. Readers mark what can be skipped, and a caller may ask for that.
+
+The callback is ambient, so that it reaches a reader through the corpora and joins that wrap it.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+from synie.errors import DataError
+
+_callback: ContextVar[Callable[[DataError], None] | None] = ContextVar("on_error", default=None)
+
+
+@contextmanager
+def on_error(callback: Callable[[DataError], None] | None) -> Iterator[None]:
+    """Within the block, readers hand a bad record's error to `callback` and go on. With None they raise."""
+    token = _callback.set(callback)
+    try:
+        yield
+    finally:
+        _callback.reset(token)
+
+
+@contextmanager
+def skippable() -> Iterator[None]:
+    """Marks the reading of one record or file, after whose failure the next can still be read."""
+    try:
+        yield
+    except DataError as error:
+        callback = _callback.get()
+        if callback is None:
+            raise
+        callback(error)
