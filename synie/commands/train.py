@@ -1,0 +1,100 @@
+"""`synie train`"""
+
+import argparse
+import json
+import logging
+import os
+import shlex
+import sys
+from pathlib import Path
+from typing import Any
+
+from synie.commands.options import add_include_package
+
+logger = logging.getLogger(__name__)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("config", metavar="CONFIG", help="a Jsonnet file, or the name of a bundled one")
+    parser.add_argument(
+        "-s", "--serialization-dir", dest="folder", metavar="RUN_DIR", help="default: runs/CONFIG[-CORPUS]"
+    )
+    parser.add_argument(
+        "--var",
+        action="append",
+        default=[],
+        metavar="NAME=VALUE",
+        help="set a variable: corpus, data_dir, transformer, seed or scale (repeatable)",
+    )
+    parser.add_argument(
+        "--set", action="append", default=[], metavar="KEY.PATH=VALUE", help="set a config key (repeatable)"
+    )
+    parser.add_argument("-o", "--overrides", metavar="JSON", help="an object to merge into the config")
+    parser.add_argument("--force", action="store_true", help="replace the run in RUN_DIR")
+    parser.add_argument(
+        "--dry-run", action="store_true", help="check the config and data paths, and print the config"
+    )
+    add_include_package(parser)
+
+
+def run(options: argparse.Namespace) -> None:
+    from synie.config import load_config
+    from synie.config.overrides import parse_assignment, parse_setting
+    from synie.config.registry import include_packages
+    from synie.training.run import Run
+    from synie.training.run_folder import RunFolder
+
+    variables = dict(parse_assignment(text, "--var") for text in options.var)
+    config = load_config(options.config, variables, map(parse_setting, options.set), options.overrides)
+    include_packages(options.include_package)
+    training = Run(config)
+    if options.dry_run:
+        for name, split in training.find_data(prepare=False).splits.items():
+            logger.info("%s: %s", name, split.path)
+        print(json.dumps(config, indent=2, ensure_ascii=False))
+        return
+
+    corpus = training.data_options.corpus or Path(training.data_options.dir or "").resolve().name
+    is_sample = corpus in ("sample", "sample_pairs") and training.data_options.dir is None
+    name = Path(options.config).stem
+    folder = RunFolder(
+        options.folder or Path("runs", name if is_sample else f"{name}-{corpus}"), force=options.force
+    )
+    results = training.train(folder)
+    _print_scores(results)
+    print(f"\nThe model, its scores and its predictions are in {folder.path}")
+    if is_sample:
+        _print_next_steps(
+            options.config, folder.path, training.find_data().splits["test"].path, results["task"]
+        )
+
+
+def _print_scores(results: dict[str, Any]) -> None:
+    metric = results["metric"]
+    for name, scores in results.items():
+        if not name.startswith(("dev", "test")):
+            continue
+        line = f"{name:<5} {metric} {100 * scores[metric]:.2f}"
+        if "end_to_end" in scores:
+            line += (
+                f" with given predicates; finding predicates {100 * scores['predicates']['f1']:.2f}, "
+                f"end to end {100 * scores['end_to_end']['f1']:.2f}"
+            )
+        print(line)
+        if scores["unseen_in_training"]:
+            print(
+                f"      missed, since training never showed them: {', '.join(scores['unseen_in_training'])}"
+            )
+
+
+def _print_next_steps(config: str, folder: Path, sample: Path, task: str) -> None:
+    program = os.environ.get("SYNIE_PROGRAM") or "synie"
+    corpus = {"srl": "ewt", "ner": "ewt", "tacred": "semeval"}.get(task, "cola --var data_dir=GLUE_DIR")
+    if sample.is_relative_to(Path.cwd()):
+        sample = sample.relative_to(Path.cwd())
+    sys.stdout.write(
+        "\nThis was only the bundled sample, which is small and model-labelled: these scores say nothing about\n"
+        "the method, and the model is not fit for use. Next:\n\n"
+        f"  predict:                {program} predict {shlex.quote(str(folder))} {shlex.quote(str(sample))}\n"
+        f"  train on a real corpus: {program} train {shlex.quote(config)} --var corpus={corpus} --var scale=cpu\n"
+    )

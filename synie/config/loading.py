@@ -1,0 +1,85 @@
+"""Evaluates a Jsonnet config with its variables."""
+
+import json
+import re
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import _jsonnet
+
+from synie.config.overrides import apply_settings, flatten
+from synie.errors import ConfigError, suggest
+
+VARIABLES = ("corpus", "data_dir", "transformer", "seed", "scale")
+"""Every config can read these with `std.extVar`. Each is a string, or null when it was not given."""
+
+_VARIABLE_USE = re.compile(r"""extVar\(\s*['"]([^'"]+)['"]""")
+
+
+def bundled_folder() -> Path:
+    """`training_config/`, which lies inside an installed package and beside a checked-out one."""
+    package = Path(__file__).resolve().parent.parent
+    inside = package / "training_config"
+    return inside if inside.is_dir() else package.parent / "training_config"
+
+
+def find_config(name: str | Path) -> Path:
+    """A config file, or a bundled config by its name."""
+    if Path(name).is_file():
+        return Path(name)
+    bundled = {path.stem: path for path in bundled_folder().glob("*.jsonnet")}
+    if str(name).removesuffix(".jsonnet") in bundled:
+        return bundled[str(name).removesuffix(".jsonnet")]
+    raise ConfigError(f"{name}: no such file or bundled config; {suggest(Path(name).stem, bundled)}")
+
+
+def load_config(
+    name: str | Path,
+    variables: Mapping[str, str] | None = None,
+    settings: Iterable[tuple[str, Any]] = (),
+    overrides: str | None = None,
+) -> dict[str, Any]:
+    """Evaluate a config, merge the Jsonnet object `overrides` into it, and make the `settings`."""
+    path = find_config(name)
+    variables = dict(variables or {})
+    sources = [_read(path)]
+    config = _evaluate(str(path), sources, variables)
+    known = {*VARIABLES, *(name for source in sources for name in _VARIABLE_USE.findall(source))}
+    for variable in variables.keys() - known:
+        raise ConfigError(f"--var {variable}: {path} has no such variable; {suggest(variable, known)}")
+    merged = flatten(_evaluate("-o", [overrides], variables)) if overrides else ()
+    return apply_settings(config, [*merged, *settings])
+
+
+def _evaluate(name: str, sources: list[str], variables: dict[str, str]) -> dict[str, Any]:
+    """Evaluate `sources[0]`, and append each file that it imports."""
+
+    def find_import(folder: str, relative: str) -> tuple[str, bytes]:
+        for path in (Path(folder) / relative, bundled_folder() / relative):
+            if path.is_file():
+                sources.append(_read(path))
+                return str(path), sources[-1].encode()
+        raise RuntimeError("it is neither beside the importing file nor among the bundled configs")
+
+    unset = {variable: "null" for variable in VARIABLES if variable not in variables}
+    try:
+        text = _jsonnet.evaluate_snippet(
+            name, sources[0], ext_vars=variables, ext_codes=unset, import_callback=find_import, max_trace=2
+        )
+    except RuntimeError as error:
+        message = re.sub(r"^(RUNTIME|STATIC) ERROR: ", "", str(error).strip())
+        hint = "\nGive it with --var NAME=VALUE." if "undefined external variable" in message else ""
+        raise ConfigError(f"{name}: {message.removeprefix(f'{name}:')}{hint}") from None
+    config = json.loads(text)
+    if not isinstance(config, dict):
+        raise ConfigError(f"{name}: expected an object in braces, but found {text.strip()[:40]}")
+    return config
+
+
+def _read(path: Path) -> str:
+    content = path.read_bytes()
+    try:
+        return content.decode("utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise ConfigError(f"{path}: byte {error.start} is not text; give a config saved as UTF-8") from None

@@ -1,0 +1,1 @@
+"""Archives, and prediction and evaluation with the models in them."""

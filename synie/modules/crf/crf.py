@@ -1,0 +1,103 @@
+"""The CRF layer: its loss, its best tags and their probabilities."""
+
+import functools
+from collections.abc import Callable, Sequence
+from typing import Any, Literal
+
+import torch
+from torch import Tensor, nn
+
+from synie.errors import ConfigError
+from synie.modules.crf.partition import log_backward, log_forward, log_partition
+from synie.modules.crf.viterbi import scan_bytes, scan_viterbi, sequential_viterbi
+
+Viterbi = Literal["auto", "sequential", "torch_struct"]
+
+
+def _in_fp32(method: Callable[..., Any]) -> Callable[..., Any]:
+    """Path scores are long sums that are then subtracted, which half precision cannot carry."""
+
+    @functools.wraps(method)
+    def wrapped(self: "Crf", emissions: Tensor, *arguments: Any) -> Any:
+        with torch.autocast(emissions.device.type, enabled=False):
+            return method(self, emissions.float(), *arguments)
+
+    return wrapped
+
+
+class Crf(nn.Module):
+    """No start or end scores. Probabilities are unconstrained; `constrained` applies to decoding alone."""
+
+    forbidden: Tensor
+    forbidden_first: Tensor
+
+    def __init__(
+        self,
+        tags: Sequence[str],
+        *,
+        constrained: bool = True,
+        viterbi: Viterbi = "auto",
+        memory_mb: float = 2048,
+    ) -> None:
+        super().__init__()
+        self.viterbi = viterbi
+        self.budget = int(memory_mb * 2**20)
+        self.transitions = nn.Parameter(nn.init.xavier_uniform_(torch.empty(len(tags), len(tags))))
+        inside = torch.tensor([constrained and tag.startswith("I-") for tag in tags])
+        same_label = torch.tensor([[before[2:] == tag[2:] for tag in tags] for before in tags])
+        self.register_buffer("forbidden", inside & ~same_label, persistent=False)
+        self.register_buffer("forbidden_first", inside, persistent=False)
+
+    @_in_fp32
+    def log_likelihood(self, emissions: Tensor, tags: Tensor, mask: Tensor) -> Tensor:
+        """(batch,): the log probability of `tags`, which is (batch, words)."""
+        path = self._word_scores(emissions, tags).masked_fill(~mask, 0).sum(dim=1)
+        return path - log_partition(emissions, self.transitions, mask)
+
+    @_in_fp32
+    def decode(self, emissions: Tensor, mask: Tensor) -> Tensor:
+        """(batch, words): the best tags in which I-X follows only B-X or I-X."""
+        emissions = emissions.detach().clone()
+        emissions[:, 0].masked_fill_(self.forbidden_first, -torch.inf)
+        transitions = self.transitions.detach().masked_fill(self.forbidden, -torch.inf)
+        if self._scans(int(mask.shape[1]), emissions.device):
+            return scan_viterbi(emissions, transitions, mask, self.budget)
+        return sequential_viterbi(emissions, transitions, mask)
+
+    @_in_fp32
+    def span_probabilities(self, emissions: Tensor, tags: Tensor, mask: Tensor, spans: Tensor) -> Tensor:
+        """(spans,): the probability that a span has the given tags, and that the next word does not extend it.
+
+        spans: (spans, 4), each a row, a start, an end, and the tag that would extend it
+        """
+        rows, starts, ends, extending = spans.T
+        emissions, transitions, last = emissions.double(), self.transitions.double(), ends - 1
+        forward = log_forward(emissions, transitions, mask)
+        backward = log_backward(emissions, transitions, mask)
+        totals = self._word_scores(emissions, tags).masked_fill(~mask, 0).cumsum(dim=1)
+        up_to_end = forward[rows, starts, tags[rows, starts]] + totals[rows, last] - totals[rows, starts]
+
+        following = ends.clamp(max=mask.shape[1] - 1)
+        onward = transitions[tags[rows, last]] + emissions[rows, following] + backward[rows, following]
+        onward = onward.scatter(1, extending[:, None], -torch.inf).logsumexp(dim=1)
+        onward = onward.masked_fill(ends == mask.sum(dim=1)[rows], 0)
+        return (up_to_end + onward - forward[rows, -1].logsumexp(dim=1)).exp().clamp(max=1)
+
+    def _word_scores(self, emissions: Tensor, tags: Tensor) -> Tensor:
+        """(batch, words): each word's emission, and the transition into it."""
+        steps = self.transitions.flatten().gather(
+            0, (tags[:, :-1] * len(self.transitions) + tags[:, 1:]).flatten()
+        )
+        steps = nn.functional.pad(steps.view(len(tags), tags.shape[1] - 1), (1, 0))
+        return emissions.gather(2, tags[..., None])[..., 0] + steps
+
+    def _scans(self, words: int, device: torch.device) -> bool:
+        needed = scan_bytes(words, len(self.transitions))
+        if self.viterbi == "torch_struct" and needed > self.budget:
+            raise ConfigError(
+                f"model.viterbi: torch_struct needs {needed / 2**20:,.0f} MB for a {words}-word sentence, over "
+                f'the {self.budget / 2**20:,.0f} of model.viterbi_memory_mb; raise that, or choose "auto"'
+            )
+        return self.viterbi == "torch_struct" or (
+            self.viterbi == "auto" and device.type == "cuda" and needed <= self.budget
+        )

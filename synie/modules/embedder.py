@@ -1,0 +1,115 @@
+"""Pieces to contextual states, through a pretrained transformer."""
+
+from abc import ABC, abstractmethod
+from typing import Annotated, Any
+
+import torch
+from torch import Tensor, nn
+
+from synie.config import Component
+from synie.config.registry import Range
+from synie.errors import ConfigError
+from synie.modules.layers import embedding
+from synie.modules.pretrained import Pretrained
+from synie.modules.windows import Windows
+from synie.readers import DatasetReader
+from synie.readers.batches import PieceBatch
+
+WindowSize = Annotated[int, Range("4 or more", lambda value: value >= 4)]
+
+
+class TokenEmbedder(nn.Module, Component, ABC):
+    """Chosen by `model.embedder`."""
+
+    width: int
+
+    @abstractmethod
+    def forward(self, pieces: PieceBatch) -> Tensor:
+        """(batch, pieces, width)"""
+
+    @classmethod
+    def check_transformer(cls, config: Any) -> None:
+        """Refuse a Hugging Face configuration that it cannot work with, before any weights are fetched."""
+
+    def pretrained_parameters(self) -> list[nn.Parameter]:
+        """Those that were not newly initialised."""
+        return []
+
+
+@TokenEmbedder.register("transformer")
+class TransformerEmbedder(TokenEmbedder):
+    """The last layer of a Hugging Face encoder.
+
+    The predicate is marked by segment id 1 where the transformer has two segments, and otherwise by a new
+    vector added to its pieces. Input past `max_pieces`, by default the transformer's limit, is windowed.
+    """
+
+    def __init__(
+        self, pretrained: Pretrained, reader: DatasetReader, *, max_pieces: WindowSize | None = None
+    ) -> None:
+        super().__init__()
+        self.transformer = pretrained.load_model()
+        self.width = pretrained.config.hidden_size
+        self.max_pieces = _window_size(self.transformer, max_pieces)
+        self.has_segments = getattr(pretrained.config, "type_vocab_size", 0) >= 2
+
+        # New vectors start at the scale of the transformer's own, which differs tenfold between families.
+        table = self.transformer.get_input_embeddings()
+        scale = table.weight.std().item()
+        self.first_added_id = pretrained.tokenizer.size
+        added = len(reader.vocabulary.added_pieces)
+        self.added_pieces = embedding(added, table.embedding_dim, scale) if added else None
+        needs_marker = reader.marks_predicates and not self.has_segments
+        self.predicate = nn.Parameter(scale * torch.randn(table.embedding_dim)) if needs_marker else None
+
+    @classmethod
+    def check_transformer(cls, config: Any) -> None:
+        if getattr(config, "is_encoder_decoder", False) or getattr(config, "is_decoder", False):
+            raise ConfigError(
+                f"transformer: this {config.model_type} model has a decoder; choose an encoder such as "
+                "bert-base-cased or roberta-base"
+            )
+
+    def pretrained_parameters(self) -> list[nn.Parameter]:
+        return list(self.transformer.parameters())
+
+    def forward(self, pieces: PieceBatch) -> Tensor:
+        windows = Windows.over(pieces.mask, self.max_pieces)
+        inputs = {name: windows.cut(rows) for name, rows in self._inputs(pieces).items()}
+        extra = self._attention_arguments(pieces, windows, inputs)
+        return windows.stitch(
+            self.transformer(**inputs, attention_mask=windows.mask, **extra).last_hidden_state
+        )
+
+    def _attention_arguments(
+        self, pieces: PieceBatch, windows: Windows, inputs: dict[str, Tensor]
+    ) -> dict[str, Any]:
+        """Keywords that the transformer hands on to each layer's attention function."""
+        return {}
+
+    def _inputs(self, pieces: PieceBatch) -> dict[str, Tensor]:
+        table = self.transformer.get_input_embeddings()
+        if self.added_pieces is None:
+            vectors = table(pieces.ids)
+        else:
+            is_added = pieces.ids >= self.first_added_id
+            added = self.added_pieces((pieces.ids - self.first_added_id).clamp(min=0))
+            vectors = torch.where(is_added[..., None], added, table(pieces.ids.masked_fill(is_added, 0)))
+        if self.predicate is not None and pieces.predicate is not None:
+            vectors = vectors + pieces.predicate[..., None] * self.predicate
+        segments = pieces.predicate if pieces.predicate is not None else pieces.segments
+        if self.has_segments and segments is not None:
+            return {"inputs_embeds": vectors, "token_type_ids": segments.long()}
+        return {"inputs_embeds": vectors}
+
+
+def _window_size(transformer: Any, asked: int | None) -> int:
+    # RoBERTa and its relatives number their positions from one past the padding id.
+    unused = getattr(getattr(transformer, "embeddings", None), "padding_idx", -1) + 1
+    limit = transformer.config.max_position_embeddings - unused
+    if asked is not None and asked > limit:
+        raise ConfigError(
+            f"model.embedder.max_pieces: {asked} is past this transformer's limit; give {limit} or less. "
+            "Longer input is windowed"
+        )
+    return asked or limit

@@ -1,0 +1,129 @@
+"""`Seq2SeqEncoder`s, ours and allennlp-light's: the graph-reading kind, and building one for a given width."""
+
+import math
+from typing import Any
+
+from allennlp_light.modules import FeedForward
+from allennlp_light.modules.seq2seq_encoders import (
+    ComposeEncoder,
+    FeedForwardEncoder,
+    GatedCnnEncoder,
+    PassThroughEncoder,
+    PytorchTransformer,
+    Seq2SeqEncoder,
+)
+from torch import Tensor
+
+from synie.config import Part
+from synie.config.registry import options_of
+from synie.errors import ConfigError
+from synie.modules.pretrained import Pretrained
+from synie.readers import DatasetReader
+from synie.readers.batches import Edges
+
+__all__ = [
+    "GraphEncoder",
+    "PassThroughEncoder",
+    "PytorchTransformer",
+    "Seq2SeqEncoder",
+    "build_encoder",
+    "encode",
+]
+
+
+class GraphEncoder(Seq2SeqEncoder):
+    """An encoder that keeps its width and is called as `encoder(states, mask, edges)`.
+
+    states: (batch, nodes, width); mask: (batch, nodes). Its constructor may take `num_edge_types`.
+    """
+
+    reads_edge_types = False
+
+    def __init__(self, input_dim: int) -> None:
+        super().__init__()
+        self.input_dim = input_dim
+
+    def get_input_dim(self) -> int:
+        return self.input_dim
+
+    def get_output_dim(self) -> int:
+        return self.input_dim
+
+    def is_bidirectional(self) -> bool:
+        return True
+
+
+def encode(encoder: Seq2SeqEncoder, states: Tensor, mask: Tensor, edges: Edges | None) -> Tensor:
+    """Call any encoder. Only graph encoders get the edges."""
+    if isinstance(encoder, GraphEncoder):
+        return encoder(states, mask, edges)
+    if isinstance(encoder, ComposeEncoder):
+        for stage in encoder.encoders:
+            states = encode(stage, states, mask, edges)
+        return states
+    return encoder(states, mask)
+
+
+def build_encoder(
+    part: Part[Any], width: int, pretrained: Pretrained, reader: DatasetReader
+) -> Seq2SeqEncoder:
+    """The encoder for states of this width. Sizes that the config leaves open follow the transformer's."""
+    _refuse_unusable(part)
+    if part.cls is ComposeEncoder:
+        stages = []
+        for stage in _stages(part):
+            stages.append(
+                build_encoder(stage, stages[-1].get_output_dim() if stages else width, pretrained, reader)
+            )
+        encoder = part.without("encoders").build(encoders=stages)
+    elif part.cls is FeedForwardEncoder:
+        layers = Part.of(FeedForward, part.config["feedforward"], part.key("feedforward"))
+        encoder = part.without("feedforward").build(feedforward=layers.build(input_dim=width))
+    else:
+        edge_types = len(reader.vocabulary.edge_types)
+        encoder = part.build(num_edge_types=edge_types, **_sizes(part, width, pretrained.config))
+    if encoder.get_input_dim() != width:
+        raise ConfigError(
+            f"{part.path}: its input width is {encoder.get_input_dim()}, but it is given states of width "
+            f"{width}; leave the input width out, and it is inferred"
+        )
+    if isinstance(encoder, GraphEncoder) and encoder.reads_edge_types:
+        reader.edge_types_matter = True
+    return encoder
+
+
+def reads_graph(part: Part[Any]) -> bool:
+    """Whether the part is, or holds, a graph encoder."""
+    return any(
+        issubclass(inner.cls, GraphEncoder) or any(map(reads_graph, _stages(inner))) for inner in part.walk()
+    )
+
+
+def _stages(part: Part[Any]) -> list[Part[Any]]:
+    stages = part.config["encoders"] if part.cls is ComposeEncoder else ()
+    return [
+        Part.of(Seq2SeqEncoder, stage, part.key(f"encoders.{index}")) for index, stage in enumerate(stages)
+    ]
+
+
+def _sizes(part: Part[Any], width: int, transformer: Any) -> dict[str, Any]:
+    can_choose = "bidirectional" in options_of(part.cls)
+    two_directions = part.config.get("bidirectional", can_choose or "bidirectional" in part.config["type"])
+    inner = getattr(transformer, "intermediate_size", 4 * transformer.hidden_size)
+    return {
+        "input_dim": width,
+        "input_size": width,
+        "bidirectional": True,
+        "hidden_size": width // 2 if two_directions else width,
+        "num_heads": math.gcd(width, transformer.num_attention_heads),
+        "feedforward_dim": inner * width // transformer.hidden_size,
+    }
+
+
+def _refuse_unusable(part: Part[Any]) -> None:
+    if part.config.get("stateful"):
+        raise ConfigError(
+            f"{part.key('stateful')}: it would make results depend on earlier batches; remove it"
+        )
+    if part.cls is GatedCnnEncoder and part.config.get("return_all_layers"):
+        raise ConfigError(f"{part.key('return_all_layers')}: models read one state per piece; remove it")

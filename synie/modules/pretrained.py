@@ -1,0 +1,75 @@
+"""A Hugging Face transformer: its configuration, its tokenizer, and where its weights come from."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+import transformers
+
+from synie.errors import ConfigError
+from synie.modules.layers import use_fast_dropout
+from synie.readers.tokenizer import PieceTokenizer
+
+
+@dataclass
+class Pretrained:
+    """`name` is a Hub name or a folder. It is None in an archive, which holds the weights itself."""
+
+    name: str | None
+    config: Any
+    tokenizer: PieceTokenizer
+
+    @classmethod
+    def from_name(cls, name: str) -> "Pretrained":
+        """Fetch the configuration and the tokenizer. The weights wait for `load_model`."""
+        with _loading(name):
+            config = transformers.AutoConfig.from_pretrained(name, trust_remote_code=False)
+            tokenizer = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
+        if not hasattr(tokenizer, "backend_tokenizer") or len(tokenizer) <= len(tokenizer.all_special_ids):
+            raise ConfigError(f"transformer: {name} has no usable tokenizer; save a tokenizer.json beside it")
+        unknown = tokenizer.unk_token_id if tokenizer.unk_token_id is not None else tokenizer.mask_token_id
+        return cls(name, config, PieceTokenizer(tokenizer.backend_tokenizer.to_str(), unknown or 0))
+
+    @classmethod
+    def from_stored(cls, config: dict[str, Any], tokenizer: PieceTokenizer) -> "Pretrained":
+        return cls(None, transformers.CONFIG_MAPPING[config["model_type"]].from_dict(config), tokenizer)
+
+    def load_model(self) -> Any:
+        """The bare encoder in fp32, without its pooler."""
+        if self.name is None:
+            model = transformers.AutoModel.from_config(
+                self.config, dtype=torch.float32, trust_remote_code=False
+            )
+        else:
+            with _loading(self.name):
+                model, report = transformers.AutoModel.from_pretrained(
+                    self.name, dtype=torch.float32, output_loading_info=True, trust_remote_code=False
+                )
+            if missing := sorted(key for key in report["missing_keys"] if not key.startswith("pooler.")):
+                raise ConfigError(
+                    f"transformer: {self.name} lacks {len(missing)} of its weights, such as {missing[0]}; "
+                    "give a complete checkpoint"
+                )
+        if hasattr(model, "pooler"):
+            model.pooler = None
+        use_fast_dropout(model)
+        return model
+
+
+@contextmanager
+def _loading(name: str) -> Iterator[None]:
+    """Silence the report of unused pretraining heads, and explain a failure."""
+    verbosity = transformers.logging.get_verbosity()
+    transformers.logging.set_verbosity_error()
+    try:
+        yield
+    except (OSError, ValueError) as error:
+        cause = str(error).strip().splitlines()[0]
+        raise ConfigError(
+            f"transformer: cannot load {name!r}; give a model's name on huggingface.co, or offline the folder "
+            f"it was saved in, with --var transformer=... ({cause})"
+        ) from error
+    finally:
+        transformers.logging.set_verbosity(verbosity)

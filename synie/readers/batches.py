@@ -1,0 +1,73 @@
+"""The padded tensors that every task's batch is made of. `True` in a mask means real."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields, replace
+from typing import Self
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from synie.readers.pieces import Pieces
+
+
+@dataclass
+class Tensors:
+    """A dataclass whose tensors move between devices together."""
+
+    def to(self, device: torch.device) -> Self:
+        values = {field.name: getattr(self, field.name) for field in fields(self)}
+        moved = {
+            name: value.to(device) for name, value in values.items() if isinstance(value, Tensor | Tensors)
+        }
+        return replace(self, **moved)
+
+
+@dataclass
+class Edges(Tensors):
+    """The edges of a whole batch, each (edges,). Node `n` of row `b` is number `b * nodes + n`."""
+
+    sources: Tensor
+    targets: Tensor
+    types: Tensor
+
+    @classmethod
+    def of(cls, graphs: Sequence[np.ndarray], nodes: int) -> "Edges":
+        """graphs: one (3, edges) array per row; nodes: the padded length of a row"""
+        edges = np.concatenate(graphs, axis=1, dtype=np.int64)
+        edges[:2] += np.repeat(np.arange(len(graphs)) * nodes, [graph.shape[1] for graph in graphs])
+        return cls(*torch.from_numpy(edges))
+
+
+@dataclass
+class PieceBatch(Tensors):
+    """What a `TokenEmbedder` reads. Tensors are (batch, pieces).
+
+    predicate: True on the pieces of the row's predicate
+    segments: the tokenizer's segment ids, for pairs
+    """
+
+    ids: Tensor
+    mask: Tensor
+    edges: Edges | None = None
+    predicate: Tensor | None = None
+    segments: Tensor | None = None
+
+    @classmethod
+    def of(cls, rows: Sequence[Pieces]) -> "PieceBatch":
+        ids = pad([row.ids for row in rows])
+        graphs = [row.edges for row in rows if row.edges is not None]
+        edges = Edges.of(graphs, ids.shape[1]) if graphs else None
+        return cls(ids, length_mask([len(row.ids) for row in rows]), edges)
+
+
+def pad(rows: Sequence[np.ndarray], value: int = 0) -> Tensor:
+    """(batch, longest, ...) whole numbers, at least one position long."""
+    padded = np.full((len(rows), max(1, *map(len, rows)), *rows[0].shape[1:]), value, dtype=np.int64)
+    for index, row in enumerate(rows):
+        padded[index, : len(row)] = row
+    return torch.from_numpy(padded)
+
+
+def length_mask(lengths: Sequence[int]) -> Tensor:
+    return torch.arange(max(1, *lengths)) < torch.tensor(lengths)[:, None]

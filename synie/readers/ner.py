@@ -1,0 +1,44 @@
+"""Named entity recognition: one instance per sentence."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from synie.config import Part
+from synie.data.sentence import Sentence
+from synie.graphs import GraphBuilder
+from synie.readers.pieces import Pieces
+from synie.readers.reader import DatasetReader, ReaderContext, Run
+from synie.readers.tagging import TaggingInstance, TaggingReader
+
+
+@DatasetReader.register("ner")
+class NerReader(TaggingReader):
+    """Named entity recognition: fills in `entities`."""
+
+    layer = "entities"
+
+    def __init__(self, context: ReaderContext, *, graph: Part[GraphBuilder] | str = "dependency") -> None:
+        super().__init__(context, graph)
+
+    @property
+    def task(self) -> str:
+        return "ner"
+
+    def gold_labels(self, sentence: Sentence) -> Iterable[str | None]:
+        return (span.label for span in sentence.entities or ())
+
+    def instances(self, sentence: Sentence) -> list[TaggingInstance]:
+        sentence, pieces = self.encode(sentence)
+        tags = self.tags_of(sentence.entities or [], len(sentence.words))
+        return [TaggingInstance(pieces, tags=tags)] if sentence.words else []
+
+    def label(self, encoded: Sequence[tuple[Sentence, Pieces]], run: Run) -> list[Sentence]:
+        taggings = run([TaggingInstance(pieces) for sentence, pieces in encoded if sentence.words])
+        found = self.spans_of(taggings)
+        for tagging, spans in zip(taggings, found, strict=True):
+            for span, score in zip(spans, tagging.span_scores, strict=True):
+                span.extra["score"] = score
+        entities = iter(found)
+        return [
+            replace(sentence, entities=next(entities) if sentence.words else []) for sentence, _ in encoded
+        ]

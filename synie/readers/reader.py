@@ -1,0 +1,137 @@
+"""What a task must say: how a record becomes model input, and how model output becomes a record."""
+
+import logging
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, Protocol
+
+import numpy as np
+
+from synie.config import Component, Part
+from synie.data.sentence import Sentence
+from synie.data.tokens import split_words
+from synie.errors import DataError
+from synie.graphs import Graph, GraphBuilder
+from synie.readers.batches import Tensors
+from synie.readers.tokenizer import PieceTokenizer
+from synie.readers.vocabulary import Vocabulary
+
+logger = logging.getLogger(__name__)
+
+
+class Instance(Protocol):
+    """One row of a batch."""
+
+    def __len__(self) -> int:
+        """Its number of pieces."""
+
+
+Run = Callable[[Sequence[Any]], list[Any]]
+"""Takes any number of instances, and gives the model's output for each."""
+
+
+@dataclass
+class ReaderContext:
+    """What a reader gets from the rest of the config."""
+
+    tokenizer: PieceTokenizer
+    vocabulary: Vocabulary
+    seed: int
+    needs_graph: bool
+
+
+class DatasetReader(Component, ABC):
+    """A task. Chosen by `dataset_reader`; the file format is a separate matter."""
+
+    layer: ClassVar[str]
+    """The field of a record that this task learns from and fills in."""
+
+    marks_predicates: ClassVar[bool] = False
+    """Whether its batches carry a predicate indicator."""
+
+    def __init__(self, context: ReaderContext, graph: Part[GraphBuilder] | str) -> None:
+        assert isinstance(graph, Part)
+        self.tokenizer = context.tokenizer
+        self.vocabulary = context.vocabulary
+        self.seed = context.seed
+        self.graph_builder = graph.build() if context.needs_graph else None
+        self.edge_types_matter = False
+        self.left_out: Counter[str] = Counter()
+        self._warned: set[str] = set()
+
+    @property
+    @abstractmethod
+    def task(self) -> str:
+        """The name of its scorer in `synie.metrics`."""
+
+    @abstractmethod
+    def instances(self, sentence: Sentence) -> Sequence[Instance]:
+        """Training instances, with targets, for a record that has the task's layer."""
+
+    @abstractmethod
+    def encode(self, sentence: Sentence) -> Any:
+        """All that `label` needs of one record. Bad input is refused here, and gold labels are not read."""
+
+    @abstractmethod
+    def label(self, encoded: Sequence[Any], run: Run) -> list[Sentence]:
+        """Copies of the encoded records, with the task's layer predicted."""
+
+    @abstractmethod
+    def collate(self, instances: Sequence[Any]) -> Tensors:
+        """The batch that the task's models read."""
+
+    def gold_labels(self, sentence: Sentence) -> Iterable[Any]:
+        """The labels in a record's layer, to find those that training never showed."""
+        return ()
+
+    def training_instances(self, sentences: Iterable[Sentence]) -> list[Instance]:
+        """Read the training data, which fills the vocabulary. What it leaves out is counted in `left_out`."""
+        instances: list[Instance] = []
+        for sentence in sentences:
+            self.refuse_skeleton(sentence)
+            if getattr(sentence, self.layer) is None:
+                self.left_out[f'records with no "{self.layer}"'] += 1
+            else:
+                instances += self.instances(sentence)
+        self.vocabulary.frozen = True
+        return instances
+
+    @staticmethod
+    def refuse_skeleton(sentence: Sentence) -> None:
+        if sentence.is_skeleton:
+            raise DataError(
+                f"{sentence.place}: every word is {sentence.words[0]}. Skeleton and props files come without "
+                "their licensed text, so they serve `synie score` but no model; restore the words with the "
+                "corpus's own scripts, or use the open corpus, --var corpus=ewt"
+            )
+
+    def graph_of(self, sentence: Sentence) -> Graph | None:
+        """The graph that the model sees, or None if it reads none."""
+        return None if self.graph_builder is None else self.graph_builder.build(sentence, self.seed)
+
+    def number_edges(self, graph: Graph, place: str) -> np.ndarray:
+        """(3, edges): source, target, and type as the vocabulary numbers it."""
+        known = self.vocabulary.edge_types
+        if not self.vocabulary.frozen:
+            numbers = [known.add(label) for label in graph.labels]
+        else:
+            numbers = [known.find(label) or 0 for label in graph.labels]
+            if self.edge_types_matter and 0 in numbers:
+                label = graph.labels[numbers.index(0)]
+                self.warn_once(place, f"training had no edge labelled {label!r}; it gets an untrained type")
+        return np.vstack([graph.links, np.array(numbers, dtype=np.int32)[graph.types]], dtype=np.int32)
+
+    def warn_once(self, place: str, message: str) -> None:
+        if message not in self._warned:
+            self._warned.add(message)
+            logger.warning("warning: %s: %s", place, message)
+
+
+def with_words(sentence: Sentence) -> Sentence:
+    """The record, with its text split into words if it has none."""
+    if not sentence.is_raw_text:
+        return sentence
+    text = sentence.text or ""
+    return replace(sentence, words=[text[start:end] for start, end in split_words(text)])

@@ -1,0 +1,183 @@
+"""Relation extraction: one instance per pair of entities."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import permutations
+from typing import Literal
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from synie.config import Part
+from synie.config.registry import Count
+from synie.data.sentence import Relation, Sentence, Span
+from synie.errors import DataError
+from synie.graphs import Graph, GraphBuilder
+from synie.graphs.pruning import nodes_to_keep
+from synie.readers.batches import PieceBatch, Tensors, pad
+from synie.readers.pieces import Pieces, lift, node_words
+from synie.readers.reader import DatasetReader, ReaderContext, Run, with_words
+
+_SEMEVAL_LABEL = re.compile(r"Other|\w+-\w+\((e1,e2|e2,e1)\)")
+
+
+@dataclass(slots=True)
+class RelationInstance:
+    pieces: Pieces
+    subject: Span
+    object: Span
+    label: int | None = None
+
+    def __len__(self) -> int:
+        return len(self.pieces.ids)
+
+
+@dataclass
+class RelationBatch(Tensors):
+    """subject, object: (batch, pieces), True on the entity's pieces; labels: (batch,)"""
+
+    pieces: PieceBatch
+    subject: Tensor
+    object: Tensor
+    labels: Tensor | None
+
+
+@DatasetReader.register("re")
+class RelationReader(DatasetReader):
+    """Relation extraction: fills in the label of each of `relations`.
+
+    entities: "mask" replaces each entity word by SUBJ-TYPE or OBJ-TYPE; "markers" keeps the words and puts a
+        new piece on either side of each entity; "plain" changes nothing
+    prune: "lca" keeps the subtree under the entities' lowest common ancestor; a number keeps only the nodes
+        of it within that many hops of the path between them; "none" keeps the whole graph
+    metric: by default "semeval" when the labels are SemEval's, and "tacred" otherwise
+    """
+
+    layer = "relations"
+
+    def __init__(
+        self,
+        context: ReaderContext,
+        *,
+        graph: Part[GraphBuilder] | str = "dependency",
+        entities: Literal["mask", "markers", "plain"] = "markers",
+        prune: Literal["lca", "none"] | Count = "lca",
+        metric: Literal["tacred", "semeval"] | None = None,
+    ) -> None:
+        super().__init__(context, graph)
+        self.entities = entities
+        self.prune = prune
+        self.metric = metric
+
+    @property
+    def task(self) -> str:
+        is_semeval = all(_SEMEVAL_LABEL.fullmatch(label) for label in self.vocabulary.labels.names)
+        return self.metric or ("semeval" if is_semeval else "tacred")
+
+    def gold_labels(self, sentence: Sentence) -> Iterable[str | None]:
+        return (relation.label for relation in sentence.relations or ())
+
+    def instances(self, sentence: Sentence) -> list[RelationInstance]:
+        sentence, instances = self.encode(sentence)
+        for index, (relation, instance) in enumerate(zip(sentence.relations or (), instances, strict=True)):
+            if relation.label is None:
+                raise DataError(
+                    f'{sentence.place}: relations[{index}] has no "label" to learn from; give it one, '
+                    'such as "no_relation"'
+                )
+            instance.label = self.vocabulary.labels.add(relation.label)
+        return instances
+
+    def encode(self, sentence: Sentence) -> tuple[Sentence, list[RelationInstance]]:
+        sentence = with_words(sentence)
+        if sentence.relations is None:
+            sentence = replace(sentence, relations=_every_pair(sentence))
+        if not sentence.relations:
+            return sentence, []
+        words, graph = self.tokenizer.words(sentence.words), self.graph_of(sentence)
+        return sentence, [self._instance(sentence, relation, words, graph) for relation in sentence.relations]
+
+    def label(self, encoded: Sequence[tuple[Sentence, list[RelationInstance]]], run: Run) -> list[Sentence]:
+        outputs = iter(run([instance for _, instances in encoded for instance in instances]))
+
+        def labelled(relation: Relation) -> Relation:
+            label, score = next(outputs)
+            return replace(
+                relation, label=self.vocabulary.labels.names[label], extra=relation.extra | {"score": score}
+            )
+
+        return [
+            replace(sentence, relations=[labelled(relation) for relation in sentence.relations or ()])
+            for sentence, _ in encoded
+        ]
+
+    def collate(self, instances: Sequence[RelationInstance]) -> RelationBatch:
+        owners = pad([instance.pieces.owners for instance in instances], -1)
+
+        def pieces_of(spans: list[Span]) -> Tensor:
+            bounds = torch.tensor([(span.start, span.end) for span in spans])
+            return (bounds[:, :1] <= owners) & (owners < bounds[:, 1:])
+
+        labels = [instance.label for instance in instances if instance.label is not None]
+        return RelationBatch(
+            PieceBatch.of([instance.pieces for instance in instances]),
+            pieces_of([instance.subject for instance in instances]),
+            pieces_of([instance.object for instance in instances]),
+            torch.tensor(labels) if labels else None,
+        )
+
+    def _instance(
+        self, sentence: Sentence, relation: Relation, words: list[tuple[int, ...]], graph: Graph | None
+    ) -> RelationInstance:
+        words = list(words)
+        opening_markers = np.zeros(len(words), dtype=np.int32)
+        for role, span in (("OBJ", relation.object), ("SUBJ", relation.subject)):
+            if self.entities == "mask":
+                piece = self._added_piece(f"{role}-{span.label or 'ENTITY'}", sentence.place)
+                words[span.start : span.end] = [(piece,)] * (span.end - span.start)
+            elif self.entities == "markers":
+                words[span.start] = (self._added_piece(f"<{role}>", sentence.place), *words[span.start])
+                words[span.end - 1] = (*words[span.end - 1], self._added_piece(f"</{role}>", sentence.place))
+                opening_markers[span.start] += 1
+        pieces = Pieces.of_words(words, self.tokenizer)
+        pieces.firsts += opening_markers
+        if graph is not None:
+            pieces.edges = self.number_edges(self._lift(graph, sentence, relation, pieces), sentence.place)
+        return RelationInstance(pieces, relation.subject, relation.object)
+
+    def _lift(self, graph: Graph, sentence: Sentence, relation: Relation, pieces: Pieces) -> Graph:
+        spans = node_words(graph, sentence)
+        if self.prune == "none":
+            return lift(graph, spans, pieces)
+        subject, object_ = (
+            (spans[:, 0] < entity.end) & (entity.start < spans[:, 1])
+            for entity in (relation.subject, relation.object)
+        )
+        kept = nodes_to_keep(graph, subject, object_, None if self.prune == "lca" else self.prune)
+        kept_words = np.ones(len(sentence.words), dtype=bool)
+        for start, end in spans[~kept]:
+            kept_words[start:end] = False
+        return lift(graph.among(kept), spans, pieces, kept_words)
+
+    def _added_piece(self, name: str, place: str) -> int:
+        added = self.vocabulary.added_pieces
+        number = added.find(name) if self.vocabulary.frozen else added.add(name)
+        if number is None:
+            known = ", ".join(sorted(added.names))
+            self.warn_once(
+                place, f"training had no {name}, so the model sees an unknown word; it had {known}"
+            )
+            return self.tokenizer.unknown_id
+        return self.tokenizer.size + number
+
+
+def _every_pair(sentence: Sentence) -> list[Relation]:
+    if sentence.entities is None:
+        raise DataError(
+            f'{sentence.place}: the record has neither "relations" to classify nor "entities" to pair up; '
+            "add one of them, or pass it through an NER model first"
+        )
+    entities = [Span(span.start, span.end, span.label) for span in sentence.entities]
+    return [Relation(subject, object_) for subject, object_ in permutations(entities, 2)]

@@ -1,0 +1,103 @@
+"""Semantic role labelling: one instance per predicate."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from synie.config import Part
+from synie.data.bio import frame_from_spans, predicate_parts
+from synie.data.sentence import Frame, Sentence
+from synie.errors import DataError
+from synie.graphs import GraphBuilder
+from synie.readers.pieces import Pieces
+from synie.readers.reader import DatasetReader, ReaderContext, Run
+from synie.readers.tagging import TaggingInstance, TaggingReader
+
+
+@DatasetReader.register("srl")
+class SrlReader(TaggingReader):
+    """Semantic role labelling: fills in `frames`.
+
+    With `detect_predicates`, each sentence gives one more instance, which teaches the model to find
+    predicates. Without, a sentence that has no predicate is an all-O instance, as in Sachan et al.
+    """
+
+    layer = "frames"
+    marks_predicates = True
+
+    def __init__(
+        self,
+        context: ReaderContext,
+        *,
+        graph: Part[GraphBuilder] | str = "dependency",
+        detect_predicates: bool = True,
+    ) -> None:
+        super().__init__(context, graph)
+        self.detect_predicates = detect_predicates
+        self.vocabulary.labels.add("V")
+
+    @property
+    def task(self) -> str:
+        return "srl"
+
+    def gold_labels(self, sentence: Sentence) -> Iterable[str | None]:
+        return (span.label for frame in sentence.frames or () for span in frame.arguments or ())
+
+    def instances(self, sentence: Sentence) -> list[TaggingInstance]:
+        sentence, pieces = self.encode(sentence)
+        length, frames = len(sentence.words), sentence.frames or []
+        instances = []
+        for frame in frames:
+            if frame.arguments is None:
+                raise DataError(
+                    f'{sentence.place}: the frame of predicate {frame.predicate} has no "arguments" to learn '
+                    'from; give them, or write "arguments": [] if there are none'
+                )
+            tags = self.tags_of(frame.arguments, length, predicate_parts(frame))
+            instances.append(TaggingInstance(pieces, frame.predicate, tags))
+        if length and (self.detect_predicates or not frames):
+            is_predicate = np.zeros(length, dtype=np.int32)
+            is_predicate[[frame.predicate for frame in frames]] = 1
+            instances.append(TaggingInstance(pieces, tags=is_predicate, detects=self.detect_predicates))
+        return instances
+
+    def encode(self, sentence: Sentence) -> tuple[Sentence, Pieces]:
+        if sentence.frames is None and not self.detect_predicates:
+            raise DataError(
+                f'{sentence.place}: the record has no "frames", and this model was trained without predicate '
+                'detection; name the predicates, as in "frames": [{"predicate": 1}]'
+            )
+        return super().encode(sentence)
+
+    def label(self, encoded: Sequence[tuple[Sentence, Pieces]], run: Run) -> list[Sentence]:
+        asked = self._frames_to_label(encoded, run)
+        taggings = run(
+            [
+                TaggingInstance(pieces, frame.predicate)
+                for (_, pieces), frames in zip(encoded, asked, strict=True)
+                for frame in frames
+            ]
+        )
+        outputs = zip(taggings, self.spans_of(taggings), strict=True)
+
+        def labelled(frame: Frame) -> Frame:
+            tagging, spans = next(outputs)
+            found = frame_from_spans(spans, frame.predicate)
+            return replace(found, sense=frame.sense, extra=frame.extra | {"score": tagging.score})
+
+        return [
+            replace(sentence, frames=[labelled(frame) for frame in frames])
+            for (sentence, _), frames in zip(encoded, asked, strict=True)
+        ]
+
+    def _frames_to_label(self, encoded: Sequence[tuple[Sentence, Pieces]], run: Run) -> list[list[Frame]]:
+        """Each record's own frames, or else those of the words that the model takes for predicates."""
+        asked = [sentence.frames or [] for sentence, _ in encoded]
+        open_ = [
+            index for index, (sentence, _) in enumerate(encoded) if sentence.frames is None and sentence.words
+        ]
+        detections = run([TaggingInstance(encoded[index][1], detects=True) for index in open_])
+        for index, predicates in zip(open_, detections, strict=True):
+            asked[index] = [Frame(predicate) for predicate in predicates]
+        return asked

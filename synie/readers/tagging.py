@@ -1,0 +1,105 @@
+"""What role labelling and entity recognition share: one BIO tag per word.
+
+Tag 0 is O. Label `n` of the vocabulary has tags `2n + 1` for B and `2n + 2` for I.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from synie.data.bio import flatten, tags_to_spans
+from synie.data.sentence import Sentence, Span
+from synie.readers.batches import PieceBatch, Tensors, length_mask, pad
+from synie.readers.pieces import Pieces, lift, node_words
+from synie.readers.reader import DatasetReader, with_words
+
+
+@dataclass(slots=True)
+class TaggingInstance:
+    """One pass over a sentence. With `detects`, it asks which words are predicates, and `tags` are 0 or 1."""
+
+    pieces: Pieces
+    predicate: int | None = None
+    tags: np.ndarray | None = None
+    detects: bool = False
+
+    def __len__(self) -> int:
+        return len(self.pieces.ids)
+
+
+@dataclass
+class TaggingBatch(Tensors):
+    """owners: (batch, pieces), each piece's word, or -1
+    mask, tags: (batch, words)
+    predicates: (batch,), each row's predicate, or -1
+    tagging_rows, detecting_rows: the numbers of the rows of either kind
+    """
+
+    pieces: PieceBatch
+    owners: Tensor
+    mask: Tensor
+    predicates: Tensor
+    tagging_rows: Tensor
+    detecting_rows: Tensor
+    tags: Tensor | None
+
+
+@dataclass
+class Tagging:
+    """A row's best tags and their probability. For entities, also the probability of each span in them."""
+
+    tags: list[int]
+    score: float
+    span_scores: list[float] | None = None
+
+
+class TaggingReader(DatasetReader):
+    detect_predicates = False
+
+    @property
+    def tags(self) -> list[str]:
+        return ["O", *(f"{prefix}-{label}" for label in self.vocabulary.labels.names for prefix in "BI")]
+
+    def encode(self, sentence: Sentence) -> tuple[Sentence, Pieces]:
+        sentence = with_words(sentence)
+        pieces = Pieces.of_words(self.tokenizer.words(sentence.words), self.tokenizer)
+        if (graph := self.graph_of(sentence)) is not None:
+            pieces.edges = self.number_edges(lift(graph, node_words(graph, sentence), pieces), sentence.place)
+        return sentence, pieces
+
+    def collate(self, instances: Sequence[TaggingInstance]) -> TaggingBatch:
+        pieces = PieceBatch.of([instance.pieces for instance in instances])
+        owners = pad([instance.pieces.owners for instance in instances], -1)
+        predicates = torch.tensor([-1 if row.predicate is None else row.predicate for row in instances])
+        if self.marks_predicates:
+            pieces.predicate = (owners == predicates[:, None]) & (owners >= 0)
+        detects = torch.tensor([instance.detects for instance in instances])
+        tags = [instance.tags for instance in instances if instance.tags is not None]
+        return TaggingBatch(
+            pieces,
+            owners,
+            length_mask([len(instance.pieces.firsts) for instance in instances]),
+            predicates,
+            torch.where(~detects)[0],
+            torch.where(detects)[0],
+            pad(tags) if tags else None,
+        )
+
+    def tags_of(self, spans: Sequence[Span], length: int, reserved: Sequence[Span] = ()) -> np.ndarray:
+        """Training tags. Spans that overlap a longer or a `reserved` one are left out and counted."""
+        kept, overlapping = flatten(spans, reserved)
+        if overlapping:
+            self.left_out["spans that overlap another"] += len(overlapping)
+        tags = np.zeros(length, dtype=np.int32)
+        for span in (*reserved, *kept):
+            begin = 2 * self.vocabulary.labels.add(span.label) + 1
+            tags[span.start] = begin
+            tags[span.start + 1 : span.end] = begin + 1
+        return tags
+
+    def spans_of(self, taggings: Iterable[Tagging]) -> list[list[Span]]:
+        names = self.tags
+        return [tags_to_spans([names[tag] for tag in tagging.tags]) for tagging in taggings]

@@ -1,0 +1,24 @@
+// The variables that --var sets, with their defaults. Each task's base calls this with its sample.
+function(sample='sample')
+  local given(name, default) = if std.extVar(name) == null then default else std.extVar(name);
+  local seed = given('seed', '13');
+  {
+    data_dir: std.extVar('data_dir'),
+    // A folder alone is the user's own corpus, never the sample.
+    local corpus = given('corpus', if self.data_dir == null then 'sample' else null),
+    is_sample: corpus == 'sample' || corpus == sample,
+    corpus: if self.is_sample then sample else corpus,
+
+    scale:
+      local scale = given('scale', if self.is_sample then 'cpu' else 'paper');
+      if scale == 'cpu' || scale == 'paper' then scale
+      else error '--var scale=%s: choose cpu or paper' % scale,
+    is_cpu: self.scale == 'cpu',
+
+    seed:
+      if seed != '' && std.stripChars(seed, '0123456789') == '' then std.parseInt(seed)
+      else error '--var seed=%s: give a whole number, such as 1' % seed,
+
+    small_transformer:: 'google/bert_uncased_L-2_H-128_A-2',
+    transformer(paper):: given('transformer', if self.is_cpu then self.small_transformer else paper),
+  }
