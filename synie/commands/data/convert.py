@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from synie.data import formats
 from synie.data.files import STANDARD_STREAM, atomic_output, refuse_overwriting
+from synie.data.formats.graph_files import attach_graphs
 from synie.data.formats.tacred import apply_patches
 from synie.data.sentence import Sentence
 from synie.data.trees import attach_trees
@@ -34,6 +35,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--patch", metavar="FILE", help="relabel relations with a TACRED Revisited patch file"
     )
+    parser.add_argument(
+        "--graphs", metavar="FILE", help="attach the semantic graphs of an MRP, SDP or SIFT .rdf file"
+    )
     parser.formatter_class = argparse.RawDescriptionHelpFormatter
     parser.epilog = "formats:\n" + "\n".join(
         f"  {name:<11} {format.summary}{'' if format.write else ' (read only)'}"
@@ -42,10 +46,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    inputs = [options.input, options.trees, options.patch]
+    inputs = [options.input, options.trees, options.patch, options.graphs]
     if inputs.count(STANDARD_STREAM) > 1:
         raise ConfigError(
-            "only one of INPUT, --trees and --patch can be standard input; name the other's file"
+            "only one of INPUT, --trees, --patch and --graphs can be standard input; name the other's file"
         )
     refuse_overwriting(options.output_file, *inputs)
     sentences = formats.read(options.input, options.input_format)
@@ -53,6 +57,8 @@ def run(options: argparse.Namespace) -> None:
         sentences = apply_patches(sentences, options.patch)
     if options.trees is not None:
         sentences = attach_trees(sentences, options.trees)
+    if options.graphs is not None:
+        sentences = attach_graphs(sentences, options.graphs)
     with atomic_output(options.output_file) as stream:
         formats.write(_counted(sentences), stream, options.output_format or _format_for(options.output_file))
 

@@ -2,13 +2,16 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
-from synie.data.corpora import ewt, semeval
+from synie.data.corpora import conll2005, ewt, glue, ontonotes, semeval, tacred, upstream
+from synie.data.corpora.search import spelling
 from synie.data.corpora.split import Split
 from synie.errors import ConfigError, suggest
 
 _SAMPLES = Path(__file__).parent.parent / "sample"
+_ONTONOTES_FILES = "train, development and test folders of *gold_conll files, or a file named for each split"
 
 
 @dataclass(frozen=True)
@@ -22,6 +25,8 @@ class Corpus:
     """The splits of the corpus in its native layout under a folder, or {} if it is not there."""
     download: Callable[[Path], None] | None = None
     bundled: Path | None = None
+    select: Callable[[dict[str, Split]], dict[str, Split]] = dict
+    """Narrows the splits to the part that counts as this corpus, whatever their layout."""
 
 
 CORPORA: dict[str, Corpus] = {
@@ -37,14 +42,43 @@ CORPORA: dict[str, Corpus] = {
         "English Web Treebank: gold trees, PropBank frames and Universal NER entities (open)",
         "UD's en_ewt-ud-train.conllu, PropBank's *.gold_skel files and Universal NER's *.iob2 files",
         ewt.find,
+        upstream.download_ewt,
     ),
     "semeval": Corpus(
-        "SemEval-2010 task 8 relations (open)", "TRAIN_FILE.TXT and TEST_FILE_FULL.TXT", semeval.find
+        "SemEval-2010 task 8 relations (open)",
+        "TRAIN_FILE.TXT and TEST_FILE_FULL.TXT",
+        semeval.find,
+        upstream.download_semeval,
     ),
+    "conll2005": Corpus(
+        "CoNLL-2005 frames, with the WSJ and Brown test sets (licensed)",
+        "the release's train, devel, test.wsj and test.brown folders, or a file named for each split",
+        conll2005.find,
+    ),
+    "conll2012": Corpus("OntoNotes 5.0 frames (licensed)", _ONTONOTES_FILES, ontonotes.find),
+    "ontonotes": Corpus(
+        "OntoNotes 5.0 entities, without the pt section (licensed)",
+        _ONTONOTES_FILES,
+        ontonotes.find,
+        select=ontonotes.without_pivot_text,
+    ),
+    "tacred": Corpus(
+        "TACRED relations, with the TACRED Revisited patches if present (licensed)",
+        "train.json, dev.json and test.json, and dev_patch.json and test_patch.json for the revised labels",
+        tacred.find,
+    ),
+    **{
+        name: Corpus(
+            f"GLUE {task.folder}: {task.summary} (your own copy)",
+            f"the train.tsv of GLUE's {task.folder}, or with a {task.folder} folder",
+            partial(glue.find, name),
+        )
+        for name, task in glue.TASKS.items()
+    },
 }
 
 
 def look_up(name: str) -> Corpus:
     if name not in CORPORA:
-        raise ConfigError(f"unknown corpus {name!r}; {suggest(name, CORPORA)}")
+        raise ConfigError(f"unknown corpus {name!r}; {suggest(spelling(name), CORPORA)}")
     return CORPORA[name]

@@ -120,7 +120,7 @@ def _add_frames(sentences: list[Sentence], path: Path | None) -> Iterator[Note]:
 
 def _tagged_by_document(path: Path) -> dict[str, list[Sentence]]:
     documents: dict[str, list[Sentence]] = {}
-    for sentence in formats.read(path):
+    for sentence in formats.read(path, "bio"):
         documents.setdefault(_document(sentence), []).append(sentence)
     return documents
 

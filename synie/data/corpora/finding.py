@@ -1,16 +1,15 @@
 """From a corpus's name, a folder or both to its splits."""
 
-import logging
 import os
 from pathlib import Path
 
 from synie.data.corpora import folders
+from synie.data.corpora.beside import with_graphs
 from synie.data.corpora.catalog import Corpus, look_up
 from synie.data.corpora.preparation import write_splits
+from synie.data.corpora.search import only, spelling
 from synie.data.corpora.split import Split
 from synie.errors import ConfigError, DataError
-
-logger = logging.getLogger(__name__)
 
 
 def find_splits(
@@ -52,7 +51,13 @@ def prepare_corpus(corpus: str, source: str | Path | None = None, out: str | Pat
         folder = _cache() / "downloads" / corpus
         known.download(folder)
     target = Path(out).expanduser() if out else _cache() / "corpora" / corpus
-    write_splits(_in_folder(corpus, folder), target)
+    splits = _in_folder(corpus, folder)
+    write_splits(splits, target)
+    if not out:
+        # A split left by another source would pass for part of this one.
+        for path in target.glob("*.jsonl"):
+            if path.stem not in splits:
+                path.unlink()
     return target
 
 
@@ -62,13 +67,24 @@ def _in_folder(corpus: str | None, folder: Path, format: str | None = None) -> d
     if not folder.is_dir():
         state = "is not a folder" if folder.exists() else "does not exist"
         raise DataError(f"{folder} {state}; give a folder with {wanted}")
-    splits = {}
-    if known and known.find and not format and not (folder / "train.jsonl").is_file():
-        splits = known.find(folder)
-    splits = splits or folders.find(folder, format)
+    splits = _of_named_corpus(corpus, folder, format) if corpus else folders.find(folder, format)
     if not splits:
         raise DataError(f"{folder}: there is no train split here; give a folder with {wanted}")
-    return splits
+    return {name: with_graphs(name, split) for name, split in splits.items()}
+
+
+def _of_named_corpus(corpus: str, folder: Path, format: str | None) -> dict[str, Split]:
+    known = look_up(corpus)
+    if (
+        known.find
+        and not format
+        and not (folder / "train.jsonl").is_file()
+        and (splits := known.find(folder))
+    ):
+        return known.select(splits)
+    # Just any subfolder with a train file would be another corpus, under this one's name.
+    own = [path for path in folder.iterdir() if path.is_dir() and spelling(path.name) == spelling(corpus)]
+    return known.select(folders.find(only(own, corpus) or folder, format, descend=False))
 
 
 def _not_downloadable(name: str, corpus: Corpus, option: str) -> ConfigError:

@@ -17,19 +17,34 @@ _VARIANTS = ("brown", "mismatched")
 _NOT_SPLITS = {
     *(".mrp", ".sdp", ".rdf", ".metadata"),  # graphs, which belong to the split beside them
     *(".py", ".sh", ".ipynb", ".jsonnet", ".yaml", ".yml", ".log", ".md", ".stats", ".bak", ".tmp"),
+    ".words",  # read through the .props file beside it
 }
 _DEEPEST = 4
 
 
-def find(folder: Path, format: str | None = None) -> dict[str, Split]:
-    """The splits in the folder itself or else in its one least deeply nested subfolder with a train split."""
+def find(folder: Path, format: str | None = None, *, descend: bool = True) -> dict[str, Split]:
+    found = candidates(folder, descend=descend)
+    return {name: Split.of_file(choose(name, paths), format) for name, paths in found.items()}
+
+
+def candidates(folder: Path, *, descend: bool = True) -> dict[str, list[Path]]:
+    """What could be each split, in the folder itself or else in the nearest subfolder with a train split."""
     level = [folder]
-    for _ in range(_DEEPEST):
+    for _ in range(_DEEPEST if descend else 1):
         holding = [each for each in level if any("train" in split_names(path) for path in _entries(each))]
         if found := only(holding, "the corpus"):
-            return {name: Split.of_file(path, format) for name, path in _by_split(found).items()}
+            return _by_split(found)
         level = [path for each in level for path in _entries(each) if path.is_dir()]
     return {}
+
+
+def choose(name: str, paths: list[Path]) -> Path:
+    if len(paths) > 1:
+        raise DataError(
+            f"{paths[0].parent}: any of {', '.join(path.name for path in paths)} could be the {name} split; "
+            f"keep one of them here, or put them all in a subfolder named {name} to use them together"
+        )
+    return paths[0]
 
 
 def split_names(path: Path) -> set[str]:
@@ -49,19 +64,12 @@ def _entries(folder: Path) -> list[Path]:
     ]
 
 
-def _by_split(folder: Path) -> dict[str, Path]:
-    candidates = defaultdict(list)
+def _by_split(folder: Path) -> dict[str, list[Path]]:
+    found = defaultdict(list)
     for path in _entries(folder):
         names = sorted(split_names(path))
         if len(names) > 1:
             raise DataError(f"{path}: this could be the {' or the '.join(names)} split; rename or move it")
         if names:
-            candidates[names[0]].append(path)
-    for name, paths in candidates.items():
-        if len(paths) > 1:
-            listed = ", ".join(path.name for path in paths)
-            raise DataError(
-                f"{folder}: any of {listed} could be the {name} split; keep one of them here, or put "
-                f"them all in a subfolder named {name} to use them together"
-            )
-    return {name: paths[0] for name, paths in candidates.items()}
+            found[names[0]].append(path)
+    return found

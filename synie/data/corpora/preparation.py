@@ -14,6 +14,7 @@ from synie.data.sentence import Sentence
 logger = logging.getLogger(__name__)
 
 _NOTES_FILE = "alignment.tsv"
+_NOTES_HEADER = ("split", "sent_id", "problem", "detail")
 
 
 def write_splits(splits: dict[str, Split], out: Path) -> None:
@@ -50,8 +51,14 @@ def _write_notes(splits: dict[str, Split], path: Path) -> None:
         for note in split.notes
     ]
     if not rows:
+        _remove_earlier_notes(path)
         return
     with atomic_output(path) as stream:
-        for row in [("split", "sentence", "problem", "detail"), *rows]:
+        for row in [_NOTES_HEADER, *rows]:
             print(*row, sep="\t", file=stream)
     logger.info(f"{path} lists each sentence that was not aligned or was adjusted")
+
+
+def _remove_earlier_notes(path: Path) -> None:
+    if path.is_file() and path.read_bytes().startswith("\t".join(_NOTES_HEADER).encode()):
+        path.unlink()

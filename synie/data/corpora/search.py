@@ -24,6 +24,11 @@ def plain_name(path: Path) -> str:
     return path.name.lower().removesuffix(".gz")
 
 
+def spelling(name: str) -> str:
+    """A name without case and punctuation, so that the folder `SST-2` is the corpus `sst2`."""
+    return "".join(filter(str.isalnum, name.lower()))
+
+
 def only(paths: Sequence[Path], what: str) -> Path | None:
     """The one path, if there is any. Several are an error, since the wrong one would go unnoticed."""
     if len(paths) > 1:

@@ -5,10 +5,14 @@ from synie.data.formats import (
     conll2005,
     conll2012,
     conllu,
+    glue,
     jsonl,
+    mrp,
     ptb,
     sachan,
+    sdp,
     semeval,
+    tables,
     tacred,
     up,
 )
@@ -21,7 +25,10 @@ __all__ = ["FORMATS", "Format", "Source", "detect", "read", "register", "write"]
 register(tacred.FORMAT)
 register(sachan.FORMAT)
 register(jsonl.FORMAT)
+register(mrp.FORMAT)
 
+register(glue.FORMAT)
+register(sdp.FORMAT)
 register(up.FORMAT)
 register(conllu.FORMAT)
 register(conll2012.FORMAT)
@@ -30,3 +37,5 @@ register(column_bio.FORMAT)
 register(conll2005.FORMAT)
 register(conll2005.PROPS_FORMAT)
 register(ptb.FORMAT)
+# Last, since a file of words in columns may well start with a word like "Text" or "Target".
+register(tables.FORMAT)

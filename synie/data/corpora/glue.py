@@ -1,0 +1,78 @@
+"""The GLUE tasks, in the folders that GLUE's download script makes."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from synie.data import formats
+from synie.data.corpora.search import named, nearest, plain_name, spelling, walk
+from synie.data.corpora.split import Split
+from synie.data.formats.glue import labelled_task
+from synie.data.sentence import Sentence
+from synie.errors import DataError, suggest
+
+
+@dataclass(frozen=True)
+class Task:
+    folder: str
+    summary: str
+    classes: tuple[str, ...] | None
+    """None where the label is a score."""
+
+
+_BINARY = ("0", "1")
+_ENTAILMENT = ("entailment", "not_entailment")
+
+TASKS = {
+    "cola": Task("CoLA", "whether a sentence is acceptable English", _BINARY),
+    "sst2": Task("SST-2", "the sentiment of a film review", _BINARY),
+    "mrpc": Task("MRPC", "whether two news sentences are paraphrases", _BINARY),
+    "stsb": Task("STS-B", "how similar two sentences are, from 0 to 5", None),
+    "qqp": Task("QQP", "whether two questions are duplicates", _BINARY),
+    "mnli": Task("MNLI", "three-way inference in ten genres", ("contradiction", "entailment", "neutral")),
+    "qnli": Task("QNLI", "whether a sentence answers a question", _ENTAILMENT),
+    "rte": Task("RTE", "whether one sentence entails another", _ENTAILMENT),
+}
+
+_FILES = {
+    "train": ("train.tsv",),
+    "dev": ("dev.tsv", "dev_matched.tsv"),
+    "dev_mismatched": ("dev_mismatched.tsv",),
+    "test": ("test.tsv", "test_matched.tsv"),
+    "test_mismatched": ("test_mismatched.tsv",),
+}
+
+
+def find(task: str, folder: Path) -> dict[str, Split]:
+    """The splits in the folder itself, or else in a folder under it that is named for the task."""
+    files = list(walk(folder))
+
+    def is_train(path: Path) -> bool:
+        is_placed = path.parent == folder or spelling(path.parent.name) == task
+        return is_placed and plain_name(path) == "train.tsv"
+
+    train = nearest(files, is_train, f"the train split of {task}")
+    if train is None or (found := labelled_task(formats.Source.open(train))) is None:
+        return {}
+    if found != task:
+        raise DataError(
+            f"{train}: this file has the columns of {found}, not of {task}; "
+            f"name that corpus, or give the {TASKS[task].folder} folder"
+        )
+    beside = [path for path in files if path.parent == train.parent]
+    splits = {}
+    for split, names in _FILES.items():
+        if path := next(filter(None, (named(beside, name) for name in names)), None):
+            splits[split] = Split(path, partial(_read, path, TASKS[task]))
+    return splits
+
+
+def _read(path: Path, task: Task) -> Iterator[Sentence]:
+    for sentence in formats.read(path, "glue"):
+        if task.classes and sentence.label not in (None, *task.classes):
+            raise DataError(
+                f"{sentence.place}: {task.folder} has no label {sentence.label!r}; "
+                f"{suggest(sentence.label, task.classes)}"
+            )
+        yield sentence
