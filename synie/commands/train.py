@@ -41,6 +41,7 @@ def run(options: argparse.Namespace) -> None:
     from synie.config import load_config
     from synie.config.overrides import parse_assignment, parse_setting
     from synie.config.registry import include_packages
+    from synie.training.allocator import keep_freed_memory
     from synie.training.run import Run
     from synie.training.run_folder import RunFolder
 
@@ -60,6 +61,7 @@ def run(options: argparse.Namespace) -> None:
     folder = RunFolder(
         options.folder or Path("runs", name if is_sample else f"{name}-{corpus}"), force=options.force
     )
+    keep_freed_memory()
     results = training.train(folder)
     _print_scores(results)
     print(f"\nThe model, its scores and its predictions are in {folder.path}")

@@ -1,5 +1,6 @@
 """A Hugging Face transformer: its configuration, its tokenizer, and where its weights come from."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -62,7 +63,10 @@ class Pretrained:
 def _loading(name: str) -> Iterator[None]:
     """Silence the report of unused pretraining heads, and explain a failure."""
     verbosity = transformers.logging.get_verbosity()
+    had_bars = transformers.logging.is_progress_bar_enabled()
     transformers.logging.set_verbosity_error()
+    if not sys.stderr.isatty():
+        transformers.logging.disable_progress_bar()
     try:
         yield
     except (OSError, ValueError) as error:
@@ -73,3 +77,5 @@ def _loading(name: str) -> Iterator[None]:
         ) from error
     finally:
         transformers.logging.set_verbosity(verbosity)
+        if had_bars:
+            transformers.logging.enable_progress_bar()

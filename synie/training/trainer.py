@@ -108,8 +108,7 @@ class Trainer:
         self, model: Model, optimizer: torch.optim.Optimizer, reader: DatasetReader, rows: list[Instance]
     ) -> float:
         """One step on the mean loss of the rows, however many micro-batches they are run in."""
-        if not model.training:
-            model.train()
+        model.train()
         size = math.ceil(len(rows) / self.options.micro_batches)
         losses = []
         for start in range(0, len(rows), size):
