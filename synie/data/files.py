@@ -71,7 +71,7 @@ def split_lines(chunks: Iterable[str]) -> Iterator[tuple[int, str]]:
 
 @contextmanager
 def atomic_output(path: str | Path | None) -> Iterator[TextIO]:
-    """A UTF-8 stream to `atomic_path(path)`, compressed if it ends in `.gz`. None or "-" is standard output."""
+    """A UTF-8 stream to `atomic_path(path)`, compressed if it ends in `.gz`. None or "-" is stdout."""
     if path is None or str(path) == STANDARD_STREAM:
         yield sys.stdout
         return
@@ -194,6 +194,6 @@ def _decode(blocks: Iterable[bytes], encoding: str, name: str) -> Iterator[str]:
         yield text
         if bad_bytes:
             raise DataError(
-                f"{name}:{line}: byte 0x{bad_bytes[0]:02x} is not {encoding.upper()}; save the file as UTF-8, "
-                "for example with `iconv -f windows-1252 -t utf-8`"
+                f"{name}:{line}: byte 0x{bad_bytes[0]:02x} is not {encoding.upper()}; "
+                "save the file as UTF-8, for example with `iconv -f windows-1252 -t utf-8`"
             )

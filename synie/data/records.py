@@ -30,7 +30,7 @@ def from_record(record: object, place: str = "record") -> Sentence:
 
     sentence.pos = _per_word(fields, "pos", length)
     sentence.lemmas = _per_word(fields, "lemmas", length)
-    sentence.heads = fields.each("heads", to_integer)
+    sentence.heads = fields.take("heads", _integers)
     if sentence.heads is not None:
         check_heads(sentence.heads, length, place)
     sentence.deprels = _per_word(fields, "deprels", length)
@@ -136,6 +136,14 @@ def _strings(value: object, place: str) -> list[str]:
         for index, item in enumerate(items):
             _string(item, f"{place}[{index}]")
     return items
+
+
+def _integers(value: object, place: str) -> list[int]:
+    items = _list(value, place)
+    return [
+        item if type(item) is int else to_integer(item, f"{place}[{index}]")
+        for index, item in enumerate(items)
+    ]
 
 
 def _name(value: object, place: str) -> str:
@@ -301,8 +309,12 @@ def _relation_record(relation: Relation) -> dict[str, Any]:
 
 def _graph_record(graph: SemanticGraph) -> dict[str, Any]:
     nodes = [
-        {"start_char": node.anchor[0], "end_char": node.anchor[1], **node.extra} if node.anchor else node.extra
+        {"start_char": node.anchor[0], "end_char": node.anchor[1], **node.extra}
+        if node.anchor
+        else node.extra
         for node in graph.nodes
     ]
-    edges = [_present(edge.extra, source=edge.source, target=edge.target, label=edge.label) for edge in graph.edges]
+    edges = [
+        _present(edge.extra, source=edge.source, target=edge.target, label=edge.label) for edge in graph.edges
+    ]
     return _present(graph.extra, nodes=nodes, edges=edges)

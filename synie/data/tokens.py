@@ -1,4 +1,4 @@
-"""Splitting English text into words as the English Web Treebank does: `did n't`, `army 's`, `well - known`."""
+"""English text to words as the English Web Treebank has them: `did n't`, `army 's`, `well - known`."""
 
 import re
 import unicodedata
@@ -8,7 +8,10 @@ _ABBREVIATIONS = (
     "approx ave blvd rd jan feb apr aug sept oct nov dec"
 )
 # The treebank splits a word at its hyphens, except after these.
-_PREFIXES = "anti bi co counter de e ex inter intra macro micro mid mis multi neo non post pre pro re semi sub tri ultra un"
+_PREFIXES = (
+    "anti bi co counter de e ex inter intra macro micro mid mis multi neo non post pre pro re semi sub tri "
+    "ultra un"
+)
 _WORD = re.compile(
     rf"""
       (?:https?://|ftp://|mailto:|www\.)[^\s<>"]*[^\s<>"'.,;:!?)\]]     # web address
@@ -48,7 +51,7 @@ def split_words(text: str) -> list[tuple[int, int]]:
 
 
 def _continues(text: str, position: int) -> bool:
-    """Whether a cut before `position` would part a letter from its accent, or an emoji from its other half."""
+    """Whether a cut before `position` would part a letter from its accent, or divide an emoji."""
     before, after = text[position - 1], text[position]
     if before.isascii() and after.isascii():
         return False

@@ -42,14 +42,23 @@ def read_brackets(table: Table, column: int) -> list[Span]:
     return spans
 
 
+def read_entities(table: Table, column: int) -> list[Span] | None:
+    """A column of dashes says that the sentence is not annotated, where stars say that it has no entity."""
+    return None if set(table.columns[column]) == {"-"} else read_brackets(table, column)
+
+
+def write_entities(entities: list[Span] | None, length: int) -> list[str]:
+    return ["-"] * length if entities is None else write_brackets(entities, length)
+
+
 def predicate_brackets(frame: Frame) -> list[Span]:
-    """`V` and `C-V` spans for formats in which another column points out the predicate, so V need not start at it."""
+    """`V` and `C-V` spans for formats that mark the predicate elsewhere, so V need not start at it."""
     spans = frame.predicate_spans or [Span(frame.predicate, frame.predicate + 1)]
     return [Span(span.start, span.end, "C-V" if index else "V") for index, span in enumerate(spans)]
 
 
 def write_brackets(spans: Iterable[Span], length: int) -> list[str]:
-    """A column for the spans. Brackets can nest but not cross, so a span that crosses an earlier one is left out."""
+    """A column for the spans. They can nest, but a span that crosses an earlier one is left out."""
     opened, closed = [""] * length, [""] * length
     open_ends: list[int] = []
     for span in sorted(spans, key=lambda span: (span.start, -span.end)):

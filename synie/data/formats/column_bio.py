@@ -37,7 +37,7 @@ _BLANK = "_"
 
 @dataclass(frozen=True)
 class _Layout:
-    """`width` is the number of columns. It is None where the words are numbered, since those lines may vary."""
+    """`width` counts the columns. It is None where the words are numbered, since those lines may vary."""
 
     width: int | None
 

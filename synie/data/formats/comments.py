@@ -17,7 +17,7 @@ def split_comment(line: str) -> tuple[str, str | None]:
 
 
 def read_comments(lines: list[str]) -> tuple[dict[str, Any], dict[str, Any]]:
-    """The record's fields, and its native ones: all the `comments`, unless the id and the text give them back."""
+    """The record's fields, and its native ones: all the `comments`, if there are more than those fields."""
     record: dict[str, Any] = {}
     for key, value in map(split_comment, lines):
         if key in _FIELDS and value:

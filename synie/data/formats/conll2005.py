@@ -1,4 +1,4 @@
-"""CoNLL-2005. Every layout ends with the props: a column of predicate lemmas, then a bracket column for each."""
+"""CoNLL-2005. Every layout ends with the props: the predicates' lemmas, then a bracket column for each."""
 
 from collections.abc import Iterable, Iterator
 from itertools import zip_longest
@@ -7,7 +7,14 @@ from typing import TextIO
 
 from synie.data.bio import frame_from_spans
 from synie.data.formats.base import Format, Source
-from synie.data.formats.brackets import is_bracket, predicate_brackets, read_brackets, write_brackets
+from synie.data.formats.brackets import (
+    is_bracket,
+    predicate_brackets,
+    read_brackets,
+    read_entities,
+    write_brackets,
+    write_entities,
+)
 from synie.data.formats.columns import Table, blocks, join_columns, split_cells, to_label
 from synie.data.formats.losses import encode_reporting_losses
 from synie.data.formats.native import NativeFields, filled
@@ -66,8 +73,8 @@ def _decode(table: Table, forms: list[str] | None = None) -> Sentence:
         target -= 1
     if target not in _LEADING_COLUMNS:
         raise DataError(
-            f"{table.place()}: {target + 1} columns stand before the brackets; CoNLL-2005 has the lemma alone, "
-            "the word and the lemma, or word, POS, parse, entities, sense and lemma"
+            f"{table.place()}: {target + 1} columns stand before the brackets; CoNLL-2005 has the "
+            "lemma alone, the word and the lemma, or word, POS, parse, entities, sense and lemma"
         )
     if target:
         forms = columns[_WORD]
@@ -77,15 +84,15 @@ def _decode(table: Table, forms: list[str] | None = None) -> Sentence:
     if target > _ENTITIES:
         sentence.pos = filled({"pos": columns[_POS]}, BLANK).get("pos")
         sentence.parse = read_parse(table, _PARSE, words, columns[_POS])
-        sentence.entities = read_brackets(table, _ENTITIES)
+        sentence.entities = read_entities(table, _ENTITIES)
 
     predicates = [word for word, lemma in enumerate(columns[target]) if lemma != BLANK]
     frame_columns = range(target + 1, len(columns))
     if len(predicates) != len(frame_columns):
         raise DataError(
-            f"{table.place()}: column {target + 1} marks {len(predicates)} predicate(s), but {len(frame_columns)} "
-            f"bracket column(s) follow; give each predicate its lemma and a column, and other words {BLANK}. "
-            "A .words file is read through its .props file"
+            f"{table.place()}: column {target + 1} marks {len(predicates)} predicate(s), but "
+            f"{len(frame_columns)} bracket column(s) follow; give each predicate its lemma and a column, "
+            f"and other words {BLANK}. A .words file is read through its .props file"
         )
     sentence.frames = []
     for predicate, column in zip(predicates, frame_columns, strict=True):
@@ -118,7 +125,7 @@ def _encode_combined(sentence: Sentence) -> str:
         senses[frame.predicate] = write_sense(props[0][frame.predicate], frame.sense)
     phrases, tags = phrases_and_tags(sentence)
     columns = [write_words(sentence.words, native), list(map(to_label, tags or [BLANK] * length))]
-    columns += [write_brackets(phrases, length), write_brackets(sentence.entities or (), length), senses]
+    columns += [write_brackets(phrases, length), write_entities(sentence.entities, length), senses]
     return join_columns(columns + props)
 
 

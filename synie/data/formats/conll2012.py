@@ -9,7 +9,13 @@ from typing import TextIO
 
 from synie.data.bio import PREDICATE_ROLES, frame_from_spans, predicate_parts
 from synie.data.formats.base import Format, Source
-from synie.data.formats.brackets import is_bracket, read_brackets, write_brackets
+from synie.data.formats.brackets import (
+    is_bracket,
+    read_brackets,
+    read_entities,
+    write_brackets,
+    write_entities,
+)
 from synie.data.formats.columns import Table, blocks, join_columns, split_cells, to_label
 from synie.data.formats.losses import encode_reporting_losses
 from synie.data.formats.native import NativeFields, filled
@@ -65,7 +71,7 @@ def _decode(table: Table) -> Sentence:
             "coreference": columns[-1],
         }
         native |= filled(kept, BLANK)
-        sentence.entities = read_brackets(table, _ENTITIES)
+        sentence.entities = read_entities(table, _ENTITIES)
         frame_columns = range(_ENTITIES + 1, len(columns) - 1)
     sentence.frames, unused = _frames(table, frame_columns)
     sentence.extra[_NAME] = native | filled({"rolesets": unused}, BLANK)
@@ -151,7 +157,7 @@ def _encode(sentence: Sentence) -> str:
     # Only a one-word entity has no star.
     entities = [
         cell.replace("*)", ")") if cell[0] == "(" else cell
-        for cell in write_brackets(sentence.entities or (), length)
+        for cell in write_entities(sentence.entities, length)
     ]
     return join_columns(
         [*columns, kept("word_senses"), kept("speakers"), entities, *roles, kept("coreference")]

@@ -1,6 +1,7 @@
 """CoNLL-U. Reading loses none of the file, and writing loses none of the record.
 
-The record's `conllu` field keeps what only CoNLL-U has. A `# synie = {...}` comment keeps what only the record has.
+The record's `conllu` field keeps what only CoNLL-U has, and a `# synie = {...}` comment keeps what only the
+record has.
 """
 
 import logging
@@ -53,13 +54,13 @@ def decode(name: str, block: Block, *, more_columns: bool = False) -> tuple[Sent
     rows: list[list[str]] = []
     for number, line in block:
         if _is_comment(line):
-            comments.append(line.lstrip())
+            comments.append(line.lstrip().rstrip(" \t"))
             continue
         row = _split(line)
         if len(row) < WIDTH or (len(row) > WIDTH and not more_columns):
             raise DataError(
-                f"{name}:{number}: this line has {len(row)} columns, but CoNLL-U has {WIDTH}; "
-                f"separate them with tabs, and write {BLANK} in an empty one"
+                f"{name}:{number}: this line has {len(row)} column(s), but CoNLL-U has {WIDTH}; separate "
+                f"them with tabs, and write {BLANK} in an empty one. For columns of roles, use --from up"
             )
         if row[0] == str(len(rows) + 1):
             rows.append(row)

@@ -1,9 +1,9 @@
-"""What a format could not hold. It is found by reading back each record as written, so no writer can forget any."""
+"""What a format could not hold, found by reading each record back, so that no writer can overlook any."""
 
 import logging
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any
+from typing import Any, TypeGuard
 
 from synie.data.formats.base import Source
 from synie.data.records import to_record
@@ -86,7 +86,7 @@ def _lost_fields(record: dict[str, Any], restored: dict[str, Any], prefix: str =
             yield prefix + key
 
 
-def _are_objects(value: Any) -> bool:
+def _are_objects(value: Any) -> TypeGuard[list[dict[str, Any]]]:
     return isinstance(value, list) and all(isinstance(item, dict) for item in value)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import TextIO
 
 from synie.data.formats.base import Format, Source
+from synie.data.formats.brackets import is_bracket
 from synie.data.formats.losses import encode_reporting_losses
 from synie.data.formats.treebank import join_parse, phrases_and_tags, split_parse
 from synie.data.recovery import skippable
@@ -62,8 +63,8 @@ def _encode(sentence: Sentence) -> str:
 
 
 def _detect(source: Source) -> bool:
-    opening = source.opening(200)
-    return bool(_OPENING.match(opening)) and not re.search(r"\([A-Z-]+\*", opening.replace("-NONE-*", ""))
+    # A column of brackets, such as `(S(NP*`, opens in the same way.
+    return bool(_OPENING.match(source.opening(200))) and not is_bracket(source.sample()[0].split()[0])
 
 
 FORMAT = Format(

@@ -91,7 +91,7 @@ def _read_file(path: str | Path, format: Format | None) -> Iterator[Sentence]:
 def _read_folder(folder: Path, format: Format | None) -> Iterator[Sentence]:
     detected = {path: detect(path) for path in _data_files(folder)}
     format = format or _only_format(folder, detected)
-    # A damaged file goes undetected. Its ending shows that it belongs, so it gets its error and is not skipped.
+    # A damaged file goes undetected. Its ending shows that it belongs, so it gets its error.
     endings = {_ending(path) for path, found in detected.items() if found is format}
     chosen = {
         path: None

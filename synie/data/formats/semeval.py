@@ -74,7 +74,7 @@ def _decode(identifier: str, marked: str, place: str) -> tuple[Sentence, Relatio
         for start, end in split_words(text)
         for piece in pairwise([start, *(cut for cut in cuts if start < cut < end), end])
     ]
-    relation = Relation(*(_span(name, positions, offsets, place) for name in ("e1", "e2")))
+    relation = Relation(_span("e1", positions, offsets, place), _span("e2", positions, offsets, place))
     words = [text[start:end] for start, end in offsets]
     return Sentence(words, identifier, text, relations=[relation], place=place), relation
 

@@ -80,8 +80,8 @@ def _span(item: dict[str, Any], prefix: str, place: str) -> dict[str, Any]:
     )
     if isinstance(item["token"], list) and not 0 <= start <= last < len(item["token"]):
         raise DataError(
-            f"{place}: {prefix}_start {start} and {prefix}_end {last} do not fit this {len(item['token'])}-word "
-            "sentence; both count words from 0, and the end is the entity's last word"
+            f"{place}: {prefix}_start {start} and {prefix}_end {last} do not fit this "
+            f"{len(item['token'])}-word sentence; both count words from 0, and the end is the last word"
         )
     return {"start": start, "end": last + 1, "type": item.pop(f"{prefix}_type", None)}
 

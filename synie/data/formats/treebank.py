@@ -59,7 +59,7 @@ def join_parse(phrases: Sequence[Span], words: Sequence[str], tags: Sequence[str
 
 
 def split_parse(parse: str, place: str) -> tuple[list[Span], list[str], list[str]]:
-    """The phrases, words and tags of a parse. Traces are not words, and phrases of nothing else are left out."""
+    """The phrases, words and tags of a parse, without its traces and the phrases that hold nothing else."""
     phrases: list[Span] = []
     unclosed: list[Span] = []
     words: list[str] = []
