@@ -1,6 +1,6 @@
 """CPU time and peak memory of `synie data convert` on generated files of one and four times a size.
 
-    python benchmarks/convert.py [--words 250000] [--formats conllu tacred ...]
+    python -m benchmarks.convert [--words 250000] [--formats conllu tacred ...]
 
 Each format is written from JSONL and then read back to JSONL, every run in a process of its own.
 """
