@@ -1,7 +1,7 @@
 """`synie data`: each subcommand is a module with `add_arguments` and `run`."""
 
 import argparse
-import importlib.util
+import importlib
 
 _SUBCOMMANDS = {
     "prepare": "turn a corpus as it is distributed into train, dev and test files",
@@ -13,8 +13,6 @@ _SUBCOMMANDS = {
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     subcommands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for name, summary in _SUBCOMMANDS.items():
-        if importlib.util.find_spec(f"{__name__}.{name}") is None:
-            continue
         module = importlib.import_module(f"{__name__}.{name}")
         subcommand = subcommands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
         subcommand.set_defaults(run_subcommand=module.run)

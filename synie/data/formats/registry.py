@@ -102,8 +102,8 @@ def _read_folder(folder: Path, format: Format | None) -> Iterator[Sentence]:
         raise DataError(f"{folder}: this folder holds no files; check the path")
     if skipped := [path for path in detected if path not in chosen]:
         logger.info(
-            "%s: reading %d %s file(s), and not %d other(s) such as %s",
-            *(folder, len(chosen), format.name, len(skipped), skipped[0].relative_to(folder)),
+            f"{folder}: {len(chosen)} of {len(detected)} files hold {format.name} records; "
+            f"the first that does not is {skipped[0].relative_to(folder)}"
         )
     for path in chosen:
         with skippable():
