@@ -67,10 +67,17 @@ def _in_folder(corpus: str | None, folder: Path, format: str | None = None) -> d
     if not folder.is_dir():
         state = "is not a folder" if folder.exists() else "does not exist"
         raise DataError(f"{folder} {state}; give a folder with {wanted}")
-    splits = _of_named_corpus(corpus, folder, format) if corpus else folders.find(folder, format)
+    splits = _of_named_corpus(corpus, folder, format) if corpus else _of_own_corpus(folder, format)
     if not splits:
         raise DataError(f"{folder}: there is no train split here; give a folder with {wanted}")
     return {name: with_graphs(name, split) for name, split in splits.items()}
+
+
+def _of_own_corpus(folder: Path, format: str | None) -> dict[str, Split]:
+    try:
+        return folders.find(folder, format)
+    except DataError as error:
+        raise DataError(f"{error}. For a corpus in its release's layout, give its name as well") from None
 
 
 def _of_named_corpus(corpus: str, folder: Path, format: str | None) -> dict[str, Split]:

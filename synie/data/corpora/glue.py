@@ -9,6 +9,7 @@ from synie.data import formats
 from synie.data.corpora.search import named, nearest, plain_name, spelling, walk
 from synie.data.corpora.split import Split
 from synie.data.formats.glue import labelled_task
+from synie.data.recovery import skippable
 from synie.data.sentence import Sentence
 from synie.errors import DataError, suggest
 
@@ -70,9 +71,10 @@ def find(task: str, folder: Path) -> dict[str, Split]:
 
 def _read(path: Path, task: Task) -> Iterator[Sentence]:
     for sentence in formats.read(path, "glue"):
-        if task.classes and sentence.label not in (None, *task.classes):
-            raise DataError(
-                f"{sentence.place}: {task.folder} has no label {sentence.label!r}; "
-                f"{suggest(sentence.label, task.classes)}"
-            )
-        yield sentence
+        with skippable():
+            if task.classes and sentence.label not in (None, *task.classes):
+                raise DataError(
+                    f"{sentence.place}: {task.folder} has no label {sentence.label!r}; "
+                    f"{suggest(sentence.label, task.classes)}"
+                )
+            yield sentence

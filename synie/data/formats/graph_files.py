@@ -42,7 +42,7 @@ class _Graphs:
         self._position = 0
         self._missing = 0
         self._ids_are_positions = True
-        # A gap in the ids excuses a mismatch only if the graph after the gap turns out to fit.
+        # A gap in the ids excuses a mismatch only if the next graph then fits where its id puts it.
         self._excused: DataError | None = None
 
     def skip_withdrawn(self, upcoming: Sentence) -> None:
@@ -57,7 +57,7 @@ class _Graphs:
         source = self._next
         if source is not None and source.graph is None:
             raise DataError(f"{source.place}: there is no graph here; give an MRP, SDP or SIFT .rdf file")
-        if source is not None and (attached := _fitted(sentence, source)):
+        if source is not None and self._is_due(source) and (attached := _fitted(sentence, source)):
             self._excused = None
             self._ids_are_positions &= _number(source) == self._position
             self._advance()
@@ -81,6 +81,9 @@ class _Graphs:
             logger.warning(
                 "%s: this file skips %d sentence(s), which get an empty graph", self._path, self._missing
             )
+
+    def _is_due(self, source: Sentence) -> bool:
+        return self._excused is None or _number(source) == self._position
 
     def _advance(self) -> None:
         self._next = next(self._rest, None)

@@ -8,6 +8,7 @@ from typing import Any
 from synie.data.formats.base import Format, Source
 from synie.data.formats.json_values import first_object, json_object, json_values
 from synie.data.records import from_record, to_integer
+from synie.data.recovery import on_error, skippable
 from synie.data.sentence import Sentence
 from synie.errors import DataError
 
@@ -23,16 +24,17 @@ def _read(source: Source) -> Iterator[Sentence]:
     wanted = _choose_framework(source)
     others = loose_edges = 0
     for place, value in json_values(source):
-        item = json_object(value, place)
-        if item.get("framework") not in (wanted, None):
-            others += 1
-            continue
-        json_object(item, place, "input")
-        record = {"id": item.pop("id", None), "text": item.pop("input")}
-        nodes, edges = _objects(item, "nodes", place), _objects(item, "edges", place)
-        graph = item | _graph(nodes, edges, place)
-        loose_edges += len(edges) - len(graph["edges"])
-        yield from_record(record | {"graph": graph}, place)
+        with skippable():
+            item = json_object(value, place)
+            if item.get("framework") not in (wanted, None):
+                others += 1
+                continue
+            json_object(item, place, "input")
+            record = {"id": item.pop("id", None), "text": item.pop("input")}
+            nodes, edges = _objects(item, "nodes", place), _objects(item, "edges", place)
+            graph = item | _graph(nodes, edges, place)
+            loose_edges += len(edges) - len(graph["edges"])
+            yield from_record(record | {"graph": graph}, place)
     if others:
         logger.info("%s: read the %s graphs, and not the %d in other frameworks", source.name, wanted, others)
     if loose_edges:
@@ -46,11 +48,13 @@ def _choose_framework(source: Source) -> str | None:
     # A file can be opened twice, where looking ahead would keep all of it in memory.
     ahead = Source.open(source.path) if source.path and source.path.is_file() else source.preview()
     found = set()
-    for place, value in json_values(ahead):
-        framework = json_object(value, place).get("framework")
-        if framework in (wanted, None):
-            return wanted
-        found.add(str(framework))
+    # Bad lines get their error when they are read, not here as well.
+    with on_error(lambda _: None):
+        for _, value in json_values(ahead):
+            framework = value.get("framework") if isinstance(value, dict) else None
+            if framework in (wanted, None):
+                return wanted
+            found.add(str(framework))
     if len(found) > 1 or (found and stated):
         raise DataError(
             f"{source.name}: there are no {wanted} graphs here, only {', '.join(sorted(found))}; "

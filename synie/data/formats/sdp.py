@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from synie.data.formats.base import Format, Source
 from synie.data.formats.columns import Table, blocks, split_cells
 from synie.data.formats.native import filled
+from synie.data.recovery import skippable
 from synie.data.sentence import Edge, Node, SemanticGraph, Sentence
 from synie.errors import DataError
 
@@ -21,9 +22,10 @@ def _read(source: Source) -> Iterator[Sentence]:
     for block in blocks(source):
         comments = [line.strip() for _, line in block if line.startswith("#") and line.strip() != _HEADING]
         if rows := [(number, line) for number, line in block if not line.startswith("#")]:
-            sentence = _decode(Table.from_block(source.name, rows, _FORM))
-            sentence.id = comments[-1][1:].strip() if comments else None
-            yield sentence
+            with skippable():
+                sentence = _decode(Table.from_block(source.name, rows, _FORM))
+                sentence.id = comments[-1][1:].strip() if comments else None
+                yield sentence
 
 
 def _decode(table: Table) -> Sentence:

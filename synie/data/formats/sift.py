@@ -54,7 +54,7 @@ class SiftGraphs:
             if stored is end or described is end:
                 raise DataError(
                     f"{self._triples if stored is end else self._nodes}: this file ends after {index:,} "
-                    "graphs, but the one beside it has more; check that the .rdf and .metadata belong together"
+                    "graphs, but the one beside it has more; do the .rdf and .metadata belong together?"
                 )
             nodes = _nodes(described, f"{self._nodes}: graph {index}")
             yield Sentence(graph=SemanticGraph(nodes, _edges(stored, len(nodes), place)), place=place)

@@ -10,6 +10,7 @@ from itertools import chain, islice
 
 from synie.data.formats.base import Format, Source
 from synie.data.formats.json_values import starts_as_json
+from synie.data.recovery import skippable
 from synie.data.sentence import Sentence
 from synie.errors import DataError
 
@@ -38,6 +39,7 @@ _IDS = ("id", "idx", "index")
 _DELIMITERS = "\t,;|"
 _LINES_TO_HEADER = 20
 _STATED_DELIMITER = re.compile(r"sep=(.)")
+_CLEAR_DECIMAL_COMMA = re.compile(r"-?\d+,\d\d?")
 _QUOTED = re.compile(r'"(?:[^"]|"")*"')
 
 
@@ -59,13 +61,14 @@ def read_rows(
     layout = _Layout.of(names, f"{name}:{line}")
     for number, cells in rows:
         place = f"{name}:{number}"
-        if len(cells) < layout.width or any(cell.strip() for cell in cells[len(names) :]):
-            raise DataError(
-                f"{place}: this row has {len(cells)} cells for the {len(names)} columns "
-                f"{', '.join(names)}; give one for each, and look for a stray separator or line break"
-            )
-        if cells != header[1]:  # Files joined with `cat` repeat their header.
-            yield layout.record(cells, place, decimal_comma)
+        with skippable():
+            if len(cells) < layout.width or any(cell.strip() for cell in cells[len(names) :]):
+                raise DataError(
+                    f"{place}: this row has {len(cells)} cells for the {len(names)} columns "
+                    f"{', '.join(names)}; give one for each, and look for a stray separator or line break"
+                )
+            if cells != header[1]:  # Files joined with `cat` repeat their header.
+                yield layout.record(cells, place, decimal_comma)
 
 
 @dataclass(frozen=True)
@@ -109,7 +112,7 @@ class _Layout:
         )
 
     def record(self, cells: list[str], place: str, decimal_comma: bool) -> Sentence:
-        # The text stays exactly as it is, since graphs are anchored to its characters.
+        # The text keeps its white space, since graphs are anchored to its characters.
         sentence, *second = (Sentence(text=cells[position], place=place) for position in self.texts)
         sentence.pair = second[0] if second else None
         if self.id is not None:
@@ -127,8 +130,9 @@ def _text_keys(keys: Sequence[str]) -> Sequence[str]:
 
 
 def _score(cell: str, place: str, decimal_comma: bool) -> float:
+    has_comma = decimal_comma or _CLEAR_DECIMAL_COMMA.fullmatch(cell)
     try:
-        score = float(cell.replace(",", ".") if decimal_comma else cell)
+        score = float(cell.replace(",", ".") if has_comma else cell)
     except ValueError:
         score = math.nan
     if not math.isfinite(score):
@@ -174,13 +178,14 @@ def _find_header(source: Source) -> tuple[int, str, list[str]]:
 
 def _csv_rows(name: str, lines: Iterator[tuple[int, str]], delimiter: str) -> Iterator[Row]:
     for number, line in lines:
-        yield number, _quoted_row(f"{name}:{number}", line, lines, delimiter)
+        with skippable():
+            yield number, _quoted_row(f"{name}:{number}", line, lines, delimiter)
 
 
 def _quoted_row(place: str, line: str, more: Iterator[tuple[int, str]], delimiter: str) -> list[str]:
     """The row that starts with `line`. A quoted cell with line breaks takes further lines from `more`."""
     if '"' not in line:
-        return line.split(delimiter)
+        return [cell.lstrip(" ") for cell in line.split(delimiter)]
     lines = (f"{text}\n" for text in chain([line], (text for _, text in more)))
     try:
         return next(csv.reader(lines, delimiter=delimiter, strict=True, skipinitialspace=True))
@@ -200,7 +205,8 @@ def _tab_rows(name: str, lines: Iterator[tuple[int, str]]) -> Iterator[Row]:
         cells = line.split("\t")
         is_broken = len(cells) != len(header) and any(_is_left_open(cell) for cell in cells)
         if quotes_all or is_broken:
-            yield number, _quoted_row(f"{name}:{number}", line, lines, "\t")
+            with skippable():
+                yield number, _quoted_row(f"{name}:{number}", line, lines, "\t")
         else:
             yield number, [_without_escapes(cell) for cell in cells]
 

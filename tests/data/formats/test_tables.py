@@ -1,0 +1,99 @@
+import csv
+import io
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from synie.data import formats
+from synie.data.recovery import on_error
+from synie.errors import DataError
+
+QUOTING = '"Stay here, she said.'
+QUOTED = 'She told us to "stay".'
+
+
+@pytest.mark.parametrize(
+    ("task", "labels", "second"),
+    [
+        ("CoLA", ["1", "0"], None),
+        ("SST-2", ["1", "0"], None),
+        ("MRPC", ["1", "0"], QUOTED),
+        ("STS-B", [4.25, 1.0], QUOTED),
+        ("QQP", ["1", "0"], QUOTED),
+        ("MNLI", ["entailment", "contradiction"], QUOTED),
+        ("QNLI", ["entailment", "not_entailment"], QUOTED),
+        ("RTE", ["entailment", "not_entailment"], QUOTED),
+    ],
+)
+def test_glue_files_are_read_with_quoting_off(fixtures, task, labels, second):
+    train = list(formats.read(fixtures / "glue" / task / "train.tsv"))
+    test = next(formats.read(max((fixtures / "glue" / task).glob("test*.tsv"))))
+    assert [sentence.label for sentence in train] == labels
+    assert (test.id, test.label) == ("0", None)
+    for sentence in (train[0], test):
+        assert (sentence.text, sentence.pair and sentence.pair.text, sentence.words) == (QUOTING, second, [])
+
+
+def test_a_table_keeps_its_other_columns(fixtures, records):
+    assert records(fixtures / "tables/reviews.csv")[1] == {
+        "id": "2",
+        "text": 'The "fresh" soup was cold.',
+        "label": "bad",
+        "columns": {"shop": "South"},
+    }
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "sentence1,sentence2,score\nA b,C,4.5\n",
+        "Score;Text A;Text B\r\n4,5;A b;C\r\n;;\r\n",
+        "premise\thypothesis\tsimilarity\nA b\tC\t4,5",
+        '"text"\t"pair"\t"score"\n"A b"\t"C"\t4.5\n',
+        "sep=|\ntext_1|text_2|score\nA b|C|4.5\n",
+        "My export,,\n\nsentence1, sentence2, score,,\nA b, C, 4.5\nsentence1, sentence2, score,,\n",
+    ],
+)
+def test_tables_as_people_save_them(saved, records, text):
+    assert records(saved(text)) == [{"text": "A b", "pair": {"text": "C"}, "label": 4.5}]
+
+
+def test_a_tsv_cell_is_unquoted_only_where_quoting_did_a_job(saved):
+    path = saved('text\tlabel\n"Go."\ta\n"Say ""go""."\ta\n"Two\nlines"\ta\n"Go, he said\ta\n')
+    assert [each.text for each in formats.read(path)] == ['"Go."', 'Say "go".', "Two\nlines", '"Go, he said']
+
+
+@given(st.lists(st.text('ab,;"\t\n é', min_size=1).map(lambda text: f"x{text}"), min_size=1))
+def test_what_the_csv_module_writes_is_read_back(texts):
+    stream = io.StringIO()
+    csv.writer(stream, lineterminator="\n").writerows([("text", "label"), *((text, "a") for text in texts)])
+    source = formats.Source("table", [stream.getvalue()])
+    assert [sentence.text for sentence in formats.FORMATS["table"].read(source)] == texts
+
+
+def test_a_word_is_not_taken_for_a_header(saved):
+    assert formats.detect(saved("Target\tB-ORG\nopened\tO\n\n", "train.tsv")).name == "bio"
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("body,label\nHi,a\n", ":1: no column of 'body', 'label' is known to hold the text"),
+        ("text,Text,label\nHi,Ho,a\n", ":1: two columns are named 'text'"),
+        ("text,label\nHi,a\nOne, two,a\n", ":3: this row has 3 cells for the 2 columns"),
+        ('text,label\n"Hi,a\nHo,b\n', ":2: this row's quotation marks do not pair up"),
+        ("text,score\nHi,nan\n", ":2: the score 'nan' is not a number"),
+        ("text\tscore\nHi\t1,234\n", ":2: the score '1,234' is not a number"),
+    ],
+)
+def test_errors_name_the_line(saved, records, text, message):
+    with pytest.raises(DataError, match=message):
+        records(saved(text))
+
+
+def test_a_check_goes_on_after_a_bad_row(saved, records):
+    errors = []
+    with on_error(errors.append):
+        assert records(saved("text,score\nHi\nHo,x\nHa,1\n")) == [{"text": "Ha", "label": 1.0}]
+    assert len(errors) == 2
