@@ -1,3 +1,5 @@
+import functools
+import os
 import tarfile
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,6 +10,9 @@ from hypothesis import settings
 from synie.commands import main
 
 ROOT = Path(__file__).parent.parent
+
+# The tests' models are so small that a second thread only slows them down.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=50)
 settings.load_profile("seeded")
@@ -60,3 +65,58 @@ def cli(capsys):
         return Outcome(status, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture(scope="session")
+def sample():
+    return ROOT / "synie" / "data" / "sample" / "sentences"
+
+
+@pytest.fixture(scope="session")
+def tiny(tmp_path_factory):
+    """`tiny("roberta")` is the folder of a small, randomly initialised Hugging Face model of that family."""
+    from tests.tiny_transformers import save_tiny
+
+    return functools.cache(lambda family="bert": save_tiny(family, tmp_path_factory.mktemp(family)))
+
+
+@pytest.fixture(scope="session")
+def few_records(tmp_path_factory, sample):
+    """`few_records("pairs")` is a corpus folder with the first few records of each of the sample's splits."""
+
+    @functools.cache
+    def cut(kind="sentences"):
+        folder = tmp_path_factory.mktemp(kind)
+        for split, count in (("train", 24), ("dev", 6), ("test", 6)):
+            lines = (sample.parent / kind / f"{split}.jsonl").read_text(encoding="utf-8").splitlines(True)
+            (folder / f"{split}.jsonl").write_text("".join(lines[:count]), encoding="utf-8")
+        return folder
+
+    return cut
+
+
+@pytest.fixture(scope="session")
+def quick(tiny, few_records):
+    """The arguments of `synie train` for one short epoch of a config on a tiny model."""
+
+    def arguments(config, folder, *settings, family="bert", data=None):
+        data = data or few_records("pairs" if str(config).startswith("glue") else "sentences")
+        variables = (f"transformer={tiny(family)}", f"data_dir={data}", "scale=cpu")
+        settings = ("trainer.epochs=1", "trainer.device=cpu", *settings)
+        flags = [f"--var={text}" for text in variables] + [f"--set={text}" for text in settings]
+        return ["train", str(config), "-s", str(folder), *flags]
+
+    return arguments
+
+
+@pytest.fixture(scope="session")
+def trained(tmp_path_factory, quick):
+    """`trained("srl_late_gold", "KEY=VALUE", ...)` is a run folder, shared between tests: do not change it."""
+
+    @functools.cache
+    def train(config, *settings, **options):
+        folder = tmp_path_factory.mktemp("run")
+        assert main(quick(config, folder, *settings, **options)) == 0
+        return folder
+
+    return train

@@ -19,6 +19,8 @@ _COMMANDS = {
     "data": "prepare, convert and check corpora",
     "list": "show every registered name with its options",
 }
+# A submodule named `list` would hide the built-in in this file.
+_MODULES = {"list": "listing"}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -57,7 +59,7 @@ def _parser(arguments: Sequence[str]) -> argparse.ArgumentParser:
     for name, summary in _COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
         if arguments and arguments[0] == name:
-            module = importlib.import_module(f"synie.commands.{name}")
+            module = importlib.import_module(f"synie.commands.{_MODULES.get(name, name)}")
             command.set_defaults(run=module.run)
             module.add_arguments(command)
     return parser

@@ -18,10 +18,10 @@ _VARIABLE_USE = re.compile(r"""extVar\(\s*['"]([^'"]+)['"]""")
 
 
 def bundled_folder() -> Path:
-    """`training_config/`, which lies inside an installed package and beside a checked-out one."""
+    """`training_config/`, which a link brings into the package. Where git makes no links, it lies beside it."""
     package = Path(__file__).resolve().parent.parent
     inside = package / "training_config"
-    return inside if inside.is_dir() else package.parent / "training_config"
+    return inside.resolve() if inside.is_dir() else package.parent / "training_config"
 
 
 def find_config(name: str | Path) -> Path:

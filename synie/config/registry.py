@@ -20,8 +20,10 @@ from synie.errors import ConfigError
 SUPPLIED = frozenset({"context", "reader", "pretrained", "vocabulary", "num_edge_types"})
 """Constructor arguments that synie passes itself. They are not config keys."""
 
-INFERRED = frozenset({"input_dim", "input_size", "hidden_size", "num_heads", "feedforward_dim"})
-"""Constructor arguments that follow from the width of a part's input, unless the config states them."""
+INFERRED = frozenset(
+    {"input_dim", "input_size", "hidden_size", "bidirectional", "num_heads", "feedforward_dim"}
+)
+"""Constructor arguments of encoders that synie chooses, unless the config states them."""
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,6 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-import safetensors
 import safetensors.torch
 import torch
 
@@ -94,7 +93,9 @@ def load_archive(model: str | Path, *, device: str | None = None) -> Predictor:
             built = blueprint.build_model(pretrained, reader)
     except ConfigError as error:
         raise ArchiveError(f"{path}: {error}") from error
-    except (KeyError, TypeError, ValueError, safetensors.SafetensorError) as error:
+    except ArchiveError:
+        raise
+    except Exception as error:  # tokenizers, for one, raises a bare Exception
         raise ArchiveError(
             f"{path}: its contents are damaged ({error!r}); copy it again, or retrain"
         ) from error

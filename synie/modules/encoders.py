@@ -1,6 +1,7 @@
 """`Seq2SeqEncoder`s, ours and allennlp-light's: the graph-reading kind, and building one for a given width."""
 
 import math
+import warnings
 from typing import Any
 
 from allennlp_light.modules import FeedForward
@@ -70,7 +71,7 @@ def build_encoder(
     """The encoder for states of this width. Sizes that the config leaves open follow the transformer's."""
     _refuse_unusable(part)
     if part.cls is ComposeEncoder:
-        stages = []
+        stages: list[Seq2SeqEncoder] = []
         for stage in _stages(part):
             stages.append(
                 build_encoder(stage, stages[-1].get_output_dim() if stages else width, pretrained, reader)
@@ -81,7 +82,14 @@ def build_encoder(
         encoder = part.without("feedforward").build(feedforward=layers.build(input_dim=width))
     else:
         edge_types = len(reader.vocabulary.edge_types)
-        encoder = part.build(num_edge_types=edge_types, **_sizes(part, width, pretrained.config))
+        with warnings.catch_warnings():
+            # torch remarks on how allennlp-light calls it, which no config can change.
+            warnings.filterwarnings("ignore", "enable_nested_tensor|.*weight_norm")
+            encoder = part.build(num_edge_types=edge_types, **_sizes(part, width, pretrained.config))
+    if part.config["type"] == "augmented_lstm":
+        # allennlp-light's wrapper asks this one for its widths by names that it does not have.
+        lstm = encoder._module
+        lstm.input_size, lstm.hidden_size = lstm.embed_dim, lstm.lstm_dim
     if encoder.get_input_dim() != width:
         raise ConfigError(
             f"{part.path}: its input width is {encoder.get_input_dim()}, but it is given states of width "

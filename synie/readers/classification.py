@@ -12,7 +12,7 @@ from torch import Tensor
 
 from synie.config import Part
 from synie.data.sentence import Sentence
-from synie.errors import ConfigError, DataError
+from synie.errors import DataError
 from synie.graphs import GraphBuilder
 from synie.readers.batches import Edges, PieceBatch, Tensors, length_mask, pad
 from synie.readers.pieces import overlapping, word_characters
@@ -167,7 +167,7 @@ class ClassificationReader(DatasetReader):
                 )
             return number
         if number is not None and not number.is_integer():
-            raise ConfigError(
+            raise DataError(
                 f"{sentence.place}: label {label!r} is a fraction, not a class; give classes names, "
                 "or regress with --set dataset_reader.metric=regression"
             )

@@ -1,0 +1,80 @@
+import io
+import json
+import shutil
+import tarfile
+
+import pytest
+import safetensors.torch
+
+import synie
+from synie.errors import ArchiveError
+from tests.building import ADA
+
+
+def rewritten(run, path, name, change):
+    with tarfile.open(run / "model.tar.gz") as source, tarfile.open(path, "w:gz") as target:
+        for member in source:
+            content = source.extractfile(member).read()
+            content = change(content) if member.name == name else content
+            if content is not None:
+                member.size = len(content)
+                target.addfile(member, io.BytesIO(content))
+    return path
+
+
+def with_keys(**keys):
+    return lambda content: json.dumps(json.loads(content) | keys).encode()
+
+
+def without_a_tensor(content):
+    weights = safetensors.torch.load(content)
+    del weights["crf.transitions"]
+    return safetensors.torch.save(weights)
+
+
+def test_it_needs_neither_its_run_nor_its_transformer(cli, quick, tiny, tmp_path):
+    transformer = shutil.copytree(tiny("modernbert"), tmp_path / "transformer")
+    assert cli(*quick("srl_joint_gold", tmp_path / "run"), "--var", f"transformer={transformer}").status == 0
+    expected = synie.load(tmp_path / "run").predict(ADA)
+    archive = shutil.move(tmp_path / "run" / "model.tar.gz", tmp_path / "moved.tar.gz")
+    shutil.rmtree(transformer)
+    shutil.rmtree(tmp_path / "run")
+    assert synie.load(archive).predict(ADA) == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "change", "message"),
+    [
+        ("manifest.json", with_keys(format_version=2), "format version 2.*upgrade synie"),
+        ("manifest.json", lambda _: None, "synie did not write it"),
+        ("tokenizer.json", lambda _: None, "lacks tokenizer.json"),
+        ("tokenizer.json", lambda _: b"{}", "damaged"),
+        ("vocabulary.json", lambda _: b"[", "damaged"),
+        ("weights.safetensors", without_a_tensor, "crf.transitions"),
+        ("weights.safetensors", lambda content: content[:-9], "damaged"),
+        ("config.json", with_keys(model={"type": "my_parts.Model"}), "--include-package"),
+    ],
+)
+def test_a_damaged_member_is_named(trained, tmp_path, name, change, message):
+    with pytest.raises(ArchiveError, match=message):
+        synie.load(rewritten(trained("ner_baseline"), tmp_path / "changed.tar.gz", name, change))
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda data: data[:-5],
+        lambda data: data[:9000],
+        lambda data: b"",
+        lambda data: data[:-20000] + b"?" + data[-19999:],
+    ],
+)
+def test_a_damaged_file_is_refused(trained, tmp_path, damage):
+    (tmp_path / "model.tar.gz").write_bytes(damage((trained("ner_baseline") / "model.tar.gz").read_bytes()))
+    with pytest.raises(ArchiveError, match="copy it again"):
+        synie.load(tmp_path)
+
+
+def test_a_missing_model_is_a_users_mistake(cli, tmp_path):
+    outcome = cli("predict", tmp_path, "-")
+    assert outcome.status == 2 and "finished run" in outcome.err
