@@ -21,6 +21,7 @@ from synie.modules.pretrained import Pretrained
 from synie.readers.vocabulary import Vocabulary
 from synie.training.run import Run
 from synie.training.schedule import epoch_batches
+from synie.training.splits import splits_of
 
 LABELS = [f"label{number}" for number in range(59)]
 
@@ -72,7 +73,7 @@ def main() -> None:
         run = Run(load_config("glue_semantic", {"corpus": "qqp", "data_dir": folder}))
         reader = run.blueprint.build_reader(Pretrained.from_name(options.transformer), Vocabulary())
         started = time.process_time()
-        instances = reader.training_instances(run.find_data().train(reader.layer))
+        instances = reader.training_instances(splits_of(run.data)["train"].read())
         lengths = [len(instance) for instance in instances]
         for rows in epoch_batches(lengths, 32, seed=0, epoch=1)[:100]:
             reader.collate([instances[row] for row in rows])

@@ -12,8 +12,16 @@ __all__ = ["__version__", "load"]
 __version__ = "0.1.0"
 
 
-def load(model: str | Path, *, device: str | None = None) -> Predictor:
-    """Load a run folder or its `model.tar.gz`, on `device` or else the best one there is."""
-    from synie.inference.archive import load_archive
+def load(model: str | Path, *, parser: str | Path | None = None, device: str | None = None) -> Predictor:
+    """Load a run folder or its `model.tar.gz`, on `device` or else the best one there is.
 
-    return load_archive(model, device=device)
+    A `parser` replaces the input's trees: "bundled", a synie parser's run folder or archive, "stanza",
+    "stanza:LANG", "stanza:DIR" or "spacy:NAME".
+    """
+    from synie.inference.archive import load_archive
+    from synie.inference.parsers.loading import choose_parser
+
+    predictor = load_archive(model, device=device)
+    if parser is not None:
+        choose_parser(predictor, str(parser), device=device)
+    return predictor

@@ -29,3 +29,8 @@ def suggest(name: object, known: Iterable[str]) -> str:
     if nearest:
         return f"did you mean {nearest[0]!r}? The choices are {', '.join(choices)}"
     return f"choose from {', '.join(choices)}"
+
+
+def first_line(error: BaseException) -> str:
+    """Enough of another library's message to quote in one of ours."""
+    return str(error).strip().partition("\n")[0][:200]

@@ -103,6 +103,8 @@ def quick(tiny, few_records):
         data = data or few_records("pairs" if str(config).startswith("glue") else "sentences")
         variables = (f"transformer={tiny(family)}", f"data_dir={data}", "scale=cpu")
         settings = ("trainer.epochs=1", "trainer.device=cpu", *settings)
+        if str(config).endswith(("indomain", "jackknife")):
+            settings += ("trees.parser.trainer.epochs=1",)
         flags = [f"--var={text}" for text in variables] + [f"--set={text}" for text in settings]
         return ["train", str(config), "-s", str(folder), *flags]
 
@@ -111,7 +113,7 @@ def quick(tiny, few_records):
 
 @pytest.fixture(scope="session")
 def trained(tmp_path_factory, quick):
-    """`trained("srl_late_gold", "KEY=VALUE", ...)` is a run folder, shared between tests: do not change it."""
+    """`trained("srl_late_gold", "KEY=VALUE", ...)` is a run folder. Tests share it, so leave it as it is."""
 
     @functools.cache
     def train(config, *settings, **options):

@@ -15,6 +15,7 @@ _COMMANDS = {
     "train": "train a model from a Jsonnet config",
     "evaluate": "score a trained model on labelled data",
     "predict": "label records with a trained model",
+    "parse": "give records dependency trees",
     "score": "score a prediction file against a gold file",
     "data": "prepare, convert and check corpora",
     "list": "show every registered name with its options",

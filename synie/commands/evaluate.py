@@ -3,7 +3,7 @@
 import argparse
 import json
 
-from synie.commands.options import add_model_options
+from synie.commands.options import add_model_options, load_model
 from synie.data import formats
 
 
@@ -13,13 +13,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    from synie.config.registry import include_packages
-    from synie.inference.archive import load_archive
     from synie.inference.evaluation import evaluate
 
-    include_packages(options.include_package)
     gold = list(formats.read(options.data, options.format))
-    scores, _ = evaluate(
-        load_archive(options.model, device=options.device), gold, batch_size=options.batch_size
-    )
+    predictor = load_model(options)
+    scores, _ = evaluate(predictor, gold, batch_size=options.batch_size)
+    if predictor.reader.reads_trees:
+        scores["trees"] = {
+            "train": predictor.trees.trained_on,
+            "test": " and ".join(sorted(predictor.trees.used)),
+        }
     print(json.dumps(scores, indent=2, ensure_ascii=False))

@@ -1,6 +1,16 @@
 """Flags that several commands share."""
 
+from __future__ import annotations
+
 import argparse
+from typing import TYPE_CHECKING
+
+import synie
+
+if TYPE_CHECKING:
+    from synie.inference.predictor import Predictor
+
+PARSERS = "a synie parser's run folder or archive, stanza, stanza:LANG, stanza:DIR or spacy:NAME"
 
 
 def add_include_package(parser: argparse.ArgumentParser) -> None:
@@ -13,13 +23,25 @@ def add_include_package(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_reading_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--from", dest="format", metavar="FORMAT", help="the input's format (default: detected)"
+    )
+    parser.add_argument("--device", help="cpu, cuda, cuda:1... (default: cuda if there is one)")
+    add_include_package(parser)
+
+
 def add_model_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("model", metavar="MODEL", help="a run folder, or its model.tar.gz")
     parser.add_argument(
         "--batch-size", type=int, default=64, metavar="N", help="rows per batch (default: 64)"
     )
-    parser.add_argument("--device", help="cpu, cuda, cuda:1... (default: cuda if there is one)")
-    parser.add_argument(
-        "--from", dest="format", metavar="FORMAT", help="the input's format (default: detected)"
-    )
-    add_include_package(parser)
+    parser.add_argument("--parser", metavar="P", help=f"replace the input's trees: bundled, {PARSERS}")
+    add_reading_options(parser)
+
+
+def load_model(options: argparse.Namespace) -> Predictor:
+    from synie.config.registry import include_packages
+
+    include_packages(options.include_package)
+    return synie.load(options.model, parser=options.parser, device=options.device)

@@ -5,7 +5,6 @@ import json
 import logging
 import os
 import shlex
-import sys
 from pathlib import Path
 from typing import Any
 
@@ -44,19 +43,20 @@ def run(options: argparse.Namespace) -> None:
     from synie.training.allocator import keep_freed_memory
     from synie.training.run import Run
     from synie.training.run_folder import RunFolder
+    from synie.training.splits import splits_of
 
     variables = dict(parse_assignment(text, "--var") for text in options.var)
     config = load_config(options.config, variables, map(parse_setting, options.set), options.overrides)
     include_packages(options.include_package)
     training = Run(config)
     if options.dry_run:
-        for name, split in training.find_data(prepare=False).splits.items():
+        for name, split in splits_of(training.data, prepare=False).items():
             logger.info("%s: %s", name, split.path)
         print(json.dumps(config, indent=2, ensure_ascii=False))
         return
 
-    corpus = training.data_options.corpus or Path(training.data_options.dir or "").resolve().name
-    is_sample = corpus in ("sample", "sample_pairs") and training.data_options.dir is None
+    corpus = training.data.corpus or Path(training.data.dir or "").resolve().name
+    is_sample = corpus in ("sample", "sample_pairs") and training.data.dir is None
     name = Path(options.config).stem
     folder = RunFolder(
         options.folder or Path("runs", name if is_sample else f"{name}-{corpus}"), force=options.force
@@ -66,9 +66,7 @@ def run(options: argparse.Namespace) -> None:
     _print_scores(results)
     print(f"\nThe model, its scores and its predictions are in {folder.path}")
     if is_sample:
-        _print_next_steps(
-            options.config, folder.path, training.find_data().splits["test"].path, results["task"]
-        )
+        _print_next_steps(options.config, folder.path, splits_of(training.data)["test"].path, results["task"])
 
 
 def _print_scores(results: dict[str, Any]) -> None:
@@ -91,12 +89,13 @@ def _print_scores(results: dict[str, Any]) -> None:
 
 def _print_next_steps(config: str, folder: Path, sample: Path, task: str) -> None:
     program = os.environ.get("SYNIE_PROGRAM") or "synie"
-    corpus = {"srl": "ewt", "ner": "ewt", "tacred": "semeval"}.get(task, "cola --var data_dir=GLUE_DIR")
+    corpus = {"srl": "ewt", "ner": "ewt", "parse": "ewt", "tacred": "semeval"}.get(
+        task, "cola --var data_dir=GLUE_DIR"
+    )
     if sample.is_relative_to(Path.cwd()):
         sample = sample.relative_to(Path.cwd())
-    sys.stdout.write(
-        "\nThis was only the bundled sample, which is small and model-labelled: these scores say nothing about\n"
-        "the method, and the model is not fit for use. Next:\n\n"
-        f"  predict:                {program} predict {shlex.quote(str(folder))} {shlex.quote(str(sample))}\n"
-        f"  train on a real corpus: {program} train {shlex.quote(config)} --var corpus={corpus} --var scale=cpu\n"
-    )
+    print("\nThis was only the bundled sample, which is small and model-labelled. These scores say nothing")
+    print("about the method, and the model is not fit for use. Next, predict:")
+    print(f"  {program} predict {shlex.quote(str(folder))} {shlex.quote(str(sample))}")
+    print("or train on a real corpus:")
+    print(f"  {program} train {shlex.quote(config)} --var corpus={corpus} --var scale=cpu")

@@ -18,7 +18,7 @@ _VARIABLE_USE = re.compile(r"""extVar\(\s*['"]([^'"]+)['"]""")
 
 
 def bundled_folder() -> Path:
-    """`training_config/`, which a link brings into the package. Where git makes no links, it lies beside it."""
+    """`training_config/`, inside the package through a link, or beside it where git makes no links."""
     package = Path(__file__).resolve().parent.parent
     inside = package / "training_config"
     return inside.resolve() if inside.is_dir() else package.parent / "training_config"

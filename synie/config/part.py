@@ -30,7 +30,7 @@ class Part(Generic[T]):
         return cls(base, {"type": config} if isinstance(config, str) else config, path)
 
     @property
-    def cls(self) -> type:
+    def cls(self) -> Any:
         """The class that `build` makes."""
         return registered(self.base)[self.config["type"]] if is_registry(self.base) else self.base
 

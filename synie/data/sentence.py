@@ -1,8 +1,8 @@
 """The one record that every format, model and scorer shares.
 
 `heads` count from 1 and 0 marks a root, as in CoNLL-U. Every other index counts words from 0, and spans are
-half-open. `None` means "not annotated"; an empty list means "annotated, and there is none". Each `extra` holds
-the JSON fields that synie does not interpret, so that they are written out again.
+half-open. `None` means "not annotated"; an empty list means "annotated, and there is none". Each `extra`
+holds the JSON fields that synie does not interpret, so that they are written out again.
 """
 
 from dataclasses import dataclass, field

@@ -4,7 +4,7 @@ import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import ClassVar, Literal
 
 import numpy as np
 
@@ -60,14 +60,12 @@ class Graph:
 class GraphBuilder(Component, ABC):
     """Chosen by `dataset_reader.graph`."""
 
+    reads_trees: ClassVar[bool] = False
+    """Whether the graph depends on the record's `heads`."""
+
     @abstractmethod
     def build(self, sentence: Sentence, seed: int) -> Graph:
         """The sentence's graph. Anything random must come from `generator_for(sentence, seed)`."""
-
-    @property
-    def reads_trees(self) -> bool:
-        """Whether the graph depends on the record's `heads`."""
-        return False
 
 
 def generator_for(sentence: Sentence, seed: int) -> np.random.Generator:

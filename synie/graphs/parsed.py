@@ -16,18 +16,17 @@ from synie.graphs.random_types import DM_EDGE_TYPES, draw_types
 class DependencyGraph(GraphBuilder):
     """The record's dependency tree, over its words."""
 
+    reads_trees = True
+
     def __init__(self, *, random_labels: bool = False) -> None:
         self.random_labels = random_labels
-
-    @property
-    def reads_trees(self) -> bool:
-        return True
 
     def build(self, sentence: Sentence, seed: int) -> Graph:
         if sentence.heads is None and sentence.words:
             raise DataError(
                 f'{sentence.place}: this model reads a dependency tree, but the record has no "heads"; add '
-                "them (`synie data convert --trees`), or use a model without one, such as a baseline"
+                "them, or name a parser: --parser P to predict, or --set trees.train=P --set trees.test=P to "
+                "train. P is stanza, spacy:NAME, or a run of parser_biaffine"
             )
         heads = sentence.heads or []
         deprels = sentence.deprels or ["unlabelled"] * len(heads)

@@ -10,7 +10,7 @@ import tarfile
 import zlib
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import safetensors.torch
 import torch
@@ -19,7 +19,9 @@ from synie import __version__
 from synie.data.files import atomic_path
 from synie.errors import ArchiveError, ConfigError
 from synie.inference.blueprint import Blueprint, choose_device
+from synie.inference.parsers.trained import TrainedParser
 from synie.inference.predictor import Predictor
+from synie.inference.tree_supply import TreeSupply
 from synie.models import Model
 from synie.modules.pretrained import Pretrained
 from synie.readers.tokenizer import PieceTokenizer
@@ -36,13 +38,21 @@ _MEMBERS = (
     "transformer.json",
     "weights.safetensors",
 )
+_PARSER = "parser.tar.gz"
 
 
-def save_archive(path: Path, config: Mapping[str, Any], pretrained: Pretrained, predictor: Predictor) -> None:
+def save_archive(
+    path: Path,
+    config: Mapping[str, Any],
+    pretrained: Pretrained,
+    predictor: Predictor,
+    trees: TreeSupply | None = None,
+) -> None:
     manifest = {
         "format_version": FORMAT_VERSION,
         "synie_version": __version__,
         "unknown_piece_id": pretrained.tokenizer.unknown_id,
+        "training_trees": trees and trees.trained_on,
     }
     weights = {
         name: tensor.detach().cpu().contiguous() for name, tensor in predictor.model.state_dict().items()
@@ -55,14 +65,17 @@ def save_archive(path: Path, config: Mapping[str, Any], pretrained: Pretrained, 
         pretrained.config.to_json_string(use_diff=False).encode(),
         safetensors.torch.save(weights),
     )
-    # Weights barely compress, so gzip is there for its checksum. With no time stamp, equal models give equal files.
+    members = dict(zip(_MEMBERS, contents, strict=True))
+    if trees is not None and isinstance(trees.bundled, TrainedParser):
+        members[_PARSER] = trees.bundled.archive
+    # Weights barely compress, so gzip is there for its checksum. No time stamp: equal models, equal files.
     with (
         atomic_path(path) as temporary,
         temporary.open("wb") as file,
         gzip.GzipFile("", "wb", 0, file, mtime=0) as stream,
         tarfile.open(fileobj=stream, mode="w") as archive,
     ):
-        for name, content in zip(_MEMBERS, contents, strict=True):
+        for name, content in members.items():
             member = tarfile.TarInfo(name)
             member.size = len(content)
             archive.addfile(member, io.BytesIO(content))
@@ -77,8 +90,27 @@ def find_archive(model: str | Path) -> Path:
 
 def load_archive(model: str | Path, *, device: str | None = None) -> Predictor:
     path = find_archive(model)
-    target = choose_device(device)
-    members = _read_members(path)
+    with path.open("rb") as file:
+        return _load(file, str(path), choose_device(device))
+
+
+def load_trained_parser(model: str | Path, *, device: str | None = None) -> TrainedParser:
+    path = find_archive(model)
+    return _load_parser(path.read_bytes(), str(path), choose_device(device))
+
+
+def _load_parser(content: bytes, path: str, device: torch.device) -> TrainedParser:
+    predictor = _load(io.BytesIO(content), path, device, may_bundle=False)
+    if predictor.reader.layer != "heads":
+        raise ArchiveError(
+            f"{path}: this model gives {predictor.reader.layer}, so it is no parser; train one with "
+            "`synie train parser_biaffine`"
+        )
+    return TrainedParser(predictor, content)
+
+
+def _load(file: BinaryIO, path: str, device: torch.device, *, may_bundle: bool = True) -> Predictor:
+    members = _read_members(file, path)
     try:
         manifest = _manifest(members, path)
         blueprint = Blueprint.of(json.loads(members["config.json"]))
@@ -100,16 +132,23 @@ def load_archive(model: str | Path, *, device: str | None = None) -> Predictor:
             f"{path}: its contents are damaged ({error!r}); copy it again, or retrain"
         ) from error
     _load_weights(built, weights, path)
-    return Predictor(reader, built.to(target).eval())
+    trees = TreeSupply(manifest.get("training_trees"))
+    if may_bundle and _PARSER in members:
+        trees.bundled = _load_parser(members[_PARSER], f"{path}: {_PARSER}", device)
+    return Predictor(reader, built.to(device).eval(), trees)
 
 
-def _read_members(path: Path) -> dict[str, bytes]:
+def _read_members(file: BinaryIO, path: str) -> dict[str, bytes]:
     members = {}
     try:
-        with gzip.open(path) as stream, tarfile.open(fileobj=stream, mode="r:") as archive:
+        with gzip.open(file) as stream, tarfile.open(fileobj=stream, mode="r:") as archive:
             for member in archive:
                 name = member.name.removeprefix("./")
-                if name in _MEMBERS and member.isfile() and (content := archive.extractfile(member)):
+                if (
+                    name in (*_MEMBERS, _PARSER)
+                    and member.isfile()
+                    and (content := archive.extractfile(member))
+                ):
                     members[name] = content.read()
             while stream.read(1 << 20):  # gzip checks its sum at the end
                 pass
@@ -120,7 +159,7 @@ def _read_members(path: Path) -> dict[str, bytes]:
     return members
 
 
-def _manifest(members: dict[str, bytes], path: Path) -> dict[str, Any]:
+def _manifest(members: dict[str, bytes], path: str) -> dict[str, Any]:
     if "manifest.json" not in members:
         raise ArchiveError(
             f"{path}: it has no manifest.json, so synie did not write it. Archives of other tools, such as "
@@ -137,7 +176,7 @@ def _manifest(members: dict[str, bytes], path: Path) -> dict[str, Any]:
     return manifest
 
 
-def _load_weights(model: Model, weights: dict[str, torch.Tensor], path: Path) -> None:
+def _load_weights(model: Model, weights: dict[str, torch.Tensor], path: str) -> None:
     try:
         model.load_state_dict(weights, strict=True)
     except RuntimeError as error:

@@ -9,7 +9,7 @@ import torch
 from synie.config import Part
 from synie.config.checking import checked
 from synie.config.registry import arguments_of, registered
-from synie.errors import ConfigError
+from synie.errors import ConfigError, first_line
 from synie.models import Model
 from synie.modules import TokenEmbedder
 from synie.modules.encoders import reads_graph
@@ -36,13 +36,21 @@ class Blueprint:
                 f"model.type: {model.config['type']} cannot read what dataset_reader.type "
                 f"{reader.config['type']} gives; choose from {', '.join(fitting) or 'your own models'}"
             )
-        assert issubclass(model.cls, Model)
         model.cls.check_parts(model.children())
         return cls(reader, model, config.get("seed", 0))
 
     @property
     def reads_graph(self) -> bool:
         return reads_graph(self.model)
+
+    @property
+    def reads_trees(self) -> bool:
+        graph = self.reader.children().get("graph")
+        return self.reads_graph and graph is not None and graph.cls.reads_trees
+
+    @property
+    def layer(self) -> str:
+        return self.reader.cls.layer
 
     def check_transformer(self, pretrained: Pretrained) -> None:
         for part in self.model.walk():
@@ -66,7 +74,7 @@ def choose_device(name: str | None) -> torch.device:
     try:
         return torch.empty(0, device=name).device
     except (RuntimeError, AssertionError) as error:
-        raise ConfigError(f"device {name!r} cannot be used ({str(error).splitlines()[0]}); try cpu") from None
+        raise ConfigError(f"device {name!r} cannot be used ({first_line(error)}); try cpu") from None
 
 
 def _reads(model: type, reader: type) -> bool:

@@ -17,6 +17,10 @@ def is_labelled(reader: DatasetReader, sentence: Sentence) -> bool:
     return getattr(sentence, reader.layer) is not None
 
 
+def has_labels(reader: DatasetReader, sentences: Sequence[Sentence]) -> bool:
+    return any(is_labelled(reader, sentence) for sentence in sentences)
+
+
 def evaluate(
     predictor: Predictor,
     gold: Sequence[Sentence],

@@ -2,87 +2,110 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from typing import Any, overload
+from typing import Any, Literal, overload
 
 import torch
 
+from synie.data.raw_text import with_words
 from synie.data.records import from_record, to_record
+from synie.data.segments import join_records, split_record
 from synie.data.sentence import Sentence
-from synie.errors import ConfigError, SynieError
+from synie.errors import ConfigError, SynieError, suggest
+from synie.inference.allennlp_format import to_allennlp
+from synie.inference.streaming import gather
 from synie.inference.surface import with_span_text
+from synie.inference.tree_supply import TreeSupply
 from synie.models import Model
 from synie.readers import DatasetReader
 from synie.readers.reader import Instance
 
 DEFAULT_BATCH_SIZE = 64
 _BATCH_PIECES = 4096
-_WINDOW_RECORDS = 1024
-_WINDOW_WORDS = 32768
+_OUTPUT_FORMATS = {"synie": to_record, "allennlp": to_allennlp}
 
 Record = Mapping[str, Any]
+OutputFormat = Literal["synie", "allennlp"]
 
 
 class Predictor:
     """A trained model. `synie.load` gives one."""
 
-    def __init__(self, reader: DatasetReader, model: Model) -> None:
+    def __init__(self, reader: DatasetReader, model: Model, trees: TreeSupply | None = None) -> None:
         self.reader = reader
         self.model = model
+        self.trees = trees or TreeSupply()
 
     @overload
-    def predict(self, records: Record | str, *, batch_size: int = ...) -> dict[str, Any]: ...
+    def predict(
+        self, records: Record | str | list[str], *, batch_size: int = ..., output_format: OutputFormat = ...
+    ) -> dict[str, Any]: ...
 
     @overload
-    def predict(self, records: Iterable[Record], *, batch_size: int = ...) -> list[dict[str, Any]]: ...
+    def predict(
+        self, records: Iterable[Record], *, batch_size: int = ..., output_format: OutputFormat = ...
+    ) -> list[dict[str, Any]]: ...
 
-    def predict(self, records: Any, *, batch_size: int = DEFAULT_BATCH_SIZE) -> Any:
+    def predict(
+        self, records: Any, *, batch_size: int = DEFAULT_BATCH_SIZE, output_format: OutputFormat = "synie"
+    ) -> Any:
         """Label one record, text or list of words, and return one record; or many records, and return a list.
 
         Records are the JSON objects that `synie predict` reads and writes. The input is not changed.
         """
+        convert = self.converter(output_format)
         if isinstance(records, str):
             records = {"text": records}
         elif isinstance(records, list | tuple) and records and all(isinstance(word, str) for word in records):
             records = {"words": records}
         if isinstance(records, Mapping) or not isinstance(records, Iterable):
-            return to_record(next(self.stream([from_record(records)], batch_size=batch_size)))
+            return convert(next(self.stream([from_record(records)], batch_size=batch_size)))
         sentences = (from_record(record, f"record {number}") for number, record in enumerate(records, 1))
-        return [to_record(sentence) for sentence in self.stream(sentences, batch_size=batch_size)]
+        return [convert(sentence) for sentence in self.stream(sentences, batch_size=batch_size)]
+
+    def converter(self, output_format: str) -> Callable[[Sentence], dict[str, Any]]:
+        if output_format not in _OUTPUT_FORMATS:
+            raise ConfigError(
+                f"unknown output format {output_format!r}; {suggest(output_format, _OUTPUT_FORMATS)}"
+            )
+        if output_format == "allennlp" and self.reader.layer != "frames":
+            raise ConfigError(
+                f"the allennlp format holds frames, but this model gives {self.reader.layer}; use synie"
+            )
+        return _OUTPUT_FORMATS[output_format]
 
     def stream(
         self,
         sentences: Iterable[Sentence],
         *,
         batch_size: int = DEFAULT_BATCH_SIZE,
-        input_is_waiting: Callable[[], bool] = lambda: True,
+        more_is_waiting: Callable[[], bool] = lambda: True,
     ) -> Iterator[Sentence]:
-        """Label sentences in order and in bounded memory. All those before a bad one come out before its error.
-
-        Sentences are gathered so that they can be batched by length, but only while `input_is_waiting`.
-        """
+        """Label records in order and in bounded memory. Those before a bad one come out before its error."""
         if batch_size < 1:
             raise ConfigError(f"the batch size is {batch_size}; give 1 or more")
-        window: list[Any] = []
-        words = 0
-        try:
-            for sentence in sentences:
-                window.append(self.reader.encode(sentence))
-                words += len(sentence.words) or len(sentence.text or "") // 5
-                if (
-                    len(window) >= max(_WINDOW_RECORDS, batch_size)
-                    or words >= _WINDOW_WORDS
-                    or not input_is_waiting()
-                ):
-                    full, window, words = window, [], 0
-                    yield from self._label(full, batch_size)
-        except SynieError:
-            yield from self._label(window, batch_size)
-            raise
-        yield from self._label(window, batch_size)
+        for group in gather(sentences, more_is_waiting):
+            records = self.trees.supply(group, self.reader.reads_trees)
+            encoded: list[tuple[Sentence, list[Any]]] = []
+            try:
+                encoded.extend(map(self._encode, records))
+            except SynieError:
+                yield from self._label(encoded, batch_size)
+                raise
+            yield from self._label(encoded, batch_size)
 
-    def _label(self, window: list[Any], batch_size: int) -> list[Sentence]:
-        labelled = self.reader.label(window, partial(self._run, batch_size=batch_size))
-        return [with_span_text(sentence, self.reader.layer, self.reader.warn_once) for sentence in labelled]
+    def _encode(self, record: Sentence) -> tuple[Sentence, list[Any]]:
+        """A model of words learnt from single sentences, so it gets a record's sentences one by one."""
+        if not self.reader.labels_words:
+            return record, [self.reader.encode(record)]
+        record = with_words(record)
+        return record, [self.reader.encode(part) for part in split_record(record, self.reader.layer)]
+
+    def _label(self, encoded: list[tuple[Sentence, list[Any]]], batch_size: int) -> Iterator[Sentence]:
+        everything = [part for _, parts in encoded for part in parts]
+        labelled = iter(self.reader.label(everything, partial(self._run, batch_size=batch_size)))
+        for record, parts in encoded:
+            joined = join_records(record, [next(labelled) for _ in parts], self.reader.layer)
+            yield with_span_text(joined, self.reader.layer, self.reader.warn_once)
 
     def _run(self, instances: Sequence[Instance], batch_size: int) -> list[Any]:
         device = next(self.model.parameters()).device

@@ -1,6 +1,6 @@
 """Registered `Model`s."""
 
-from synie.models import crf_tagger, relation_classifier, sentence_classifier
+from synie.models import biaffine_parser, crf_tagger, relation_classifier, sentence_classifier
 from synie.models.model import Model
 
-__all__ = ["Model", "crf_tagger", "relation_classifier", "sentence_classifier"]
+__all__ = ["Model", "biaffine_parser", "crf_tagger", "relation_classifier", "sentence_classifier"]

@@ -75,8 +75,8 @@ class SentenceClassifier(Model):
     def check_parts(cls, parts: dict[str, Part[Any]]) -> None:
         if reads_graph(parts["embedder"]):
             raise ConfigError(
-                f"{parts['embedder'].path}: Joint Fusion needs a graph over pieces, but the sentence classifier "
-                "has one over each sentence's nodes; put the graph encoder in model.encoder"
+                f"{parts['embedder'].path}: Joint Fusion needs a graph over pieces, but the sentence "
+                "classifier has one over each sentence's nodes; put the graph encoder in model.encoder"
             )
 
     def logits(self, batch: ClassificationBatch) -> Tensor:

@@ -5,9 +5,10 @@ from torch import Tensor, nn
 
 
 class CrossGraphAttention(nn.Module):
-    """S_ij = [p_i; 1] U [q_j; 1]ᵀ + c; each node x then becomes ReLU(W [x; x̃; x − x̃; x ⊙ x̃]),
+    """Each node x becomes ReLU(W [x; x̃; x − x̃; x ⊙ x̃]).
 
-    where x̃ is the other graph's nodes averaged under the softmax of S. The constant c cancels in both softmaxes.
+    x̃ is the other graph's nodes, averaged under the softmax of S_ij = [p_i; 1] U [q_j; 1]ᵀ. The paper adds a
+    constant to S, which cancels in both softmaxes.
     """
 
     def __init__(self, width: int) -> None:
@@ -16,7 +17,7 @@ class CrossGraphAttention(nn.Module):
         self.projection = nn.Linear(4 * width, width)
 
     def forward(self, nodes: Tensor, mask: Tensor) -> Tensor:
-        """nodes: (2 * batch, nodes, width), every first graph and then every second; mask: (2 * batch, nodes)"""
+        """nodes: (2 * batch, nodes, width), first graphs and then second ones; mask: (2 * batch, nodes)"""
         first, second = nn.functional.pad(nodes, (0, 1), value=1).chunk(2)
         scores = first @ self.bilinear @ second.transpose(1, 2)
         scores = torch.cat([scores, scores.transpose(1, 2)])

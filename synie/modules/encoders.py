@@ -1,4 +1,4 @@
-"""`Seq2SeqEncoder`s, ours and allennlp-light's: the graph-reading kind, and building one for a given width."""
+"""`Seq2SeqEncoder`s, ours and allennlp-light's: the graph-reading kind, and building one for a width."""
 
 import math
 import warnings

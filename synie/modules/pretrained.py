@@ -9,7 +9,7 @@ from typing import Any
 import torch
 import transformers
 
-from synie.errors import ConfigError
+from synie.errors import ConfigError, first_line
 from synie.modules.layers import use_fast_dropout
 from synie.readers.tokenizer import PieceTokenizer
 
@@ -70,10 +70,9 @@ def _loading(name: str) -> Iterator[None]:
     try:
         yield
     except (OSError, ValueError) as error:
-        cause = str(error).strip().splitlines()[0]
         raise ConfigError(
-            f"transformer: cannot load {name!r}; give a model's name on huggingface.co, or offline the folder "
-            f"it was saved in, with --var transformer=... ({cause})"
+            f"transformer: cannot load {name!r}; give a model's name on huggingface.co, or offline the "
+            f"folder it was saved in, with --var transformer=... ({first_line(error)})"
         ) from error
     finally:
         transformers.logging.set_verbosity(verbosity)

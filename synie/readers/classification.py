@@ -11,12 +11,13 @@ from tokenizers import Encoding
 from torch import Tensor
 
 from synie.config import Part
+from synie.data.raw_text import with_words
 from synie.data.sentence import Sentence
 from synie.errors import DataError
 from synie.graphs import GraphBuilder
 from synie.readers.batches import Edges, PieceBatch, Tensors, length_mask, pad
 from synie.readers.pieces import overlapping, word_characters
-from synie.readers.reader import DatasetReader, ReaderContext, Run, with_words
+from synie.readers.reader import DatasetReader, ReaderContext, Run
 
 Metric = Literal["accuracy", "regression", "cola", "sst2", "mrpc", "stsb", "qqp", "mnli", "qnli", "rte"]
 
@@ -69,6 +70,7 @@ class ClassificationReader(DatasetReader):
     """
 
     layer = "label"
+    labels_words = False
 
     def __init__(
         self,

@@ -4,14 +4,13 @@ import logging
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, ClassVar, Protocol
 
 import numpy as np
 
 from synie.config import Component, Part
 from synie.data.sentence import Sentence
-from synie.data.tokens import split_words
 from synie.errors import DataError
 from synie.graphs import Graph, GraphBuilder
 from synie.readers.batches import Tensors
@@ -48,6 +47,9 @@ class DatasetReader(Component, ABC):
     layer: ClassVar[str]
     """The field of a record that this task learns from and fills in."""
 
+    labels_words: ClassVar[bool] = True
+    """Whether its layer refers to words. If so, text is split, and each sentence is labelled on its own."""
+
     marks_predicates: ClassVar[bool] = False
     """Whether its batches carry a predicate indicator."""
 
@@ -65,6 +67,10 @@ class DatasetReader(Component, ABC):
     @abstractmethod
     def task(self) -> str:
         """The name of its scorer in `synie.metrics`."""
+
+    @property
+    def reads_trees(self) -> bool:
+        return self.graph_builder is not None and self.graph_builder.reads_trees
 
     @abstractmethod
     def instances(self, sentence: Sentence) -> Sequence[Instance]:
@@ -127,11 +133,3 @@ class DatasetReader(Component, ABC):
         if message not in self._warned:
             self._warned.add(message)
             logger.warning("warning: %s: %s", place, message)
-
-
-def with_words(sentence: Sentence) -> Sentence:
-    """The record, with its text split into words if it has none."""
-    if not sentence.is_raw_text:
-        return sentence
-    text = sentence.text or ""
-    return replace(sentence, words=[text[start:end] for start, end in split_words(text)])

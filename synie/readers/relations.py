@@ -12,13 +12,14 @@ from torch import Tensor
 
 from synie.config import Part
 from synie.config.registry import Count
+from synie.data.raw_text import with_words
 from synie.data.sentence import Relation, Sentence, Span
 from synie.errors import DataError
 from synie.graphs import Graph, GraphBuilder
 from synie.graphs.pruning import nodes_to_keep
 from synie.readers.batches import PieceBatch, Tensors, pad
 from synie.readers.pieces import Pieces, lift, node_words
-from synie.readers.reader import DatasetReader, ReaderContext, Run, with_words
+from synie.readers.reader import DatasetReader, ReaderContext, Run
 
 _SEMEVAL_LABEL = re.compile(r"Other|\w+-\w+\((e1,e2|e2,e1)\)")
 

@@ -11,10 +11,10 @@ import torch
 from torch import Tensor
 
 from synie.data.bio import flatten, tags_to_spans
-from synie.data.sentence import Sentence, Span
-from synie.readers.batches import PieceBatch, Tensors, length_mask, pad
-from synie.readers.pieces import Pieces, lift, node_words
-from synie.readers.reader import DatasetReader, with_words
+from synie.data.sentence import Span
+from synie.readers.batches import pad
+from synie.readers.pieces import Pieces
+from synie.readers.words import WordBatch, WordReader
 
 
 @dataclass(slots=True)
@@ -31,16 +31,12 @@ class TaggingInstance:
 
 
 @dataclass
-class TaggingBatch(Tensors):
-    """owners: (batch, pieces), each piece's word, or -1
-    mask, tags: (batch, words)
+class TaggingBatch(WordBatch):
+    """tags: (batch, words)
     predicates: (batch,), each row's predicate, or -1
     tagging_rows, detecting_rows: the numbers of the rows of either kind
     """
 
-    pieces: PieceBatch
-    owners: Tensor
-    mask: Tensor
     predicates: Tensor
     tagging_rows: Tensor
     detecting_rows: Tensor
@@ -56,23 +52,15 @@ class Tagging:
     span_scores: list[float] | None = None
 
 
-class TaggingReader(DatasetReader):
+class TaggingReader(WordReader):
     detect_predicates = False
 
     @property
     def tags(self) -> list[str]:
         return ["O", *(f"{prefix}-{label}" for label in self.vocabulary.labels.names for prefix in "BI")]
 
-    def encode(self, sentence: Sentence) -> tuple[Sentence, Pieces]:
-        sentence = with_words(sentence)
-        pieces = Pieces.of_words(self.tokenizer.words(sentence.words), self.tokenizer)
-        if (graph := self.graph_of(sentence)) is not None:
-            pieces.edges = self.number_edges(lift(graph, node_words(graph, sentence), pieces), sentence.place)
-        return sentence, pieces
-
     def collate(self, instances: Sequence[TaggingInstance]) -> TaggingBatch:
-        pieces = PieceBatch.of([instance.pieces for instance in instances])
-        owners = pad([instance.pieces.owners for instance in instances], -1)
+        pieces, owners, mask = WordBatch.parts([instance.pieces for instance in instances])
         predicates = torch.tensor([-1 if row.predicate is None else row.predicate for row in instances])
         if self.marks_predicates:
             pieces.predicate = (owners == predicates[:, None]) & (owners >= 0)
@@ -81,7 +69,7 @@ class TaggingReader(DatasetReader):
         return TaggingBatch(
             pieces,
             owners,
-            length_mask([len(instance.pieces.firsts) for instance in instances]),
+            mask,
             predicates,
             torch.where(~detects)[0],
             torch.where(detects)[0],

@@ -9,7 +9,7 @@ from synie.models import Model
 from synie.readers import DatasetReader
 
 Seed = Annotated[int, Range("from 0 to 4294967295", lambda value: 0 <= value < 2**32)]
-TreeSource = Literal["file", "head-rules"]
+Folds = Annotated[int, Range("2 or more", lambda value: value >= 2)]
 
 
 @dataclass(kw_only=True)
@@ -18,12 +18,6 @@ class DataOptions(Options):
     dir: str | None = None
     format: str | None = None
     fraction: Share = 1.0
-
-
-@dataclass(kw_only=True)
-class TreeOptions(Options):
-    train: TreeSource = "file"
-    test: TreeSource = "file"
 
 
 @dataclass(kw_only=True)
@@ -45,14 +39,29 @@ class TrainerOptions(Options):
 
 
 @dataclass(kw_only=True)
-class Experiment(Options):
-    """The top level."""
+class Recipe(Options):
+    """A model and how to train it, on whatever data."""
 
     transformer: str
-    data: Part[DataOptions]
     dataset_reader: Part[DatasetReader]
     model: Part[Model]
     trainer: Part[TrainerOptions]
-    trees: Part[TreeOptions] | None = None
     seed: Seed = 0
+
+
+@dataclass(kw_only=True)
+class TreeOptions(Options):
+    train: str = "file"
+    test: str = "file"
+    parser: Part[Recipe] | None = None
+    folds: Folds = 5
+    bundle: bool = True
+
+
+@dataclass(kw_only=True)
+class Experiment(Recipe):
+    """The top level."""
+
+    data: Part[DataOptions]
+    trees: Part[TreeOptions] | None = None
     evaluate_on_test: bool = True

@@ -1,6 +1,5 @@
 """What a person, a log file and TensorBoard see of training."""
 
-import importlib.util
 import logging
 import sys
 import time
@@ -8,16 +7,9 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from synie.errors import ConfigError
-
 logger = logging.getLogger(__name__)
 
 _SECONDS_BETWEEN_LOG_LINES = 60
-
-
-def require_tensorboard() -> None:
-    if importlib.util.find_spec("tensorboard") is None:
-        raise ConfigError("trainer.tensorboard: TensorBoard is not installed; run `pip install tensorboard`")
 
 
 class Progress:

@@ -2,29 +2,27 @@
 
 import logging
 import time
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict
 from typing import Any
 
-import torch
-
 from synie import metrics
 from synie.config.checking import checked
+from synie.data.corpora import Split
 from synie.data.sentence import Sentence
-from synie.errors import DataError
+from synie.errors import ConfigError
 from synie.inference.archive import save_archive
 from synie.inference.blueprint import Blueprint
-from synie.inference.evaluation import evaluate, is_labelled
+from synie.inference.evaluation import evaluate, has_labels, is_labelled
 from synie.inference.predictor import Predictor
-from synie.modules.pretrained import Pretrained
+from synie.inference.tree_supply import OWN_TREES, TreeSupply
 from synie.readers import DatasetReader
-from synie.readers.reader import Instance
-from synie.readers.vocabulary import Vocabulary
-from synie.training.options import Experiment, TreeOptions
-from synie.training.progress import require_tensorboard
+from synie.training.fitting import Fitting, train_parser
+from synie.training.options import DataOptions, Experiment, TreeOptions
 from synie.training.run_folder import RunFolder
-from synie.training.splits import RunData
-from synie.training.trainer import Trainer
+from synie.training.splits import few_shot, splits_of
+from synie.training.trainer import check_trainer
+from synie.training.tree_sources import TreeSources, check_trees, trains_a_parser
 
 logger = logging.getLogger(__name__)
 
@@ -36,109 +34,103 @@ class Run:
         self.config = config
         self.experiment: Experiment = checked(Experiment, config).build()
         self.blueprint = Blueprint.of(config)
-        self.data_options = self.experiment.data.build()
-        self.trees = self.experiment.trees.build() if self.experiment.trees else TreeOptions()
-        self.trainer = Trainer(self.experiment.trainer.build(), self.experiment.seed)
-        if self.trainer.options.tensorboard:
-            require_tensorboard()
+        self.data: DataOptions = self.experiment.data.build()
+        self.trees: TreeOptions = self.experiment.trees.build() if self.experiment.trees else TreeOptions()
+        check_trainer(self.experiment.trainer.build())
         if "graph" in self.blueprint.reader.config and not self.blueprint.reads_graph:
             logger.warning(
                 "warning: dataset_reader.graph has no effect, since the model has no graph encoder"
             )
-
-    def find_data(self, *, prepare: bool = True) -> RunData:
-        return RunData.find(self.data_options, self.trees, self.experiment.seed, prepare=prepare)
+        if not self.blueprint.reads_trees:
+            if (self.trees.train, self.trees.test) != (OWN_TREES, OWN_TREES):
+                logger.warning("warning: trees has no effect, since the model reads no dependency graph")
+            self.trees = TreeOptions()
+        check_trees(self.trees)
+        if trains_a_parser(self.trees):
+            self._check_parser_recipe()
 
     def train(self, folder: RunFolder) -> dict[str, Any]:
         """Train, score and save. Returns the content of `metrics.json`."""
         started = time.monotonic()
         folder.check_free()
-        data = self.find_data()
-        pretrained = Pretrained.from_name(self.experiment.transformer)
-        self.blueprint.check_transformer(pretrained)
-        reader = self.blueprint.build_reader(pretrained, Vocabulary())
-        instances = _training_instances(reader, data)
-        held_out = self._held_out(reader, data)
-
-        torch.manual_seed(self.experiment.seed)
-        predictor = Predictor(reader, self.blueprint.build_model(pretrained, reader))
-        parameters = predictor.model.parameter_counts()
-        logger.info("parameters: {pretrained:,} pretrained and {added:,} added".format(**parameters))
-        main = metrics.TASKS[reader.task].main
-
-        def dev_score() -> float:
-            return evaluate(predictor, held_out["dev"], brief=True)[0][main]
-
-        has_dev = _has_labels(reader, held_out.get("dev", []))
-        if not has_dev:
-            logger.warning("warning: there is no labelled dev split, so the last weights are kept")
+        splits = splits_of(self.data)
+        fitting = Fitting(self.experiment, self.blueprint)
+        reader = fitting.reader
+        trees = TreeSources(
+            self.trees,
+            self.trees.parser.config if self.trees.parser else {},
+            lambda name: splits[name].read() if name in splits else (),
+            train_parser,
+        )
+        records = trees.for_training()
+        if self.data.fraction < 1:
+            records = few_shot(
+                splits["train"], records, reader.layer, self.data.fraction, self.experiment.seed
+            )
+        fitting.read(records, splits["train"].path)
+        held_out = {
+            name: _usable(reader, trees.apply(split.read(), self.trees.test))
+            for name, split in self._scored(splits)
+        }
+        # The checkpoint is chosen on training's kind of trees, so the test trees never change the weights.
+        dev = held_out.get("dev", [])
+        if self.trees.train != self.trees.test:
+            dev = _usable(reader, trees.apply(trees.read("dev"), self.trees.train))
+        predictor = fitting.build()
 
         with folder.claimed():
             folder.write_json("config.json", self.config)
-            history = self.trainer.fit(
-                predictor.model, reader, instances, dev_score if has_dev else None, folder.tensorboard
-            )
-            save_archive(folder.archive, self.config, pretrained, predictor)
-            reads_trees = reader.graph_builder is not None and reader.graph_builder.reads_trees
+            history = fitting.fit(dev, folder.tensorboard)
+            supply = TreeSupply(trees.name(self.trees.train), trees.bundled()) if reader.reads_trees else None
+            save_archive(folder.archive, self.config, fitting.pretrained, predictor, supply)
             results = {
                 "task": reader.task,
-                "metric": main,
+                "metric": metrics.TASKS[reader.task].main,
                 **_score_splits(predictor, held_out, folder),
-                "trees": asdict(self.trees) if reads_trees else None,
-                "parameters": parameters,
-                "training": asdict(history)
-                | {
-                    "instances": len(instances),
-                    "left_out": reader.left_out,
+                "trees": supply and {"train": supply.trained_on, "test": trees.name(self.trees.test)},
+                "parameters": predictor.model.parameter_counts(),
+                "training": {
+                    **asdict(history),
+                    "instances": len(fitting.instances),
+                    "left_out": dict(reader.left_out),
                     "seconds": time.monotonic() - started,
                 },
             }
             folder.write_json("metrics.json", results)
         return results
 
-    def _held_out(self, reader: DatasetReader, data: RunData) -> dict[str, list[Sentence]]:
-        """Read and encode dev and test now, so that a bad record cannot waste the training."""
-        held_out = {}
-        for name in data.splits:
-            if name.startswith("dev") or (name != "train" and self.experiment.evaluate_on_test):
-                held_out[name] = data.held_out(name)
-                for sentence in _to_predict(reader, held_out[name]):
-                    reader.refuse_skeleton(sentence)
-                    reader.encode(sentence)
-        return held_out
+    def _scored(self, splits: dict[str, Split]) -> Iterable[tuple[str, Split]]:
+        wanted = ("dev", "test") if self.experiment.evaluate_on_test else ("dev",)
+        return ((name, split) for name, split in splits.items() if name.startswith(wanted))
+
+    def _check_parser_recipe(self) -> None:
+        if self.trees.parser is None:
+            raise ConfigError(
+                "trees.parser: missing; an in-domain parser needs its config there, as in "
+                "\"parser: import 'base/parser.libsonnet'\""
+            )
+        if Blueprint.of(self.trees.parser.config).layer != "heads":
+            raise ConfigError('trees.parser.dataset_reader.type: this must describe a parser; choose "parse"')
 
 
-def _training_instances(reader: DatasetReader, data: RunData) -> list[Instance]:
-    instances = reader.training_instances(data.train(reader.layer))
-    if not instances:
-        raise DataError(
-            f'{data.splits["train"].path}: no record has "{reader.layer}" to learn from; give data with that '
-            "field, or a config for the task that this data is labelled for"
-        )
-    logger.info("%s training instances from %s", f"{len(instances):,}", data.splits["train"].path)
-    for what, count in reader.left_out.items():
-        logger.warning("left out of training: %s %s", f"{count:,}", what)
-    return instances
-
-
-def _has_labels(reader: DatasetReader, sentences: list[Sentence]) -> bool:
-    return any(is_labelled(reader, sentence) for sentence in sentences)
-
-
-def _to_predict(reader: DatasetReader, sentences: list[Sentence]) -> list[Sentence]:
-    """A split's labelled records, or all of a split that has none, such as GLUE's test files."""
-    return [sentence for sentence in sentences if is_labelled(reader, sentence)] or sentences
+def _usable(reader: DatasetReader, records: Iterable[Sentence]) -> list[Sentence]:
+    """Encode held-out records before training, so that a bad one cannot waste it."""
+    held_out = list(records)
+    for record in [record for record in held_out if is_labelled(reader, record)] or held_out:
+        reader.refuse_skeleton(record)
+        reader.encode(record)
+    return held_out
 
 
 def _score_splits(
     predictor: Predictor, held_out: dict[str, list[Sentence]], folder: RunFolder
 ) -> dict[str, Any]:
     scores = {}
-    for name, sentences in held_out.items():
-        if _has_labels(predictor.reader, sentences):
-            scores[name], predicted = evaluate(predictor, sentences)
+    for name, records in held_out.items():
+        if has_labels(predictor.reader, records):
+            scores[name], predicted = evaluate(predictor, records)
         else:
             logger.info("%s has no labels, so it is predicted but not scored", name)
-            predicted = list(predictor.stream(sentences))
+            predicted = list(predictor.stream(records))
         folder.write_predictions(name, predicted)
     return scores

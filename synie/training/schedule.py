@@ -12,7 +12,7 @@ _LENGTH_NOISE = 0.1
 
 
 def epoch_batches(lengths: Sequence[int], batch_size: int, seed: int, epoch: int) -> list[np.ndarray]:
-    """Every instance's number once, in shuffled batches of similar length. Noise varies them between epochs."""
+    """Every instance's number once, in shuffled batches of similar length. Noise varies them by epoch."""
     generator = np.random.default_rng([seed, epoch])
     noise = generator.uniform(1 - _LENGTH_NOISE, 1 + _LENGTH_NOISE, len(lengths))
     order = np.argsort(np.asarray(lengths) * noise, kind="stable")

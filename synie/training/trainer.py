@@ -1,5 +1,6 @@
 """The training loop."""
 
+import importlib.util
 import logging
 import math
 from collections.abc import Callable, Iterator, Sequence
@@ -34,6 +35,14 @@ class History:
     checks: list[dict[str, Any]] = field(default_factory=list)
 
 
+def check_trainer(options: TrainerOptions) -> None:
+    """Refuse what this machine cannot do."""
+    if options.mixed_precision == "fp16" and (options.device == "cpu" or not torch.cuda.is_available()):
+        raise ConfigError('trainer.mixed_precision: "fp16" needs a CUDA GPU; choose "bf16" or "no"')
+    if options.tensorboard and importlib.util.find_spec("tensorboard") is None:
+        raise ConfigError("trainer.tensorboard: it is not installed; run `pip install tensorboard`")
+
+
 class Trainer:
     def __init__(self, options: TrainerOptions, seed: int) -> None:
         self.options = options
@@ -43,8 +52,6 @@ class Trainer:
         self.accelerator = Accelerator(mixed_precision=options.mixed_precision, cpu=options.device == "cpu")
         if self.accelerator.num_processes > 1:
             raise ConfigError("synie trains in one process; start it without torchrun or `accelerate launch`")
-        if options.mixed_precision == "fp16" and self.accelerator.device.type == "cpu":
-            raise ConfigError('trainer.mixed_precision: "fp16" needs a GPU; on a CPU choose "bf16" or "no"')
 
     def fit(
         self,
@@ -52,7 +59,7 @@ class Trainer:
         reader: DatasetReader,
         instances: Sequence[Instance],
         dev_score: Callable[[], float] | None,
-        tensorboard_folder: Path,
+        tensorboard_folder: Path | None,
     ) -> History:
         """Leave the model with the weights that `dev_score` rated highest, or without one, the last."""
         options = self.options

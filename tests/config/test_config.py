@@ -99,7 +99,8 @@ def test_all_mistakes_come_together_with_paths_and_suggestions():
         ('{"type": "%s"}', "model.encoder.type"),
         ('{"type": "compose", "encoders": ["%s"]}', "model.encoder.encoders.0.type"),
         (
-            '{"type": "feedforward", "feedforward": {"num_layers": 1, "hidden_dims": 4, "activations": ["%s"]}}',
+            '{"type": "feedforward", "feedforward": {"num_layers": 1, "hidden_dims": 4, '
+            '"activations": ["%s"]}}',
             "model.encoder.feedforward.activations.0.type",
         ),
     ],

@@ -1,4 +1,4 @@
-"""Every task with every encoder and every graph: it trains, saves, reloads, and predicts the same in any batch."""
+"""Every task with every encoder and graph trains, saves, reloads, and predicts the same in any batch."""
 
 import json
 

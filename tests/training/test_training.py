@@ -8,10 +8,10 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 
 import synie
 from synie.data.corpora import find_splits
-from synie.training.options import DataOptions, TrainerOptions, TreeOptions
+from synie.training.options import TrainerOptions
 from synie.training.run_folder import RunFolder
 from synie.training.schedule import epoch_batches, make_optimizer, rate_factor
-from synie.training.splits import RunData
+from synie.training.splits import few_shot
 from synie.training.trainer import Trainer
 from tests.building import ADA, build, read_jsonl
 
@@ -105,7 +105,9 @@ def test_the_same_seed_gives_the_same_archive(cli, quick, tmp_path):
     assert weights(synie.load(tmp_path / "a").model) != weights(synie.load(tmp_path / "c").model)
 
 
-@pytest.mark.parametrize("config", ["srl_late_gold", "srl_joint_gold", "ner_baseline", "re_late"])
+@pytest.mark.parametrize(
+    "config", ["srl_late_gold", "srl_joint_gold", "ner_baseline", "re_late", "parser_biaffine"]
+)
 def test_it_can_learn_its_training_data(cli, quick, sample, tmp_path, config):
     lines = "".join((sample / "train.jsonl").read_text(encoding="utf-8").splitlines(True)[:6])
     for split in ("train", "dev"):
@@ -113,7 +115,7 @@ def test_it_can_learn_its_training_data(cli, quick, sample, tmp_path, config):
     rates = ("trainer.learning_rate=0.01", "trainer.added_learning_rate=0.02", "trainer.evaluate_every=50")
     cli(*quick(config, tmp_path / "run", "trainer.epochs=100", *rates, data=tmp_path))
     dev = results(tmp_path / "run")["dev"]
-    assert dev["f1"] > 0.9
+    assert dev.get("f1", dev.get("las")) > 0.9
     if config.startswith("srl"):
         assert dev["predicates"]["f1"] == 1 and dev["end_to_end"]["f1"] == dev["f1"]
 
@@ -177,8 +179,8 @@ def test_a_loss_that_is_not_finite_stops_the_run(cli, quick, tmp_path):
 
 def test_few_shot_samples_are_seeded_and_nested():
     def ids(fraction, seed):
-        data = RunData(find_splits("sample", None), DataOptions(fraction=fraction), TreeOptions(), seed)
-        return {sentence.id for sentence in data.train("frames")}
+        split = find_splits("sample", None)["train"]
+        return {sentence.id for sentence in few_shot(split, split.read(), "frames", fraction, seed)}
 
     assert len(ids(0.1, 1)) == round(0.1 * len(ids(1, 1)))
     assert ids(0.1, 1) == ids(0.1, 1) != ids(0.1, 2)
@@ -192,5 +194,5 @@ def test_the_sample_run_says_so_and_its_next_command_works(cli, tiny, tmp_path, 
     run = results(tmp_path / "runs" / "srl_late_gold")
     assert f"test  f1 {100 * run['test']['f1']:.2f}" in outcome.out
     assert run["trees"] == {"train": "file", "test": "file"} and run["parameters"]["added"] > 0
-    [command] = [line.split()[2:] for line in outcome.out.splitlines() if line.startswith("  predict:")]
+    [command] = [line.split()[1:] for line in outcome.out.splitlines() if " predict " in line]
     assert len(read_jsonl(cli(*command).out)) == 30

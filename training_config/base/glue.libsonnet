@@ -2,7 +2,7 @@
 local vars = (import 'variables.libsonnet')('sample_pairs');
 local tasks = ['cola', 'sst2', 'mrpc', 'stsb', 'qqp', 'mnli', 'qnli', 'rte'];
 
-(import 'experiment.libsonnet')(vars, paper={
+(import 'data.libsonnet')(vars) + (import 'recipe.libsonnet')(vars, paper={
   transformer: 'roberta-base',
   trainer: { epochs: 20, batch_size: 32, learning_rate: 2e-5, warmup: 0.06, weight_decay: 0.1 },
 }, cpu={ epochs: 3 }) {

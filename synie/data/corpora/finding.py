@@ -1,8 +1,8 @@
 """From a corpus's name, a folder or both to its splits."""
 
-import os
 from pathlib import Path
 
+from synie.data.cache import cache_folder
 from synie.data.corpora import folders
 from synie.data.corpora.beside import with_graphs
 from synie.data.corpora.catalog import Corpus, look_up
@@ -28,7 +28,7 @@ def find_splits(
     known = look_up(corpus)
     if known.bundled:
         return _in_folder(corpus, known.bundled)
-    cached = _cache() / "corpora" / corpus
+    cached = cache_folder() / "corpora" / corpus
     if not (cached / "train.jsonl").is_file():
         if known.download is None:
             raise _not_downloadable(corpus, known, "--var data_dir=DIR")
@@ -48,9 +48,9 @@ def prepare_corpus(corpus: str, source: str | Path | None = None, out: str | Pat
     if folder is None:
         if known.download is None:
             raise _not_downloadable(corpus, known, "--source DIR")
-        folder = _cache() / "downloads" / corpus
+        folder = cache_folder() / "downloads" / corpus
         known.download(folder)
-    target = Path(out).expanduser() if out else _cache() / "corpora" / corpus
+    target = Path(out).expanduser() if out else cache_folder() / "corpora" / corpus
     splits = _in_folder(corpus, folder)
     write_splits(splits, target)
     if not out:
@@ -99,9 +99,3 @@ def _not_downloadable(name: str, corpus: Corpus, option: str) -> ConfigError:
         f"{name} has its own licence terms, so synie does not download it; pass {option}, a folder with "
         f"{corpus.files}"
     )
-
-
-def _cache() -> Path:
-    if chosen := os.environ.get("SYNIE_CACHE"):
-        return Path(chosen).expanduser()
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "synie"

@@ -14,6 +14,7 @@ from synie.data.formats import (
     semeval,
     tables,
     tacred,
+    text,
     up,
 )
 from synie.data.formats.base import Format, Source
@@ -39,3 +40,4 @@ register(conll2005.PROPS_FORMAT)
 register(ptb.FORMAT)
 # Last, since a file of words in columns may well start with a word like "Text" or "Target".
 register(tables.FORMAT)
+register(text.FORMAT)

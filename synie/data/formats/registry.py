@@ -19,6 +19,7 @@ logger = logging.getLogger(__name__)
 FORMATS: dict[str, Format] = {}
 
 _NOT_DATA = re.compile(r"\.|__MACOSX$|readme|licen[cs]e", re.IGNORECASE)
+_OPENS_A_RECORD = re.compile(r'\{|\[[\[\]{"]')
 # OntoNotes holds a document in up to four versions side by side. Only the first of these is read.
 _VERSIONS = ("gold_conll", "auto_conll", "gold_skel", "auto_skel")
 
@@ -31,12 +32,15 @@ def register(format: Format) -> Format:
     return format
 
 
-def read(path: str | Path, format: str | None = None) -> Iterator[Sentence]:
-    """Stream the records of a file, of the files under a folder, or of standard input ("-")."""
+def read(path: str | Path, format: str | None = None, *, fallback: str | None = None) -> Iterator[Sentence]:
+    """Stream the records of a file, of the files under a folder, or of standard input ("-").
+
+    A single input of no known format is read as `fallback`, if there is one.
+    """
     stated = None if format is None else _named(format)
     if str(path) != STANDARD_STREAM and Path(path).is_dir():
         return _read_folder(Path(path), stated)
-    return _read_file(path, stated)
+    return _read_file(path, stated, None if fallback is None else _named(fallback))
 
 
 def write(sentences: Iterable[Sentence], stream: TextIO, format: str = "jsonl") -> None:
@@ -71,14 +75,20 @@ def _detect(source: Source) -> Format | None:
     return None
 
 
-def _read_file(path: str | Path, format: Format | None) -> Iterator[Sentence]:
+def _read_file(path: str | Path, format: Format | None, fallback: Format | None = None) -> Iterator[Sentence]:
     source = Source.open(path)
     if not source.opening(1):
         return
     format = format or _detect(source)
-    if format is None and starts_as_json(source):
+    # Text can open with a bracket too, as in "[Update] It is fixed."
+    if (
+        format is None
+        and starts_as_json(source)
+        and (fallback is None or _OPENS_A_RECORD.match(source.opening(3)))
+    ):
         # Its reader can say what is wrong with the first record.
         format = FORMATS["jsonl"]
+    format = format or fallback
     if format is None:
         number, line = next((number, line) for number, line in source.lines() if line.strip())
         raise DataError(

@@ -66,7 +66,7 @@ class Crf(nn.Module):
 
     @_in_fp32
     def span_probabilities(self, emissions: Tensor, tags: Tensor, mask: Tensor, spans: Tensor) -> Tensor:
-        """(spans,): the probability that a span has the given tags, and that the next word does not extend it.
+        """(spans,): the probability that a span has the given tags, and the next word does not extend it.
 
         spans: (spans, 4), each a row, a start, an end, and the tag that would extend it
         """
@@ -95,8 +95,8 @@ class Crf(nn.Module):
         needed = scan_bytes(words, len(self.transitions))
         if self.viterbi == "torch_struct" and needed > self.budget:
             raise ConfigError(
-                f"model.viterbi: torch_struct needs {needed / 2**20:,.0f} MB for a {words}-word sentence, over "
-                f'the {self.budget / 2**20:,.0f} of model.viterbi_memory_mb; raise that, or choose "auto"'
+                f"model.viterbi: torch_struct needs {needed / 2**20:,.0f} MB for a {words}-word sentence, "
+                f'but model.viterbi_memory_mb is {self.budget / 2**20:,.0f}; raise it, or choose "auto"'
             )
         return self.viterbi == "torch_struct" or (
             self.viterbi == "auto" and device.type == "cuda" and needed <= self.budget

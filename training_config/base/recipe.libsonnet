@@ -1,4 +1,4 @@
-// What every task shares. `paper` is the paper's transformer and trainer; `cpu` is a short schedule.
+// A transformer and a trainer. `paper` is the paper's transformer and trainer; `cpu` is a short schedule.
 function(vars, paper, cpu)
   local transformer = vars.transformer(paper.transformer);
   // A short schedule needs high rates, and the smaller the transformer, the higher the rate it bears.
@@ -9,8 +9,6 @@ function(vars, paper, cpu)
   {
     seed: vars.seed,
     transformer: transformer,
-    data: { corpus: vars.corpus, dir: vars.data_dir },
-    trees: { train: 'file', test: 'file' },
     trainer:
       if !vars.is_cpu then paper.trainer
       else { batch_size: 32, warmup: 0.06, weight_decay: 0.01 } + cpu_rates + cpu

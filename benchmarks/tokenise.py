@@ -1,0 +1,70 @@
+"""How well raw text is split, against a treebank's `# text` lines. Peers are measured if they are installed.
+
+    python -m benchmarks.tokenise en_ewt-ud-dev.conllu
+
+Words are matched by their characters, in each sentence. Sentences are matched likewise, in each paragraph.
+"""
+
+import importlib.util
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from itertools import accumulate, pairwise
+from pathlib import Path
+
+import conllu
+
+from synie.data.raw_text import with_words
+from synie.data.sentence import Sentence
+from synie.data.tokens import split_words
+
+Splitter = Callable[[str], Iterable[str]]
+
+
+def spans(parts: Iterable[str]) -> set[tuple[int, int]]:
+    """Counted without white space, so that any two splittings of a text can be compared."""
+    lengths = (len("".join(part.split())) for part in parts if part.strip())
+    return set(pairwise(accumulate(lengths, initial=0)))
+
+
+def f1(cases: list[tuple[str, list[str]]], split: Splitter) -> float:
+    pairs = [(spans(gold), spans(split(text))) for text, gold in cases]
+    return (
+        200
+        * sum(len(gold & found) for gold, found in pairs)
+        / sum(len(gold) + len(found) for gold, found in pairs)
+    )
+
+
+def our_sentences(text: str) -> list[str]:
+    record = with_words(Sentence(text=text))
+    return ["".join(record.words[span.start : span.end]) for span in record.sentences or ()] or [text]
+
+
+def word_splitters() -> Iterator[tuple[str, Splitter]]:
+    yield "synie", lambda text: (text[start:end] for start, end in split_words(text))
+    if importlib.util.find_spec("spacy"):
+        import spacy
+
+        nlp = spacy.blank("en")
+        yield "spaCy", lambda text: (token.text for token in nlp(text))
+    if importlib.util.find_spec("nltk"):
+        from nltk.tokenize import NLTKWordTokenizer
+
+        yield "NLTK", lambda text: (text[start:end] for start, end in NLTKWordTokenizer().span_tokenize(text))
+
+
+def main() -> None:
+    sentences, paragraphs = [], []
+    for tree in conllu.parse(Path(sys.argv[1]).read_text(encoding="utf-8")):
+        text = tree.metadata["text"]
+        sentences.append((text, [token["form"] for token in tree if isinstance(token["id"], int)]))
+        if not paragraphs or any(key.startswith(("newpar", "newdoc")) for key in tree.metadata):
+            paragraphs.append([])
+        paragraphs[-1].append(text)
+    for name, split in word_splitters():
+        print(f"word F1, {name}: {f1(sentences, split):.1f}")
+    print(f"sentence F1, synie: {f1([(' '.join(texts), texts) for texts in paragraphs], our_sentences):.1f}")
+
+
+if __name__ == "__main__":
+    main()

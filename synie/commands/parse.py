@@ -1,0 +1,49 @@
+"""`synie parse`"""
+
+import argparse
+import logging
+from collections import Counter
+from collections.abc import Iterator
+
+from synie import metrics
+from synie.commands import streams
+from synie.commands.options import PARSERS, add_reading_options
+from synie.data import formats
+from synie.data.files import refuse_overwriting
+from synie.data.sentence import Sentence
+
+logger = logging.getLogger(__name__)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    streams.add_stream_options(parser, "conllu")
+    parser.add_argument("--parser", required=True, metavar="P", help=PARSERS)
+    add_reading_options(parser)
+
+
+def run(options: argparse.Namespace) -> None:
+    from synie.config.registry import include_packages
+    from synie.inference.parsers.loading import load_parser
+    from synie.inference.streaming import gather
+
+    refuse_overwriting(options.output_file, options.input, options.parser)
+    include_packages(options.include_package)
+    parser = load_parser(options.parser, device=options.device)
+    task = metrics.TASKS["parse"]
+    counts: metrics.Counts = Counter()
+
+    def parsed() -> Iterator[Sentence]:
+        for group in gather(streams.read_input(options), streams.more_is_waiting(options)):
+            for given, found in zip(group, parser.parse(group), strict=True):
+                if given.heads is not None:
+                    counts.update(task.count(given, found))
+                yield found
+
+    with streams.open_output(options) as stream:
+        formats.write(parsed(), stream, streams.file_format(options))
+    if counts:
+        figures = task.figures(counts)
+        scores = ", ".join(
+            f"{name.upper()} {100 * figures[name]:.2f}" for name in ("uas", "las") if name in figures
+        )
+        logger.info("%s against the input's own trees, over %s words", scores, f"{figures['words']:,}")

@@ -1,0 +1,1 @@
+"""Parsers that give records their trees: synie's own, Stanza and spaCy, behind one interface."""

@@ -1,0 +1,53 @@
+"""A parser from the way the user names it."""
+
+import importlib.util
+from pathlib import Path
+
+from synie.errors import ConfigError
+from synie.inference.archive import load_trained_parser
+from synie.inference.parsers.parser import Parser
+from synie.inference.predictor import Predictor
+
+
+def check_parser(name: str, place: str = "--parser") -> None:
+    """Raise if `load_parser` is sure to fail. This loads and fetches nothing."""
+    kind, _, source = name.partition(":")
+    if kind == "spacy" and not source:
+        raise ConfigError(f"{place}: name a pipeline, as in spacy:en_core_web_sm")
+    if kind in ("stanza", "spacy"):
+        if importlib.util.find_spec(kind) is None:
+            raise ConfigError(
+                f"{place}: {kind} is not installed; run `pip install {kind}`, in a clone as .venv/bin/pip"
+            )
+    elif not Path(name).exists():
+        raise ConfigError(
+            f"{place}: {name!r} is no file or folder; give the run folder or archive of a synie parser, "
+            "stanza, stanza:LANG, stanza:DIR or spacy:NAME"
+        )
+
+
+def load_parser(name: str, *, device: str | None = None) -> Parser:
+    """`name` is a synie parser's run folder or archive, `stanza[:LANG|:DIR]` or `spacy:NAME`."""
+    check_parser(name)
+    kind, _, source = name.partition(":")
+    if kind == "stanza":
+        from synie.inference.parsers.stanza_parser import StanzaParser
+
+        return StanzaParser(source or "en")
+    if kind == "spacy":
+        from synie.inference.parsers.spacy_parser import SpacyParser
+
+        return SpacyParser(source)
+    return load_trained_parser(name, device=device)
+
+
+def choose_parser(predictor: Predictor, name: str, *, device: str | None = None) -> None:
+    """Make the predictor replace every tree with that parser's, or with "bundled" its archive's own."""
+    if name != "bundled":
+        predictor.trees.chosen = load_parser(name, device=device)
+    elif predictor.trees.bundled is None:
+        raise ConfigError(
+            "--parser bundled: this archive holds no parser; name one, or train a *_indomain config"
+        )
+    else:
+        predictor.trees.chosen = predictor.trees.bundled

@@ -1,0 +1,131 @@
+"""The trees that a run trains and tests on: the top-level `trees` of its config."""
+
+import hashlib
+import json
+import logging
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from synie import __version__
+from synie.data.cache import cache_folder
+from synie.data.records import to_record
+from synie.data.sentence import Sentence
+from synie.data.trees import HEAD_RULES, attach_trees
+from synie.errors import ConfigError, DataError, suggest
+from synie.inference.archive import load_trained_parser
+from synie.inference.parsers.loading import check_parser, load_parser
+from synie.inference.parsers.parser import Parser
+from synie.inference.parsers.trained import TrainedParser
+from synie.inference.tree_supply import OWN_TREES
+from synie.training.options import TreeOptions
+
+logger = logging.getLogger(__name__)
+
+IN_DOMAIN = "in-domain"
+JACKKNIFE = "jackknife"
+_KEYWORDS = (OWN_TREES, HEAD_RULES, IN_DOMAIN, JACKKNIFE)
+
+TrainParser = Callable[[Mapping[str, Any], list[Sentence], list[Sentence], Path], None]
+"""Trains a parser's config on some train and dev records, into an archive."""
+
+
+def check_trees(options: TreeOptions) -> None:
+    for key, source in (("trees.train", options.train), ("trees.test", options.test)):
+        if source not in _KEYWORDS:
+            try:
+                check_parser(source, key)
+            except ConfigError as error:
+                raise ConfigError(
+                    f"{error}. Or for trees from the data, {suggest(source, _KEYWORDS)}"
+                ) from None
+    if options.test == JACKKNIFE:
+        raise ConfigError(f'trees.test: "{JACKKNIFE}" is for training sets; choose "{IN_DOMAIN}"')
+
+
+def trains_a_parser(options: TreeOptions) -> bool:
+    return not {options.train, options.test}.isdisjoint((IN_DOMAIN, JACKKNIFE))
+
+
+@dataclass
+class TreeSources:
+    """`read` gives a split's records as the files have them; a split that is absent has none."""
+
+    options: TreeOptions
+    parser_config: Mapping[str, Any]
+    read: Callable[[str], Iterable[Sentence]]
+    train_parser: TrainParser
+
+    def __post_init__(self) -> None:
+        self.parser = cache(self._parser)
+
+    def name(self, source: str) -> str:
+        """What archives and metrics call a source. Jackknifed trees stand for the in-domain parser's."""
+        parser = self.parser(IN_DOMAIN if source == JACKKNIFE else source)
+        return source if parser is None else parser.name
+
+    def for_training(self) -> Iterable[Sentence]:
+        if self.options.train == JACKKNIFE:
+            return self._jackknifed(list(self.read("train")))
+        return self.apply(self.read("train"), self.options.train)
+
+    def apply(self, sentences: Iterable[Sentence], source: str) -> Iterable[Sentence]:
+        parser = self.parser(IN_DOMAIN if source == JACKKNIFE else source)
+        if parser is not None:
+            return parser.stream(sentences)
+        return attach_trees(sentences, source) if source == HEAD_RULES else sentences
+
+    def bundled(self) -> TrainedParser | None:
+        parser = self.parser(self.options.test)
+        return parser if self.options.bundle and isinstance(parser, TrainedParser) else None
+
+    def _parser(self, source: str) -> Parser | None:
+        if source == IN_DOMAIN:
+            return self._trained_on(list(self.read("train")))
+        return None if source in _KEYWORDS else load_parser(source)
+
+    def _jackknifed(self, sentences: list[Sentence]) -> Iterator[Sentence]:
+        """Each record is parsed by a parser that never saw its words. Repeated sentences share a fold."""
+        firsts: dict[tuple[str, ...], int] = {}
+        folds = [
+            firsts.setdefault(tuple(sentence.words), len(firsts)) % self.options.folds
+            for sentence in sentences
+        ]
+        parsed = {}
+        for fold in sorted(set(folds)):
+            logger.info("jackknife: fold %d of %d", fold + 1, self.options.folds)
+            parser = self._trained_on(
+                [record for record, own in zip(sentences, folds, strict=True) if own != fold]
+            )
+            held_out = (record for record, own in zip(sentences, folds, strict=True) if own == fold)
+            parsed[fold] = iter(list(parser.stream(held_out)))
+        return (next(parsed[fold]) for fold in folds)
+
+    def _trained_on(self, records: list[Sentence]) -> TrainedParser:
+        """Kept in the cache by config and trees, so that runs which differ in anything else share it."""
+        train, dev = _treebank(records), _treebank(self.read("dev"))
+        if not train:
+            where = records[0].place if records else "train"
+            raise DataError(
+                f'{where}: an in-domain parser learns from the data\'s "heads", and there are none; add '
+                "them (`synie data convert --trees`), or set trees.train and trees.test to another parser"
+            )
+        key = [
+            __version__,
+            self.parser_config,
+            *([to_record(tree) for tree in split] for split in (train, dev)),
+        ]
+        digest = hashlib.sha256(json.dumps(key, sort_keys=True).encode()).hexdigest()[:16]
+        archive = cache_folder() / "parsers" / f"{digest}.tar.gz"
+        if not archive.exists():
+            logger.info("training a parser on %s trees, to be kept as %s", f"{len(train):,}", archive)
+            archive.parent.mkdir(parents=True, exist_ok=True)
+            self.train_parser(self.parser_config, train, dev, archive)
+        return load_trained_parser(archive)
+
+
+def _treebank(records: Iterable[Sentence]) -> list[Sentence]:
+    sides = (side for record in records for side in (record, record.pair) if side is not None and side.heads)
+    return [Sentence(side.words, heads=side.heads, deprels=side.deprels, place=side.place) for side in sides]

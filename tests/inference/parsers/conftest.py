@@ -1,0 +1,67 @@
+"""Real Stanza and spaCy pipelines, trained for a moment on the sample by their own trainers."""
+
+import pytest
+
+from synie.data import formats
+
+
+@pytest.fixture(scope="session")
+def stanza_folder(tmp_path_factory, sample):
+    from stanza.models import lemmatizer, parser, tagger
+
+    folder = tmp_path_factory.mktemp("stanza")
+    with (folder / "train.conllu").open("w", encoding="utf-8") as file:
+        for record in list(formats.read(sample / "train.jsonl"))[:40]:
+            rows = zip(record.words, record.pos, record.heads, record.deprels, strict=True)
+            for number, (word, pos, head, deprel) in enumerate(rows, 1):
+                universal = {"N": "NOUN", "V": "VERB"}.get(pos[0], "X")
+                print(
+                    number,
+                    word,
+                    word.lower(),
+                    universal,
+                    pos,
+                    "_",
+                    head,
+                    deprel,
+                    "_",
+                    "_",
+                    sep="\t",
+                    file=file,
+                )
+            print(file=file)
+    common = (
+        f"--train_file {file.name} --eval_file {file.name} --shorthand und_sample --save_dir {folder} --cpu"
+    )
+    neural = (
+        "--no_pretrain --no_char --max_steps 4 --eval_interval 2 --hidden_dim 8 --deep_biaff_hidden_dim 8"
+    )
+    neural += " --num_layers 1 --no_second_optim --lang und --augment_nopunct 0"
+    tagger.main(f"{common} {neural} --save_name pos.pt".split())
+    lemmatizer.main(f"{common} --dict_only --save_name lemma.pt".split())
+    parser.main(f"{common} {neural} --no_checkpoint --save_name depparse.pt".split())
+    return folder
+
+
+@pytest.fixture(scope="session")
+def spacy_folder(tmp_path_factory, sample):
+    import spacy
+    from spacy.tokens import Doc
+    from spacy.training import Example
+
+    spacy.util.fix_random_seed(0)
+    nlp = spacy.blank("en")
+    nlp.add_pipe("parser", config={"min_action_freq": 1})
+    examples = []
+    for record in list(formats.read(sample / "train.jsonl"))[:20]:
+        heads = [head - 1 if head else word for word, head in enumerate(record.heads)]
+        deps = ["ROOT" if deprel == "root" else deprel for deprel in record.deprels]
+        examples.append(
+            Example(Doc(nlp.vocab, record.words), Doc(nlp.vocab, record.words, heads=heads, deps=deps))
+        )
+    optimizer = nlp.initialize(lambda: examples)
+    for _ in range(3):
+        nlp.update(examples, sgd=optimizer)
+    folder = tmp_path_factory.mktemp("spacy")
+    nlp.to_disk(folder)
+    return folder

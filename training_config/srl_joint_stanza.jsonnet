@@ -1,0 +1,3 @@
+// srl_joint_gold, trained and tested on Stanza's trees. It needs the stanza package.
+//   synie train training_config/srl_joint_stanza.jsonnet [--var corpus=ewt]
+(import 'srl_joint_gold.jsonnet') { trees+: { train: 'stanza', test: 'stanza' } }
