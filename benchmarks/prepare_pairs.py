@@ -19,7 +19,7 @@ from pathlib import Path
 from synie.config import load_config
 from synie.modules.pretrained import Pretrained
 from synie.readers.vocabulary import Vocabulary
-from synie.training.run import Run
+from synie.training.plan import Plan
 from synie.training.schedule import epoch_batches
 from synie.training.splits import splits_of
 
@@ -70,10 +70,10 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         generate(Path(folder), options.pairs)
         size = sum(path.stat().st_size for path in Path(folder).iterdir())
-        run = Run(load_config("glue_semantic", {"corpus": "qqp", "data_dir": folder}))
-        reader = run.blueprint.build_reader(Pretrained.from_name(options.transformer), Vocabulary())
+        plan = Plan(load_config("glue_semantic", {"corpus": "qqp", "data_dir": folder}))
+        reader = plan.blueprint.build_reader(Pretrained.from_name(options.transformer), Vocabulary())
         started = time.process_time()
-        instances = reader.training_instances(splits_of(run.data)["train"].read())
+        instances = reader.training_instances(splits_of(plan.data)["train"].read())
         lengths = [len(instance) for instance in instances]
         for rows in epoch_batches(lengths, 32, seed=0, epoch=1)[:100]:
             reader.collate([instances[row] for row in rows])

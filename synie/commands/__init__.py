@@ -17,6 +17,8 @@ _COMMANDS = {
     "predict": "label records with a trained model",
     "parse": "give records dependency trees",
     "score": "score a prediction file against a gold file",
+    "study": "run conditions over several seeds, and report what differs",
+    "compare": "test the difference between two prediction files",
     "data": "prepare, convert and check corpora",
     "list": "show every registered name with its options",
 }

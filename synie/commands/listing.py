@@ -48,8 +48,9 @@ def run(options: argparse.Namespace) -> None:
     ):
         print(title, *(f"  {name}: {entry.summary}" for name, entry in entries.items()), "", sep="\n")
     print("Scorers (synie score)", "  " + ", ".join(TASKS), "", sep="\n")
-    configs = sorted(path.stem for path in bundled_folder().glob("*.jsonnet"))
-    print("Configs (synie train)", *(f"  {name}" for name in configs), sep="\n")
+    for title, subfolder in (("Configs (synie train)", ""), ("Studies (synie study)", "studies")):
+        names = sorted(path.stem for path in (bundled_folder() / subfolder).glob("*.jsonnet"))
+        print(title, *(f"  {name}" for name in names), "", sep="\n")
 
 
 def _summary(cls: type) -> str:

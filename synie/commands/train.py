@@ -8,65 +8,47 @@ import shlex
 from pathlib import Path
 from typing import Any
 
-from synie.commands.options import add_include_package
+from synie.commands.configs import add_config_options, output_folder, variables_and_settings
 
 logger = logging.getLogger(__name__)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("config", metavar="CONFIG", help="a Jsonnet file, or the name of a bundled one")
-    parser.add_argument(
-        "-s", "--serialization-dir", dest="folder", metavar="RUN_DIR", help="default: runs/CONFIG[-CORPUS]"
-    )
-    parser.add_argument(
-        "--var",
-        action="append",
-        default=[],
-        metavar="NAME=VALUE",
-        help="set a variable: corpus, data_dir, transformer, seed or scale (repeatable)",
-    )
-    parser.add_argument(
-        "--set", action="append", default=[], metavar="KEY.PATH=VALUE", help="set a config key (repeatable)"
+    add_config_options(
+        parser,
+        variables="corpus, data_dir, transformer, seed or scale",
+        dry_run="check the config and data paths, and print the config",
     )
     parser.add_argument("-o", "--overrides", metavar="JSON", help="an object to merge into the config")
-    parser.add_argument("--force", action="store_true", help="replace the run in RUN_DIR")
-    parser.add_argument(
-        "--dry-run", action="store_true", help="check the config and data paths, and print the config"
-    )
-    add_include_package(parser)
+    parser.add_argument("--force", action="store_true", help="replace the run in DIR")
 
 
 def run(options: argparse.Namespace) -> None:
     from synie.config import load_config
-    from synie.config.overrides import parse_assignment, parse_setting
     from synie.config.registry import include_packages
     from synie.training.allocator import keep_freed_memory
-    from synie.training.run import Run
+    from synie.training.plan import Plan
+    from synie.training.run import train
     from synie.training.run_folder import RunFolder
     from synie.training.splits import splits_of
 
-    variables = dict(parse_assignment(text, "--var") for text in options.var)
-    config = load_config(options.config, variables, map(parse_setting, options.set), options.overrides)
+    variables, settings = variables_and_settings(options)
+    config = load_config(options.config, variables, settings, options.overrides)
     include_packages(options.include_package)
-    training = Run(config)
+    plan = Plan(config)
     if options.dry_run:
-        for name, split in splits_of(training.data, prepare=False).items():
+        for name, split in splits_of(plan.data, prepare=False).items():
             logger.info("%s: %s", name, split.path)
         print(json.dumps(config, indent=2, ensure_ascii=False))
         return
 
-    corpus = training.data.corpus or Path(training.data.dir or "").resolve().name
-    is_sample = corpus in ("sample", "sample_pairs") and training.data.dir is None
-    name = Path(options.config).stem
-    folder = RunFolder(
-        options.folder or Path("runs", name if is_sample else f"{name}-{corpus}"), force=options.force
-    )
+    folder = output_folder(options, variables)
     keep_freed_memory()
-    results = training.train(folder)
+    results = train(plan, RunFolder(folder, force=options.force))
     _print_scores(results)
-    print(f"\nThe model, its scores and its predictions are in {folder.path}")
-    if is_sample:
-        _print_next_steps(options.config, folder.path, splits_of(training.data)["test"].path, results["task"])
+    print(f"\nThe model, its scores and its predictions are in {folder}")
+    if plan.is_sample:
+        _print_next_steps(options.config, folder, splits_of(plan.data)["test"].path, results["task"])
 
 
 def _print_scores(results: dict[str, Any]) -> None:

@@ -41,6 +41,8 @@ def describe(annotation: Any) -> str:
         return " or ".join(json.dumps(value) for value in arguments)
     if origin in (list, tuple, Sequence):
         return "a list"
+    if origin is dict:
+        return "an object"
     if (base := _configurable(annotation)) is not None:
         return f"an object ({base.__name__})"
     return _SCALARS.get(annotation, "any value")
@@ -99,6 +101,8 @@ def _has_shape(annotation: Any, value: Any) -> bool:
         return value in arguments
     if origin in (list, tuple, Sequence):
         return isinstance(value, list)
+    if origin is dict:
+        return isinstance(value, dict) and all(_has_shape(arguments[1], item) for item in value.values())
     if _configurable(annotation) is not None:
         return isinstance(value, Mapping | str)
     if annotation is float:

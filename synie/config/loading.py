@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -24,11 +24,11 @@ def bundled_folder() -> Path:
     return inside.resolve() if inside.is_dir() else package.parent / "training_config"
 
 
-def find_config(name: str | Path) -> Path:
+def find_config(name: str | Path, subfolder: str = "") -> Path:
     """A config file, or a bundled config by its name."""
     if Path(name).is_file():
         return Path(name)
-    bundled = {path.stem: path for path in bundled_folder().glob("*.jsonnet")}
+    bundled = {path.stem: path for path in (bundled_folder() / subfolder).glob("*.jsonnet")}
     if str(name).removesuffix(".jsonnet") in bundled:
         return bundled[str(name).removesuffix(".jsonnet")]
     raise ConfigError(f"{name}: no such file or bundled config; {suggest(Path(name).stem, bundled)}")
@@ -39,20 +39,29 @@ def load_config(
     variables: Mapping[str, str] | None = None,
     settings: Iterable[tuple[str, Any]] = (),
     overrides: str | None = None,
+    *,
+    optional: Sequence[str] = (),
 ) -> dict[str, Any]:
-    """Evaluate a config, merge the Jsonnet object `overrides` into it, and make the `settings`."""
+    """Evaluate a config, merge the Jsonnet object `overrides` into it, and make the `settings`.
+
+    `optional` variables are null unless given, like `VARIABLES`.
+    """
     path = find_config(name)
     variables = dict(variables or {})
     sources = [_read(path)]
-    config = _evaluate(str(path), sources, variables)
+    unset = {name: "null" for name in (*VARIABLES, *optional) if name not in variables}
+    config = _evaluate(str(path), sources, variables, unset)
     known = {*VARIABLES, *(name for source in sources for name in _VARIABLE_USE.findall(source))}
+    known.update(name for name in optional if any(f"'{name}'" in source for source in sources))
     for variable in variables.keys() - known:
         raise ConfigError(f"--var {variable}: {path} has no such variable; {suggest(variable, known)}")
-    merged = flatten(_evaluate("-o", [overrides], variables)) if overrides else ()
+    merged = flatten(_evaluate("-o", [overrides], variables, unset)) if overrides else ()
     return apply_settings(config, [*merged, *settings])
 
 
-def _evaluate(name: str, sources: list[str], variables: dict[str, str]) -> dict[str, Any]:
+def _evaluate(
+    name: str, sources: list[str], variables: dict[str, str], unset: dict[str, str]
+) -> dict[str, Any]:
     """Evaluate `sources[0]`, and append each file that it imports."""
 
     def find_import(folder: str, relative: str) -> tuple[str, bytes]:
@@ -62,7 +71,6 @@ def _evaluate(name: str, sources: list[str], variables: dict[str, str]) -> dict[
                 return str(path), sources[-1].encode()
         raise RuntimeError("it is neither beside the importing file nor among the bundled configs")
 
-    unset = {variable: "null" for variable in VARIABLES if variable not in variables}
     try:
         text = _jsonnet.evaluate_snippet(
             name, sources[0], ext_vars=variables, ext_codes=unset, import_callback=find_import, max_trace=2

@@ -1,6 +1,5 @@
 """Relation extraction: one instance per pair of entities."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import permutations
@@ -17,11 +16,10 @@ from synie.data.sentence import Relation, Sentence, Span
 from synie.errors import DataError
 from synie.graphs import Graph, GraphBuilder
 from synie.graphs.pruning import nodes_to_keep
+from synie.metrics.relations import relation_task
 from synie.readers.batches import PieceBatch, Tensors, pad
 from synie.readers.pieces import Pieces, lift, node_words
 from synie.readers.reader import DatasetReader, ReaderContext, Run
-
-_SEMEVAL_LABEL = re.compile(r"Other|\w+-\w+\((e1,e2|e2,e1)\)")
 
 
 @dataclass(slots=True)
@@ -74,8 +72,7 @@ class RelationReader(DatasetReader):
 
     @property
     def task(self) -> str:
-        is_semeval = all(_SEMEVAL_LABEL.fullmatch(label) for label in self.vocabulary.labels.names)
-        return self.metric or ("semeval" if is_semeval else "tacred")
+        return self.metric or relation_task(self.vocabulary.labels.names)
 
     def gold_labels(self, sentence: Sentence) -> Iterable[str | None]:
         return (relation.label for relation in sentence.relations or ())

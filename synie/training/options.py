@@ -18,6 +18,7 @@ class DataOptions(Options):
     dir: str | None = None
     format: str | None = None
     fraction: Share = 1.0
+    held_out_genre: str | None = None
 
 
 @dataclass(kw_only=True)

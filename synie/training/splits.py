@@ -24,14 +24,27 @@ def splits_of(options: DataOptions, *, prepare: bool = True) -> dict[str, Split]
 
 
 def few_shot(
-    split: Split, records: Iterable[Sentence], layer: str, fraction: float, seed: int
+    given: Iterable[Sentence], records: Iterable[Sentence], layer: str, fraction: float, seed: int
 ) -> Iterator[Sentence]:
     """A seeded share of the records that have the layer. With one seed, a smaller share lies within a larger.
 
-    `records` are the split's own, perhaps with other trees.
+    `records` are the `given` ones again, perhaps with other trees.
     """
-    labelled = [index for index, record in enumerate(split.read()) if getattr(record, layer) is not None]
+    labelled = [index for index, record in enumerate(given) if getattr(record, layer) is not None]
     size = max(1, round(fraction * len(labelled)))
     chosen = set(np.random.default_rng(seed).permutation(labelled)[:size].tolist())
     logger.info("training on %s of %s records", f"{len(chosen):,}", f"{len(labelled):,}")
     return (record for index, record in enumerate(records) if index in chosen)
+
+
+def without_genre(split: Split, genre: str) -> Iterator[Sentence]:
+    genres = set()
+    for record in split.read():
+        genres.add(str(record.extra.get("genre")))
+        if record.extra.get("genre") != genre:
+            yield record
+    if genre not in genres:
+        raise ConfigError(
+            f'data.held_out_genre: no record of {split.path} has "genre": {genre!r}; '
+            f"{suggest(genre, genres - {'None'})}"
+        )

@@ -3,17 +3,21 @@
 import hashlib
 import json
 import logging
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
 
+from filelock import FileLock
+
 from synie import __version__
 from synie.data.cache import cache_folder
 from synie.data.records import to_record
 from synie.data.sentence import Sentence
 from synie.data.trees import HEAD_RULES, attach_trees
+from synie.data.trees.corruption import corrupt_trees
 from synie.errors import ConfigError, DataError, suggest
 from synie.inference.archive import load_trained_parser
 from synie.inference.parsers.loading import check_parser, load_parser
@@ -27,6 +31,8 @@ logger = logging.getLogger(__name__)
 IN_DOMAIN = "in-domain"
 JACKKNIFE = "jackknife"
 _KEYWORDS = (OWN_TREES, HEAD_RULES, IN_DOMAIN, JACKKNIFE)
+_CORRUPTED = "corrupted:"
+_SHARE = re.compile(r"0(\.\d+)?|1(\.0+)?")
 
 TrainParser = Callable[[Mapping[str, Any], list[Sentence], list[Sentence], Path], None]
 """Trains a parser's config on some train and dev records, into an archive."""
@@ -34,7 +40,11 @@ TrainParser = Callable[[Mapping[str, Any], list[Sentence], list[Sentence], Path]
 
 def check_trees(options: TreeOptions) -> None:
     for key, source in (("trees.train", options.train), ("trees.test", options.test)):
-        if source not in _KEYWORDS:
+        if source.startswith(_CORRUPTED) and not _SHARE.fullmatch(source.removeprefix(_CORRUPTED)):
+            raise ConfigError(
+                f"{key}: {source!r} needs a share of the heads from 0 to 1, as in {_CORRUPTED}0.2"
+            )
+        if not is_keyword(source):
             try:
                 check_parser(source, key)
             except ConfigError as error:
@@ -45,8 +55,13 @@ def check_trees(options: TreeOptions) -> None:
         raise ConfigError(f'trees.test: "{JACKKNIFE}" is for training sets; choose "{IN_DOMAIN}"')
 
 
-def trains_a_parser(options: TreeOptions) -> bool:
-    return not {options.train, options.test}.isdisjoint((IN_DOMAIN, JACKKNIFE))
+def is_keyword(source: str) -> bool:
+    """Whether the trees come from the data, and not from a parser that the source names."""
+    return source in _KEYWORDS or source.startswith(_CORRUPTED)
+
+
+def trains_a_parser(source: str) -> bool:
+    return source in (IN_DOMAIN, JACKKNIFE)
 
 
 @dataclass
@@ -54,17 +69,20 @@ class TreeSources:
     """`read` gives a split's records as the files have them; a split that is absent has none."""
 
     options: TreeOptions
-    parser_config: Mapping[str, Any]
+    seed: int
     read: Callable[[str], Iterable[Sentence]]
     train_parser: TrainParser
 
     def __post_init__(self) -> None:
-        self.parser = cache(self._parser)
+        self._parser_once = cache(self._load_parser)
 
-    def name(self, source: str) -> str:
-        """What archives and metrics call a source. Jackknifed trees stand for the in-domain parser's."""
-        parser = self.parser(IN_DOMAIN if source == JACKKNIFE else source)
-        return source if parser is None else parser.name
+    def names(self) -> dict[str, str]:
+        """What archives and metrics call the train and test sources."""
+        sources = {"train": self.options.train, "test": self.options.test}
+        return {
+            key: parser.name if (parser := self._parser(source)) else source
+            for key, source in sources.items()
+        }
 
     def for_training(self) -> Iterable[Sentence]:
         if self.options.train == JACKKNIFE:
@@ -72,19 +90,24 @@ class TreeSources:
         return self.apply(self.read("train"), self.options.train)
 
     def apply(self, sentences: Iterable[Sentence], source: str) -> Iterable[Sentence]:
-        parser = self.parser(IN_DOMAIN if source == JACKKNIFE else source)
-        if parser is not None:
+        if (parser := self._parser(source)) is not None:
             return parser.stream(sentences)
+        if source.startswith(_CORRUPTED):
+            return corrupt_trees(sentences, float(source.removeprefix(_CORRUPTED)), self.seed)
         return attach_trees(sentences, source) if source == HEAD_RULES else sentences
 
     def bundled(self) -> TrainedParser | None:
-        parser = self.parser(self.options.test)
+        parser = self._parser(self.options.test)
         return parser if self.options.bundle and isinstance(parser, TrainedParser) else None
 
     def _parser(self, source: str) -> Parser | None:
+        """Jackknifed trees stand for those of the in-domain parser."""
+        return self._parser_once(IN_DOMAIN if source == JACKKNIFE else source)
+
+    def _load_parser(self, source: str) -> Parser | None:
         if source == IN_DOMAIN:
             return self._trained_on(list(self.read("train")))
-        return None if source in _KEYWORDS else load_parser(source)
+        return None if is_keyword(source) else load_parser(source)
 
     def _jackknifed(self, sentences: list[Sentence]) -> Iterator[Sentence]:
         """Each record is parsed by a parser that never saw its words. Repeated sentences share a fold."""
@@ -112,17 +135,20 @@ class TreeSources:
                 f'{where}: an in-domain parser learns from the data\'s "heads", and there are none; add '
                 "them (`synie data convert --trees`), or set trees.train and trees.test to another parser"
             )
+        assert self.options.parser is not None
+        config = self.options.parser.config
         key = [
             __version__,
-            self.parser_config,
+            config,
             *([to_record(tree) for tree in split] for split in (train, dev)),
         ]
         digest = hashlib.sha256(json.dumps(key, sort_keys=True).encode()).hexdigest()[:16]
         archive = cache_folder() / "parsers" / f"{digest}.tar.gz"
-        if not archive.exists():
-            logger.info("training a parser on %s trees, to be kept as %s", f"{len(train):,}", archive)
-            archive.parent.mkdir(parents=True, exist_ok=True)
-            self.train_parser(self.parser_config, train, dev, archive)
+        archive.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(archive.with_suffix(".lock")):
+            if not archive.exists():
+                logger.info("training a parser on %s trees, to be kept as %s", f"{len(train):,}", archive)
+                self.train_parser(config, train, dev, archive)
         return load_trained_parser(archive)
 
 

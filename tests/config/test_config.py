@@ -8,14 +8,14 @@ from synie.config import load_config
 from synie.config.loading import bundled_folder
 from synie.config.overrides import apply_settings, parse_setting
 from synie.errors import ConfigError
-from synie.training.run import Run
+from synie.training.plan import Plan
 
 CONFIGS = sorted(path.stem for path in bundled_folder().glob("*.jsonnet"))
 
 
 def mistakes(*settings, config="srl_late_gold"):
     with pytest.raises(ConfigError) as caught:
-        Run(load_config(config, settings=map(parse_setting, settings)))
+        Plan(load_config(config, settings=map(parse_setting, settings)))
     return str(caught.value)
 
 

@@ -180,7 +180,7 @@ def test_a_loss_that_is_not_finite_stops_the_run(cli, quick, tmp_path):
 def test_few_shot_samples_are_seeded_and_nested():
     def ids(fraction, seed):
         split = find_splits("sample", None)["train"]
-        return {sentence.id for sentence in few_shot(split, split.read(), "frames", fraction, seed)}
+        return {sentence.id for sentence in few_shot(split.read(), split.read(), "frames", fraction, seed)}
 
     assert len(ids(0.1, 1)) == round(0.1 * len(ids(1, 1)))
     assert ids(0.1, 1) == ids(0.1, 1) != ids(0.1, 2)

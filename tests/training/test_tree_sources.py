@@ -4,9 +4,10 @@ import pytest
 import torch
 
 import synie
+from synie.config import Part
 from synie.data import formats
 from synie.training.fitting import train_parser
-from synie.training.options import TreeOptions
+from synie.training.options import Recipe, TreeOptions
 from synie.training.tree_sources import TreeSources
 from tests.building import ADA, read_jsonl
 
@@ -67,9 +68,8 @@ def test_jackknifed_trees_come_from_parsers_that_never_saw_the_sentence(trained,
         train_parser(config, train, dev, archive)
         folds.append(({tuple(record.words) for record in train}, synie.load(archive)))
 
-    sources = TreeSources(
-        TreeOptions(train="jackknife", folds=3), config, lambda name: records if name == "train" else (), spy
-    )
+    options = TreeOptions(train="jackknife", folds=3, parser=Part(Recipe, config, "trees.parser"))
+    sources = TreeSources(options, 0, lambda name: records if name == "train" else (), spy)
     for given, parsed in zip(records, list(sources.for_training()), strict=True):
         [parser] = [parser for seen, parser in folds if tuple(given.words) not in seen]
         assert parsed.heads == parser.predict(given.words)["heads"] and parsed.frames == given.frames

@@ -1,0 +1,127 @@
+"""Running a study's cells, in any number of workers on one folder."""
+
+import logging
+import multiprocessing
+import os
+import time
+import traceback
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+import torch
+from filelock import FileLock, Timeout
+
+from synie.config.registry import include_packages
+from synie.data.files import atomic_output
+from synie.errors import SynieError
+from synie.studies.grid import FAILURE, Cell
+from synie.training.allocator import keep_freed_memory
+from synie.training.run import HeldOut, Run
+from synie.training.run_folder import RunFolder
+
+logger = logging.getLogger(__name__)
+
+
+def run_cells(cells: Sequence[Cell], jobs: int, keep_models: bool, packages: Sequence[str] = ()) -> None:
+    """Run the cells that are not done or taken by another worker. One that failed earlier is retried."""
+    started = time.time()
+    if jobs == 1:
+        _work(cells, keep_models, started)
+        return
+    visible = os.environ.get("CUDA_VISIBLE_DEVICES")
+    gpus = visible.split(",") if visible else [str(gpu) for gpu in range(torch.cuda.device_count())]
+    threads = max(1, torch.get_num_threads() // jobs)
+    workers = [
+        multiprocessing.get_context("spawn").Process(
+            target=_worker,
+            args=(cells, keep_models, started, packages, gpus[job % len(gpus)] if gpus else None, threads),
+            daemon=True,
+        )
+        for job in range(jobs)
+    ]
+    for worker in workers:
+        worker.start()
+    for worker in workers:
+        worker.join()
+        if worker.exitcode:
+            logger.warning("warning: a worker died with status %d; run again for its cell", worker.exitcode)
+
+
+def _worker(
+    cells: Sequence[Cell],
+    keep_models: bool,
+    started: float,
+    packages: Sequence[str],
+    gpu: str | None,
+    threads: int,
+) -> None:
+    if gpu is not None:
+        os.environ["CUDA_VISIBLE_DEVICES"] = gpu
+    torch.set_num_threads(threads)
+    logging.basicConfig(format="[%(processName)s] %(message)s")
+    logging.getLogger("synie").setLevel(logging.INFO)
+    include_packages(packages)
+    _work(cells, keep_models, started)
+
+
+def _work(cells: Sequence[Cell], keep_models: bool, started: float) -> None:
+    keep_freed_memory()
+    by_model: dict[str, dict[str, Cell]] = defaultdict(dict)
+    for cell in cells:
+        by_model[cell.model_key].setdefault(cell.key, cell)
+    for number, (model_key, siblings) in enumerate(by_model.items(), 1):
+        locks = cells[0].study_folder / "locks"
+        locks.mkdir(parents=True, exist_ok=True)
+        try:
+            # The system frees the lock when its holder dies, so a killed worker blocks nothing.
+            with FileLock(locks / model_key).acquire(blocking=False):
+                if waiting := [cell for cell in siblings.values() if _is_waiting(cell, started)]:
+                    logger.info(
+                        "model %d of %d: %s", number, len(by_model), "; ".join(cell.title for cell in waiting)
+                    )
+                    with _failing_alone(waiting):
+                        _train_and_score(waiting, keep_models)
+        except Timeout:
+            continue
+
+
+def _is_waiting(cell: Cell, started: float) -> bool:
+    return cell.state == "to do" or (
+        cell.state == "failed" and (cell.folder / FAILURE).stat().st_mtime < started
+    )
+
+
+def _train_and_score(cells: list[Cell], keep_models: bool) -> None:
+    for cell in cells:
+        (cell.folder / FAILURE).unlink(missing_ok=True)
+    run = Run(cells[0].plan)
+    ready: list[tuple[Cell, HeldOut]] = []
+    for cell in cells:
+        with _failing_alone([cell]):
+            ready.append((cell, run.held_out(cell.plan)))
+    if not ready:
+        return
+    run.fitting.build()
+    run.fit(cells[0].study_folder / "tensorboard" / cells[0].model_key)
+    for cell, held_out in ready:
+        folder = RunFolder(cell.folder, force=True)
+        with _failing_alone([cell]), folder.claimed():
+            folder.write_json("config.json", cell.plan.config)
+            if keep_models:
+                run.save(folder.archive, cell.plan)
+            run.score(held_out, cell.plan, folder)
+
+
+@contextmanager
+def _failing_alone(cells: list[Cell]) -> Iterator[None]:
+    """Record an error in the cells that it leaves undone, and go on with the study."""
+    try:
+        yield
+    except Exception as error:
+        cause = str(error) if isinstance(error, SynieError) else f"{error!r}\n\n{traceback.format_exc()}"
+        for cell in (cell for cell in cells if cell.state == "to do"):
+            logger.error("failed: %s: %s", cell.title, cause)
+            cell.folder.mkdir(parents=True, exist_ok=True)
+            with atomic_output(cell.folder / FAILURE) as file:
+                print(cause, file=file)

@@ -1,0 +1,122 @@
+"""The tables of scores. Scores are from 0 to 100."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from synie.studies.report.document import Table
+from synie.studies.results import Group, Row
+from synie.studies.statistics import Difference
+
+LEGEND = (
+    "Scores are the mean ± standard deviation over seeds. Each difference has its 95% interval, which allows "
+    "for both the seeds and the sampling of the test set. * marks a difference that stands at the 5% level "
+    "after Holm's correction for all of this study's comparisons; the intervals are not corrected."
+)
+
+_METRICS = {"f1": "F1", "macro_f1": "macro-F1", "uas": "UAS", "matthews": "Matthews", "pearson": "Pearson"}
+
+
+def metric_name(group: Group) -> str:
+    if not group.finished:
+        return "score"
+    row = group.finished[0]
+    return f"{row.split} {_METRICS.get(row.metrics[0]['metric'], row.metrics[0]['metric'])}"
+
+
+def captioned(caption: str, group: Group) -> str:
+    return f"{caption}: {group.name}" if group.name else caption
+
+
+def mean_and_spread(scores: Sequence[float]) -> str:
+    if not scores:
+        return ""
+    return f"{100 * np.mean(scores):.1f}" + (
+        f" ± {100 * np.std(scores, ddof=1):.1f}" if len(scores) > 1 else ""
+    )
+
+
+def with_interval(item: Difference | None) -> str:
+    if item is None:
+        return ""
+    if item.interval is None:
+        return f"{100 * item.estimate:+z.1f} (too few seeds)"
+    low, high = item.interval
+    mark = " *" if item.is_detected else ""
+    return f"{100 * item.estimate:+z.1f} ({100 * low:+z.1f} to {100 * high:+z.1f}){mark}"
+
+
+def results_table(group: Group) -> Table:
+    control = f"Against {group.control.name}" if group.control else ""
+    header = [
+        "Condition",
+        "Seeds",
+        metric_name(group),
+        "Against the baseline",
+        control,
+        "Added parameters",
+        "Paper",
+    ]
+    rows = [
+        [
+            row.name,
+            _seeds(row),
+            mean_and_spread(row.scores()),
+            with_interval(row.against_baseline),
+            with_interval(row.against_control),
+            f"{row.metrics[0]['parameters']['added']:,}" if row.metrics else "",
+            "" if row.condition.paper is None else str(row.condition.paper),
+        ]
+        for row in group.rows
+    ]
+    return Table(captioned("Scores", group), header, rows)
+
+
+def figures_table(groups: Sequence[Group]) -> Table:
+    """The main tables as one, with an unrounded number in each column."""
+    parts = ("difference", "low", "high", "p", "holm_p")
+    header = ["group", "condition", "role", "metric", "seeds", "mean", "sd", "paper"]
+    header += [f"{other}_{part}" for other in ("baseline", "control") for part in parts]
+    rows = []
+    for group in groups:
+        for row in group.rows:
+            scores = 100 * np.array(row.scores())
+            spread = scores.std(ddof=1) if len(scores) > 1 else None
+            numbers = [len(scores), scores.mean() if len(scores) else None, spread, row.condition.paper]
+            numbers += _numbers(row.against_baseline) + _numbers(row.against_control)
+            names = [group.name, row.name, row.condition.role, metric_name(group)]
+            rows.append(names + ["" if number is None else str(number) for number in numbers])
+    return Table("Scores", header, rows)
+
+
+def cells_table(groups: Sequence[Group]) -> Table:
+    rows = []
+    for group in groups:
+        for row in group.rows:
+            runs = {cell.key: run for cell, run in zip(row.done, row.metrics, strict=True)}
+            for cell in row.cells:
+                run = runs.get(cell.key, {})
+                scores = [
+                    f"{100 * run[split][run['metric']]:.2f}" if split in run else ""
+                    for split in ("dev", "test")
+                ]
+                trees = "{train} / {test}".format(**run["trees"]) if run.get("trees") else ""
+                rows.append([group.name, row.name, str(cell.seed), cell.state, *scores, trees, cell.key])
+    return Table(
+        "Every cell",
+        ["Group", "Condition", "Seed", "State", "Dev", "Test", "Train / test trees", "Folder"],
+        rows,
+    )
+
+
+def _seeds(row: Row) -> str:
+    others = Counter(cell.state for cell in row.cells if cell not in row.done)
+    return ", ".join([str(len(row.done)), *(f"{count} {state}" for state, count in others.items())])
+
+
+def _numbers(item: Difference | None) -> list[float | None]:
+    if item is None:
+        return [None] * 5
+    low, high = (100 * bound for bound in item.interval) if item.interval else (None, None)
+    return [100 * item.estimate, low, high, item.p_value, item.holm]

@@ -1,0 +1,60 @@
+"""A training config that has passed every check that needs no data and no download."""
+
+import copy
+import logging
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from synie.config.checking import checked
+from synie.errors import ConfigError
+from synie.inference.blueprint import Blueprint
+from synie.inference.tree_supply import OWN_TREES
+from synie.training.options import DataOptions, Experiment, TreeOptions
+from synie.training.trainer import check_trainer
+from synie.training.tree_sources import check_trees, trains_a_parser
+
+logger = logging.getLogger(__name__)
+
+
+class Plan:
+    def __init__(self, config: Mapping[str, Any]) -> None:
+        self.config = config
+        self.experiment: Experiment = checked(Experiment, config).build()
+        self.blueprint = Blueprint.of(config)
+        self.data: DataOptions = self.experiment.data.build()
+        self.trees: TreeOptions = self.experiment.trees.build() if self.experiment.trees else TreeOptions()
+        check_trainer(self.experiment.trainer.build())
+        if "graph" in self.blueprint.reader.config and not self.blueprint.reads_graph:
+            logger.warning(
+                "warning: dataset_reader.graph has no effect, since the model has no graph encoder"
+            )
+        if not self.blueprint.reads_trees:
+            if (self.trees.train, self.trees.test) != (OWN_TREES, OWN_TREES):
+                logger.warning("warning: trees has no effect, since the model reads no dependency graph")
+            self.trees = TreeOptions()
+        check_trees(self.trees)
+        if trains_a_parser(self.trees.train) or trains_a_parser(self.trees.test):
+            self._check_parser_recipe()
+
+    @property
+    def is_sample(self) -> bool:
+        return self.data.corpus in ("sample", "sample_pairs") and self.data.dir is None
+
+    def with_seed(self, seed: int) -> "Plan":
+        plan = copy.copy(self)
+        plan.config = {**self.config, "seed": seed}
+        plan.experiment, plan.blueprint = (
+            replace(self.experiment, seed=seed),
+            replace(self.blueprint, seed=seed),
+        )
+        return plan
+
+    def _check_parser_recipe(self) -> None:
+        if self.trees.parser is None:
+            raise ConfigError(
+                "trees.parser: missing; an in-domain parser needs its config there, as in "
+                "\"parser: import 'base/parser.libsonnet'\""
+            )
+        if Blueprint.of(self.trees.parser.config).layer != "heads":
+            raise ConfigError('trees.parser.dataset_reader.type: this must describe a parser; choose "parse"')

@@ -1,0 +1,192 @@
+import csv
+import json
+import re
+import shutil
+
+import numpy as np
+import pytest
+from filelock import FileLock
+
+from synie.config import load_config
+from synie.config.loading import bundled_folder
+from synie.studies.grid import STUDY_VARIABLES
+
+STUDIES = sorted(path.stem for path in (bundled_folder() / "studies").glob("*.jsonnet"))
+BASELINE = {"name": "Baseline", "role": "baseline", "config": "ner_baseline"}
+GOLD = {"name": "Gold", "config": "ner_late_gold"}
+NOISY = {"name": "Noisy", "config": "ner_late_gold", "set": {"trees.test": "corrupted:0.5"}}
+
+
+@pytest.fixture
+def study(cli, tiny, few_records, tmp_path):
+    def run(conditions, *flags, seeds=(1,), data=None, **keys):
+        (tmp_path / "study.jsonnet").write_text(
+            json.dumps({"title": "T", "seeds": seeds, "conditions": conditions} | keys)
+        )
+        variables = (f"transformer={tiny()}", f"data_dir={data or few_records()}", "scale=cpu")
+        arguments = [f"--var={text}" for text in variables]
+        return cli(
+            "study",
+            tmp_path / "study.jsonnet",
+            "-s",
+            tmp_path / "out",
+            "--set=trainer.epochs=1",
+            *arguments,
+            *flags,
+        )
+
+    return run
+
+
+def trainings(outcome):
+    return outcome.err.count("training instances")
+
+
+def table(path):
+    with path.open(encoding="utf-8") as file:
+        return list(csv.DictReader(file))
+
+
+@pytest.mark.parametrize("name", STUDIES)
+def test_every_bundled_study_is_sound_on_the_sample(cli, tmp_path, name):
+    outcome = cli("study", name, "--dry-run", "--var", "seeds=1", "-s", tmp_path / "out")
+    assert outcome.status == 0 and "warning" not in outcome.err and "Stanza" not in outcome.out
+    assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize(
+    ("name", "variables"),
+    [
+        ("sachan_figure3", []),
+        ("dose_response", ["task=ner"]),
+        ("yu_figure2", []),
+        ("yu_table4", []),
+        ("does_syntax_help", ["task=classification"]),
+        ("does_syntax_help", ["task=re"]),
+    ],
+)
+def test_bundled_studies_run_to_a_report(cli, tiny, tmp_path, name, variables):
+    flags = [f"--var={text}" for text in (f"transformer={tiny()}", "seeds=1", *variables)]
+    settings = ("trainer.epochs=1", "trainer.batch_size=64", "trees.parser.trainer.epochs=1", "trees.folds=2")
+    outcome = cli("study", name, "-s", tmp_path, *flags, *(f"--set={text}" for text in settings))
+    assert outcome.status == 0, outcome.err
+    page = (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert (
+        ("Mean degree" in outcome.out)
+        if name == "yu_table4"
+        else ("Too few seeds" in outcome.out and "<img" in page)
+    )
+    assert not re.search(r"""(src|href)=["'](?!data:)""", page)
+    if name == "sachan_figure3":
+        assert page.count("standard error") == 2 and "F1 by distance" in page
+    if name == "does_syntax_help":
+        assert (
+            len(set(re.findall(r" (\d+,\d{3})$", outcome.out.partition("Gold trees ")[2], re.MULTILINE))) <= 2
+        )
+
+
+def test_the_papers_figures_stand_only_beside_its_own_setting():
+    def papers(name, **variables):
+        path = bundled_folder() / "studies" / f"{name}.jsonnet"
+        return [row["paper"] for row in load_config(path, variables, optional=STUDY_VARIABLES)["conditions"]]
+
+    assert papers("sachan_table5", corpus="conll2005") == [87.48, 90.12, 90.97, 87.39, 87.52, 87.45, 87.36]
+    assert set(
+        papers("sachan_table5", corpus="ewt") + papers("sachan_table1", corpus="conll2005", scale="cpu")
+    ) == {None}
+    assert papers("yu_table2", corpus="rte") == [79.0, 81.0, 80.4, 81.2, 85.1, 87.0, 86.7, 87.1]
+    assert len(papers("yu_table1", corpus="glue")) == 8 * 2 * 6
+
+
+def test_only_what_changed_runs_again_and_test_trees_share_a_model(study, few_records, tmp_path):
+    assert "3 cells; 2 models to train" in study([BASELINE, GOLD, NOISY], "--dry-run").out
+    assert trainings(study([BASELINE, GOLD, NOISY])) == 2
+    assert not list((tmp_path / "out").rglob("model.tar.gz"))
+
+    moved = shutil.copytree(few_records(), tmp_path / "moved")
+    assert trainings(study([BASELINE, GOLD | {"name": "Renamed"}, NOISY], data=moved)) == 0
+    assert trainings(study([BASELINE | {"set": {"model.dropout": 0.2}}, GOLD], "--keep-models")) == 1
+    assert len(list((tmp_path / "out").rglob("model.tar.gz"))) == 1
+    (moved / "test.jsonl").write_text((moved / "dev.jsonl").read_text("utf-8"), "utf-8")
+    assert trainings(study([BASELINE], data=moved)) == 1
+
+
+def test_a_cell_equals_the_same_run_on_its_own(study, cli, tmp_path):
+    study([GOLD, NOISY], seeds=[4])
+    cell = tmp_path / "out" / "cells" / table(tmp_path / "out" / "cells.csv")[1]["Folder"]
+    assert cli("train", cell / "config.json", "-s", tmp_path / "alone").status == 0
+    first, second = (
+        (folder / "predictions" / "test.jsonl").read_bytes() for folder in (cell, tmp_path / "alone")
+    )
+    assert first == second
+
+
+def test_a_failed_cell_is_shown_and_the_rest_go_on(study, tmp_path):
+    broken = {"name": "Rules", "config": "ner_late_gold", "set": {"trees.test": "head-rules"}}
+    outcome = study([broken, GOLD, BASELINE])
+    assert outcome.status == 1 and "Failed: Rules, seed 1:" in outcome.out and "0, 1 failed" in outcome.out
+    assert [row["State"] for row in table(tmp_path / "out" / "cells.csv")] == ["failed", "done", "done"]
+    assert "failed: Rules" in study([broken, GOLD, BASELINE]).err
+
+
+def test_a_model_that_another_worker_holds_is_left_to_it(study, tmp_path):
+    study([BASELINE])
+    [lock] = (tmp_path / "out" / "locks").iterdir()
+    shutil.rmtree(tmp_path / "out" / "cells")
+    with FileLock(lock):
+        outcome = study([BASELINE, GOLD])
+    assert trainings(outcome) == 1 and "1 of 2 cells have not finished" in outcome.out
+
+
+def test_workers_share_the_cells_and_the_table_matches_them(study, tmp_path):
+    control = GOLD | {"name": "Chain", "role": "control", "set": {"dataset_reader.graph.type": "sequential"}}
+    assert study([BASELINE, GOLD, control], "--jobs=2", seeds=[1, 2, 3]).status == 0
+    cells, [baseline, gold, _] = (table(tmp_path / "out" / name) for name in ("cells.csv", "results.csv"))
+    scores = [float(row["Test"]) for row in cells if row["Condition"] == "Gold"]
+    assert (float(gold["mean"]), float(gold["sd"])) == pytest.approx(
+        (np.mean(scores), np.std(scores, ddof=1)), abs=0.01
+    )
+    assert float(gold["baseline_difference"]) == pytest.approx(float(gold["mean"]) - float(baseline["mean"]))
+    assert float(gold["control_low"]) < float(gold["control_difference"]) < float(gold["control_high"])
+    assert "No detectable difference" in (tmp_path / "out" / "report.md").read_text("utf-8")
+
+
+def test_a_held_out_genre_is_never_trained_on_and_is_scored_apart(study, few_records, tmp_path):
+    for split in ("train", "dev", "test"):
+        records = map(json.loads, (few_records() / f"{split}.jsonl").read_text("utf-8").splitlines())
+        lines = (
+            json.dumps(record | {"genre": "ab"[index % 2]}) + "\n" for index, record in enumerate(records)
+        )
+        (tmp_path / f"{split}.jsonl").write_text("".join(lines))
+    outcome = study([BASELINE, GOLD], "--set=data.held_out_genre=b", data=tmp_path)
+    assert "12 training instances" in outcome.err and "Out of domain" in (
+        tmp_path / "out" / "report.md"
+    ).read_text("utf-8")
+    assert "choose from a, b" in study([BASELINE], "--set=data.held_out_genre=news", data=tmp_path).err
+
+
+def test_users_text_stays_text(study, tmp_path):
+    name = "=<script>x</script> & 50% $a_b$ | \\end"
+    study([BASELINE | {"name": name, "group": name}], title=name)
+    page, markdown, latex = (
+        (tmp_path / "out" / file).read_text("utf-8") for file in ("report.html", "report.md", "results.tex")
+    )
+    assert "<script" not in page and "&lt;script&gt;x" in page
+    assert r"\<script\>x\</script\> \& 50% \$a\_b\$ \| \\end" in markdown
+    assert r"\& 50\% \$a\_b\$ \textbar{} \textbackslash{}end" in latex
+    assert table(tmp_path / "out" / "results.csv")[0]["condition"] == f"'{name}"
+
+
+@pytest.mark.parametrize(
+    ("conditions", "message"),
+    [
+        ([BASELINE, GOLD | {"set": {"trainer.epoch": 1}}], "condition 'Gold': trainer.epoch"),
+        ([BASELINE, GOLD | {"vars": {"data_dir": "nowhere"}}], "condition 'Gold': nowhere does not exist"),
+        ([BASELINE | {"rol": "control"}], "conditions.0.rol"),
+        ([GOLD, GOLD], "rename them"),
+        ([BASELINE, BASELINE | {"name": "B"}], "2 baselines"),
+    ],
+)
+def test_mistakes_stop_the_study_before_any_training(study, conditions, message):
+    outcome = study(conditions)
+    assert (outcome.status, trainings(outcome)) == (2, 0) and message in outcome.err

@@ -1,0 +1,20 @@
+// The conditions of a study that runs on any task: --var task=srl, ner, re or classification.
+local s = import 'study.libsonnet';
+local glue = (import 'yu_study.libsonnet').all_tasks;
+local usual = if std.member(['tacred', 'semeval'], s.vars.corpus) then 're'
+              else if s.vars.corpus == 'ontonotes' then 'ner'
+              else if std.member(glue + ['sample_pairs'], s.vars.corpus) then 'classification'
+              else 'srl';
+local task = s.given('task', usual);
+assert std.member(['srl', 'ner', 're', 'classification'], task) :
+       '--var task=%s: choose srl, ner, re or classification' % task;
+
+{
+  task: task,
+  baseline: s.baseline(if task == 'classification' then 'glue' else task),
+  // The syntax-GNN has no weights for edge types, so every graph gets the same number of parameters.
+  with_graph(name):: { name: name } + (
+    if task == 'classification' then { config: 'glue_syntax', set: { 'model.encoder.type': 'syntax_gnn' } }
+    else { config: s.fusion(task, 'late') }
+  ),
+}

@@ -1,0 +1,26 @@
+// synie study does_syntax_help [--var data_dir=DIR --var task=srl|ner|re|classification --var scale=cpu]
+// Parsed trees come from a parser that is trained on the data's own trees, or from --var parser=P.
+// For data with no trees, give a parser and --var gold=no.
+local s = import '../base/study.libsonnet';
+local t = import '../base/task_study.libsonnet';
+local parser = s.given('parser', 'in-domain');
+local gold = s.given('gold', 'yes');
+assert gold == 'yes' || gold == 'no' : '--var gold=%s: choose yes or no' % gold;
+assert gold == 'yes' || parser != 'in-domain' : '--var gold=no: give a parser too, as in --var parser=stanza';
+
+local gold_trees = t.with_graph('Gold trees');
+local mixed = t.with_graph('Gold to train, parsed to test') + s.trees('file', parser);
+local parsed =
+  if parser == 'in-domain' then t.with_graph('Parsed trees, jackknifed') + s.trees('jackknife', parser)
+  else t.with_graph('Parsed trees') + s.trees(parser, parser);
+local joint = { name: 'Gold trees, Joint Fusion', config: s.fusion(t.task, 'joint') };
+local control(name, graph) = t.with_graph(name) { role: 'control', set+: { 'dataset_reader.graph.type': graph } };
+
+s.study('Does syntax help?') {
+  conditions:
+    [t.baseline]
+    + (if gold == 'no' then [] else [gold_trees] + (if t.task == 'classification' then [] else [joint]) + [mixed])
+    + [parsed, control('Sequential graph', 'sequential'), control('Balanced tree', 'balanced'), control('Complete graph', 'complete')],
+  tree_quality: if gold == 'yes' then [{ parsed: row.name, gold: gold_trees.name } for row in [mixed, parsed]],
+  notes: ["Parsed trees come from %s." % if parser == 'in-domain' then "an in-domain parser, trained on the data's own trees" else parser],
+}
