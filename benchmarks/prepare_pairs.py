@@ -73,7 +73,7 @@ def main() -> None:
         plan = Plan(load_config("glue_semantic", {"corpus": "qqp", "data_dir": folder}))
         reader = plan.blueprint.build_reader(Pretrained.from_name(options.transformer), Vocabulary())
         started = time.process_time()
-        instances = reader.training_instances(splits_of(plan.data)["train"].read())
+        instances = reader.training_set(splits_of(plan.data)["train"].read()).instances
         lengths = [len(instance) for instance in instances]
         for rows in epoch_batches(lengths, 32, seed=0, epoch=1)[:100]:
             reader.collate([instances[row] for row in rows])

@@ -13,7 +13,7 @@ __version__ = "0.1.0"
 
 
 def load(model: str | Path, *, parser: str | Path | None = None, device: str | None = None) -> Predictor:
-    """Load a run folder or its `model.tar.gz`, on `device` or else the best one there is.
+    """Load a run folder, its `model.tar.gz` or a Hub repository, on `device` or else the best one there is.
 
     A `parser` replaces the input's trees: "bundled", a synie parser's run folder or archive, "stanza",
     "stanza:LANG", "stanza:DIR" or "spacy:NAME".
@@ -21,7 +21,7 @@ def load(model: str | Path, *, parser: str | Path | None = None, device: str | N
     from synie.inference.archive import load_archive
     from synie.inference.parsers.loading import choose_parser
 
-    predictor = load_archive(model, device=device)
+    predictor = load_archive(model, device=device).predictor
     if parser is not None:
         choose_parser(predictor, str(parser), device=device)
     return predictor

@@ -31,7 +31,7 @@ def build(transformer, records=(ADA,), *, reader="srl", seed=0, **model):
     blueprint = Blueprint.of({"dataset_reader": reader, "model": model, "seed": seed})
     pretrained = Pretrained.from_name(str(transformer))
     reader = blueprint.build_reader(pretrained, Vocabulary())
-    instances = reader.training_instances(from_record(record) for record in records)
+    instances = reader.training_set(from_record(record) for record in records).instances
     torch.manual_seed(seed)
     return reader, instances, blueprint.build_model(pretrained, reader).eval()
 

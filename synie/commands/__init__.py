@@ -10,6 +10,7 @@ from collections.abc import Sequence
 
 from synie import __version__
 from synie.errors import SynieError
+from synie.signals import Interrupted, interrupt, on_stop_signals
 
 _COMMANDS = {
     "train": "train a model from a Jsonnet config",
@@ -20,6 +21,7 @@ _COMMANDS = {
     "study": "run conditions over several seeds, and report what differs",
     "compare": "test the difference between two prediction files",
     "data": "prepare, convert and check corpora",
+    "export": "write a model and its card to a folder, ready for the Hugging Face Hub",
     "list": "show every registered name with its options",
 }
 # A submodule named `list` would hide the built-in in this file.
@@ -36,7 +38,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     logger.addHandler(handler)
     logger.setLevel(logging.INFO)
     try:
-        status = options.run(options)
+        with on_stop_signals(interrupt):
+            status = options.run(options)
         sys.stdout.flush()
         return status or 0
     except BrokenPipeError:
@@ -46,9 +49,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except (SynieError, OSError) as error:
         print(f"synie: error: {error}", file=sys.stderr)
         return 2
-    except KeyboardInterrupt:
-        print("synie: interrupted", file=sys.stderr)
-        return 130
+    except Interrupted as interruption:
+        print(f"synie: {interruption}", file=sys.stderr)
+        return 128 + interruption.number
     finally:
         logger.removeHandler(handler)
 

@@ -10,6 +10,7 @@ import synie
 if TYPE_CHECKING:
     from synie.inference.predictor import Predictor
 
+MODELS = "a run folder, its model.tar.gz, or a Hugging Face Hub repository"
 PARSERS = "a synie parser's run folder or archive, stanza, stanza:LANG, stanza:DIR or spacy:NAME"
 
 
@@ -32,7 +33,7 @@ def add_reading_options(parser: argparse.ArgumentParser) -> None:
 
 
 def add_model_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("model", metavar="MODEL", help="a run folder, or its model.tar.gz")
+    parser.add_argument("model", metavar="MODEL", help=MODELS)
     parser.add_argument(
         "--batch-size", type=int, default=64, metavar="N", help="rows per batch (default: 64)"
     )

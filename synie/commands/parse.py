@@ -40,7 +40,7 @@ def run(options: argparse.Namespace) -> None:
                 yield found
 
     with streams.open_output(options) as stream:
-        formats.write(parsed(), stream, streams.file_format(options))
+        formats.write(parsed(), stream, "conllu" if options.output_format == "conllu" else "jsonl")
     if counts:
         figures = task.figures(counts)
         scores = ", ".join(

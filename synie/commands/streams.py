@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from typing import TextIO
 
 from synie.data import formats
-from synie.data.files import STANDARD_STREAM, atomic_output
+from synie.data.files import STANDARD_STREAM, atomic_output, partial_name, refuse_overwriting
 from synie.data.sentence import Sentence
 
 
@@ -38,14 +38,12 @@ def more_is_waiting(options: argparse.Namespace) -> Callable[[], bool]:
 
 @contextmanager
 def open_output(options: argparse.Namespace) -> Iterator[TextIO]:
-    with atomic_output(options.output_file) as stream:
+    if options.output_file:
+        refuse_overwriting(partial_name(options.output_file), options.input)
+    with atomic_output(options.output_file, keep_partial=True) as stream:
         if options.input == STANDARD_STREAM and isinstance(stream, io.TextIOWrapper) and stream is sys.stdout:
             stream.reconfigure(line_buffering=True)
         yield stream
-
-
-def file_format(options: argparse.Namespace) -> str:
-    return "jsonl" if options.output_format == "synie" else options.output_format
 
 
 def _stdin_is_waiting() -> bool:

@@ -20,7 +20,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         dry_run="check the config and data paths, and print the config",
     )
     parser.add_argument("-o", "--overrides", metavar="JSON", help="an object to merge into the config")
-    parser.add_argument("--force", action="store_true", help="replace the run in DIR")
+    earlier = parser.add_mutually_exclusive_group()
+    earlier.add_argument("--recover", action="store_true", help="go on with the stopped run in DIR")
+    earlier.add_argument("--force", action="store_true", help="replace the run in DIR")
 
 
 def run(options: argparse.Namespace) -> None:
@@ -44,7 +46,7 @@ def run(options: argparse.Namespace) -> None:
 
     folder = output_folder(options, variables)
     keep_freed_memory()
-    results = train(plan, RunFolder(folder, force=options.force))
+    results = train(plan, RunFolder(folder, force=options.force, recover=options.recover))
     _print_scores(results)
     print(f"\nThe model, its scores and its predictions are in {folder}")
     if plan.is_sample:

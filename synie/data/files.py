@@ -3,6 +3,7 @@
 import codecs
 import gzip
 import io
+import logging
 import os
 import secrets
 import shutil
@@ -14,7 +15,11 @@ from itertools import chain
 from pathlib import Path
 from typing import TextIO
 
-from synie.errors import ConfigError, DataError
+from synie.data.limits import RECORD_CHARACTERS, too_large
+from synie.data.recovery import skippable
+from synie.errors import ConfigError, DataError, SynieError
+
+logger = logging.getLogger(__name__)
 
 STANDARD_STREAM = "-"
 
@@ -35,7 +40,7 @@ def display_name(path: str | Path) -> str:
 
 def read_lines(path: str | Path) -> Iterator[tuple[int, str]]:
     """The lines of `read_chunks`, numbered from 1 and without their line ends."""
-    return split_lines(read_chunks(path))
+    return split_lines(read_chunks(path), display_name(path))
 
 
 def read_chunks(path: str | Path) -> Iterator[str]:
@@ -53,29 +58,34 @@ def read_chunks(path: str | Path) -> Iterator[str]:
     yield from _decode(blocks, _encoding(start), name)
 
 
-def split_lines(chunks: Iterable[str]) -> Iterator[tuple[int, str]]:
+def split_lines(chunks: Iterable[str], name: str) -> Iterator[tuple[int, str]]:
     """Numbered lines. Only LF ends one, so U+2028 and its like stay inside their words."""
-    number = 1
+    most = RECORD_CHARACTERS.value
+    number, length = 1, 0
     unfinished: list[str] = []
     for chunk in chunks:
-        *lines, rest = chunk.split("\n")
-        if lines:
-            lines[0] = "".join(unfinished) + lines[0]
-            unfinished.clear()
-            yield from enumerate(lines, number)
-            number += len(lines)
-        unfinished.append(rest)
-    if any(unfinished):
+        for index, part in enumerate(chunk.split("\n")):
+            if index:
+                if length <= most:
+                    yield number, "".join(unfinished)
+                number, length, unfinished = number + 1, 0, []
+            if length <= most < length + len(part):
+                with skippable():
+                    raise too_large(f"{name}:{number}", "line")
+            length += len(part)
+            if length <= most:
+                unfinished.append(part)
+    if 0 < length <= most:
         yield number, "".join(unfinished)
 
 
 @contextmanager
-def atomic_output(path: str | Path | None) -> Iterator[TextIO]:
-    """A UTF-8 stream to `atomic_path(path)`, compressed if it ends in `.gz`. None or "-" is stdout."""
+def atomic_output(path: str | Path | None, *, keep_partial: bool = False) -> Iterator[TextIO]:
+    """A UTF-8 stream to `atomic_path`, compressed if it ends in `.gz`. None or "-" is stdout."""
     if path is None or str(path) == STANDARD_STREAM:
         yield sys.stdout
         return
-    with atomic_path(path) as temporary, temporary.open("wb") as file:
+    with atomic_path(path, keep_partial=keep_partial) as temporary, temporary.open("wb") as file:
         # No name and no time in the gzip header, so equal records give equal bytes.
         target = gzip.GzipFile("", "wb", 6, file, mtime=0) if str(path).endswith(".gz") else file
         with io.TextIOWrapper(target, encoding="utf-8", newline="\n") as stream:
@@ -83,8 +93,11 @@ def atomic_output(path: str | Path | None) -> Iterator[TextIO]:
 
 
 @contextmanager
-def atomic_path(path: str | Path) -> Iterator[Path]:
-    """A temporary file that takes the name `path` if the block succeeds, and is removed if it does not."""
+def atomic_path(path: str | Path, *, keep_partial: bool = False) -> Iterator[Path]:
+    """A temporary file that takes the name `path` if the block succeeds, and is removed if it does not.
+
+    With `keep_partial`, what was written before an error or an interruption stays, as `partial_name(path)`.
+    """
     path = Path(path)
     if path.is_dir():
         raise ConfigError(f"{path} is a folder; name a file to write")
@@ -106,8 +119,23 @@ def atomic_path(path: str | Path) -> Iterator[Path]:
         if target.exists():
             shutil.copymode(target, temporary)
         temporary.replace(target)
+    except OSError as error:
+        if error.filename not in (None, str(temporary)):
+            raise
+        raise ConfigError(
+            f"cannot write {path}: {error.strerror or error}; make room, or choose another place"
+        ) from error
+    except (SynieError, KeyboardInterrupt):
+        if keep_partial and temporary.stat().st_size:
+            temporary.replace(partial_name(target))
+            logger.warning("what was finished is in %s", partial_name(path))
+        raise
     finally:
         temporary.unlink(missing_ok=True)
+
+
+def partial_name(path: str | Path) -> str:
+    return f"{path}.partial"
 
 
 def refuse_overwriting(output: str | Path | None, *inputs: str | Path | None) -> None:

@@ -6,8 +6,11 @@ The callback is ambient, so that it reaches a reader through the corpora and joi
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from typing import TypeVar
 
 from synie.errors import DataError
+
+T = TypeVar("T")
 
 _callback: ContextVar[Callable[[DataError], None] | None] = ContextVar("on_error", default=None)
 
@@ -32,3 +35,17 @@ def skippable() -> Iterator[None]:
         if callback is None:
             raise
         callback(error)
+
+
+def with_errors_in_place(records: Iterator[T]) -> Iterator[T | DataError]:
+    """A reader's records, with each bad one's error where it stood."""
+    errors: list[DataError] = []
+    while True:
+        # The callback must not stay set while the caller runs, between two records.
+        with on_error(errors.append):
+            record = next(records, None)
+        yield from errors
+        errors.clear()
+        if record is None:
+            return
+        yield record

@@ -1,94 +1,73 @@
-"""`model.tar.gz`: everything that prediction needs, as JSON and safetensors.
+"""`model.tar.gz`: everything that prediction needs, as JSON and safetensors. Loading runs nothing in it."""
 
-Members are read into memory by name. Nothing is extracted or unpickled, and no code is imported.
-"""
-
-import gzip
 import io
 import json
-import tarfile
-import zlib
-from collections.abc import Mapping
+import threading
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, BinaryIO
 
 import safetensors.torch
 import torch
+import transformers
 
 from synie import __version__
-from synie.data.files import atomic_path
-from synie.errors import ArchiveError, ConfigError
+from synie.errors import ArchiveError, ConfigError, first_line
 from synie.inference.blueprint import Blueprint, choose_device
+from synie.inference.locating import find_archive
+from synie.inference.packing import read_members, write_members
 from synie.inference.parsers.trained import TrainedParser
 from synie.inference.predictor import Predictor
+from synie.inference.self_check import make_check, verify_check
 from synie.inference.tree_supply import TreeSupply
-from synie.models import Model
 from synie.modules.pretrained import Pretrained
 from synie.readers.tokenizer import PieceTokenizer
 from synie.readers.vocabulary import Vocabulary
 
-ARCHIVE_NAME = "model.tar.gz"
 FORMAT_VERSION = 1
 
-_MEMBERS = (
-    "manifest.json",
-    "config.json",
-    "vocabulary.json",
-    "tokenizer.json",
-    "transformer.json",
-    "weights.safetensors",
-)
+_REQUIRED = ("config.json", "vocabulary.json", "tokenizer.json", "transformer.json", "weights.safetensors")
+_MANIFEST = "manifest.json"
 _PARSER = "parser.tar.gz"
 
 
-def save_archive(
-    path: Path,
-    config: Mapping[str, Any],
-    pretrained: Pretrained,
-    predictor: Predictor,
-    trees: TreeSupply | None = None,
-) -> None:
-    manifest = {
-        "format_version": FORMAT_VERSION,
-        "synie_version": __version__,
-        "unknown_piece_id": pretrained.tokenizer.unknown_id,
-        "training_trees": trees and trees.trained_on,
-    }
-    weights = {
-        name: tensor.detach().cpu().contiguous() for name, tensor in predictor.model.state_dict().items()
-    }
-    contents = (
-        _json(manifest),
-        _json(config),
-        _json(predictor.reader.vocabulary.to_json()),
-        pretrained.tokenizer.definition.encode(),
-        pretrained.config.to_json_string(use_diff=False).encode(),
-        safetensors.torch.save(weights),
-    )
-    members = dict(zip(_MEMBERS, contents, strict=True))
-    if trees is not None and isinstance(trees.bundled, TrainedParser):
-        members[_PARSER] = trees.bundled.archive
-    # Weights barely compress, so gzip is there for its checksum. No time stamp: equal models, equal files.
-    with (
-        atomic_path(path) as temporary,
-        temporary.open("wb") as file,
-        gzip.GzipFile("", "wb", 0, file, mtime=0) as stream,
-        tarfile.open(fileobj=stream, mode="w") as archive,
-    ):
-        for name, content in members.items():
-            member = tarfile.TarInfo(name)
-            member.size = len(content)
-            archive.addfile(member, io.BytesIO(content))
+@dataclass
+class Archive:
+    config: Mapping[str, Any]
+    pretrained: Pretrained
+    predictor: Predictor
+
+    def save(self, path: Path, trees: TreeSupply | None = None) -> None:
+        manifest = {
+            "format_version": FORMAT_VERSION,
+            "versions": {
+                "synie": __version__,
+                "torch": torch.__version__,
+                "transformers": transformers.__version__,
+            },
+            "unknown_piece_id": self.pretrained.tokenizer.unknown_id,
+            "training_trees": trees and trees.trained_on,
+            "check": make_check(self.predictor),
+        }
+        weights = self.predictor.model.state_dict()
+        members = {
+            _MANIFEST: _json(manifest),
+            "config.json": _json(self.config),
+            "vocabulary.json": _json(self.predictor.reader.vocabulary.to_json()),
+            "tokenizer.json": self.pretrained.tokenizer.definition.encode(),
+            "transformer.json": self.pretrained.config.to_json_string(use_diff=False).encode(),
+            "weights.safetensors": safetensors.torch.save(
+                {name: value.cpu().contiguous() for name, value in weights.items()}
+            ),
+        }
+        if trees is not None and isinstance(trees.bundled, TrainedParser):
+            members[_PARSER] = trees.bundled.archive
+        write_members(path, members)
 
 
-def find_archive(model: str | Path) -> Path:
-    path = Path(model) / ARCHIVE_NAME if Path(model).is_dir() else Path(model)
-    if not path.is_file():
-        raise ArchiveError(f"{path}: no such file; give the folder of a finished run, or its {ARCHIVE_NAME}")
-    return path
-
-
-def load_archive(model: str | Path, *, device: str | None = None) -> Predictor:
+def load_archive(model: str | Path, *, device: str | None = None) -> Archive:
     path = find_archive(model)
     with path.open("rb") as file:
         return _load(file, str(path), choose_device(device))
@@ -99,89 +78,91 @@ def load_trained_parser(model: str | Path, *, device: str | None = None) -> Trai
     return _load_parser(path.read_bytes(), str(path), choose_device(device))
 
 
-def _load_parser(content: bytes, path: str, device: torch.device) -> TrainedParser:
-    predictor = _load(io.BytesIO(content), path, device, may_bundle=False)
+def _load_parser(content: bytes, place: str, device: torch.device) -> TrainedParser:
+    predictor = _load(io.BytesIO(content), place, device, may_bundle=False).predictor
     if predictor.reader.layer != "heads":
         raise ArchiveError(
-            f"{path}: this model gives {predictor.reader.layer}, so it is no parser; train one with "
+            f"{place}: this model gives {predictor.reader.layer}, so it is no parser; train one with "
             "`synie train parser_biaffine`"
         )
     return TrainedParser(predictor, content)
 
 
-def _load(file: BinaryIO, path: str, device: torch.device, *, may_bundle: bool = True) -> Predictor:
-    members = _read_members(file, path)
+def _load(file: BinaryIO, place: str, device: torch.device, *, may_bundle: bool = True) -> Archive:
+    members = read_members(file, place, (_MANIFEST, *_REQUIRED, _PARSER))
     try:
-        manifest = _manifest(members, path)
-        blueprint = Blueprint.of(json.loads(members["config.json"]))
-        tokenizer = PieceTokenizer(members["tokenizer.json"].decode(), manifest["unknown_piece_id"])
-        pretrained = Pretrained.from_stored(json.loads(members["transformer.json"]), tokenizer)
-        reader = blueprint.build_reader(
-            pretrained, Vocabulary.from_json(json.loads(members["vocabulary.json"]))
-        )
-        weights = safetensors.torch.load(members.pop("weights.safetensors"))
-        # Building draws initial weights, which should not disturb the caller's random numbers.
-        with torch.random.fork_rng(devices=[]):
-            built = blueprint.build_model(pretrained, reader)
-    except ConfigError as error:
-        raise ArchiveError(f"{path}: {error}") from error
+        manifest = _manifest(members, place)
+        archive = _assemble(members, manifest, place)
+        archive.predictor.model.to(device)
+        verify_check(archive.predictor, manifest.get("check"), place, manifest.get("versions", {}))
     except ArchiveError:
         raise
+    except ConfigError as error:
+        raise ArchiveError(f"{place}: {error}") from error
     except Exception as error:  # tokenizers, for one, raises a bare Exception
+        cause = f"{type(error).__name__}: {first_line(error)}"
         raise ArchiveError(
-            f"{path}: its contents are damaged ({error!r}); copy it again, or retrain"
+            f"{place}: its contents are damaged ({cause}); copy it again, or retrain"
         ) from error
-    _load_weights(built, weights, path)
-    trees = TreeSupply(manifest.get("training_trees"))
     if may_bundle and _PARSER in members:
-        trees.bundled = _load_parser(members[_PARSER], f"{path}: {_PARSER}", device)
-    return Predictor(reader, built.to(device).eval(), trees)
+        archive.predictor.trees.bundled = _load_parser(members[_PARSER], f"{place}: {_PARSER}", device)
+    return archive
 
 
-def _read_members(file: BinaryIO, path: str) -> dict[str, bytes]:
-    members = {}
-    try:
-        with gzip.open(file) as stream, tarfile.open(fileobj=stream, mode="r:") as archive:
-            for member in archive:
-                name = member.name.removeprefix("./")
-                if (
-                    name in (*_MEMBERS, _PARSER)
-                    and member.isfile()
-                    and (content := archive.extractfile(member))
-                ):
-                    members[name] = content.read()
-            while stream.read(1 << 20):  # gzip checks its sum at the end
-                pass
-    except (EOFError, gzip.BadGzipFile, tarfile.TarError, zlib.error) as error:
+def _manifest(members: dict[str, bytes], place: str) -> dict[str, Any]:
+    if _MANIFEST not in members:
         raise ArchiveError(
-            f"{path}: it is cut short, damaged or not a {ARCHIVE_NAME} ({error}); copy it again"
-        ) from error
-    return members
-
-
-def _manifest(members: dict[str, bytes], path: str) -> dict[str, Any]:
-    if "manifest.json" not in members:
-        raise ArchiveError(
-            f"{path}: it has no manifest.json, so synie did not write it. Archives of other tools, such as "
+            f"{place}: it has no {_MANIFEST}, so synie did not write it. Archives of other tools, such as "
             "AllenNLP, do not load; train a model with `synie train`"
         )
-    manifest = json.loads(members["manifest.json"])
+    manifest = json.loads(members[_MANIFEST])
     if manifest["format_version"] != FORMAT_VERSION:
         raise ArchiveError(
-            f"{path}: it has format version {manifest['format_version']}, and synie {__version__} reads "
+            f"{place}: it has format version {manifest['format_version']}, and synie {__version__} reads "
             f"version {FORMAT_VERSION}; upgrade synie"
         )
-    if missing := [name for name in _MEMBERS if name not in members]:
-        raise ArchiveError(f"{path}: it lacks {', '.join(missing)}; copy it again, or retrain")
+    if missing := [name for name in _REQUIRED if name not in members]:
+        raise ArchiveError(f"{place}: it lacks {', '.join(missing)}; copy it again, or retrain")
     return manifest
 
 
-def _load_weights(model: Model, weights: dict[str, torch.Tensor], path: str) -> None:
+def _assemble(members: dict[str, bytes], manifest: dict[str, Any], place: str) -> Archive:
+    config = json.loads(members["config.json"])
+    blueprint = Blueprint.of(config)
+    tokenizer = PieceTokenizer(members["tokenizer.json"].decode(), manifest["unknown_piece_id"])
+    pretrained = Pretrained.from_stored(json.loads(members["transformer.json"]), tokenizer)
+    reader = blueprint.build_reader(pretrained, Vocabulary.from_json(json.loads(members["vocabulary.json"])))
+    weights = safetensors.torch.load(members.pop("weights.safetensors"))
+    # Building draws initial weights, which should not disturb the caller's random numbers.
+    with torch.random.fork_rng(devices=[]), _no_larger_than(weights, place):
+        model = blueprint.build_model(pretrained, reader)
     try:
         model.load_state_dict(weights, strict=True)
     except RuntimeError as error:
         cause = " ".join(str(error).split()[:40])
-        raise ArchiveError(f"{path}: its weights do not fit its config ({cause}); copy it again") from error
+        raise ArchiveError(f"{place}: its weights do not fit its config ({cause}); copy it again") from error
+    return Archive(
+        config, pretrained, Predictor(reader, model.eval(), TreeSupply(manifest.get("training_trees")))
+    )
+
+
+@contextmanager
+def _no_larger_than(weights: dict[str, torch.Tensor], place: str) -> Iterator[None]:
+    """Stop the building of a model whose config asks for far more weights than the archive holds."""
+    left = 3 * sum(tensor.numel() for tensor in weights.values()) + (1 << 20)
+    thread = threading.get_ident()
+
+    def count(module: torch.nn.Module, name: str, parameter: torch.Tensor | None) -> None:
+        nonlocal left
+        if parameter is not None and threading.get_ident() == thread:
+            left -= max(parameter.numel(), 1024)
+            if left < 0:
+                raise ArchiveError(
+                    f"{place}: its config asks for far more weights than it holds; copy it again"
+                )
+
+    with torch.nn.modules.module.register_module_parameter_registration_hook(count):
+        yield
 
 
 def _json(value: Any) -> bytes:

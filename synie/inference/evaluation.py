@@ -34,8 +34,6 @@ def evaluate(
     `end_to_end` add those of a model that finds predicates itself.
     """
     reader = predictor.reader
-    for sentence in gold:
-        reader.refuse_skeleton(sentence)
     labelled = [sentence for sentence in gold if is_labelled(reader, sentence)]
     if not labelled:
         where = gold[0].place.rpartition(":")[0] if gold else "the data"

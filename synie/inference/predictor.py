@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from typing import Any, Literal, overload
+from typing import Any, Literal, TypeVar, overload
 
 import torch
 
@@ -10,12 +10,13 @@ from synie.data.raw_text import with_words
 from synie.data.records import from_record, to_record
 from synie.data.segments import join_records, split_record
 from synie.data.sentence import Sentence
-from synie.errors import ConfigError, SynieError, suggest
+from synie.errors import ConfigError, DataError, suggest
 from synie.inference.allennlp_format import to_allennlp
 from synie.inference.streaming import gather
 from synie.inference.surface import with_span_text
 from synie.inference.tree_supply import TreeSupply
 from synie.models import Model
+from synie.modules.memory import explaining_out_of_memory
 from synie.readers import DatasetReader
 from synie.readers.reader import Instance
 
@@ -23,6 +24,7 @@ DEFAULT_BATCH_SIZE = 64
 _BATCH_PIECES = 4096
 _OUTPUT_FORMATS = {"synie": to_record, "allennlp": to_allennlp}
 
+T = TypeVar("T")
 Record = Mapping[str, Any]
 OutputFormat = Literal["synie", "allennlp"]
 
@@ -81,42 +83,74 @@ class Predictor:
         more_is_waiting: Callable[[], bool] = lambda: True,
     ) -> Iterator[Sentence]:
         """Label records in order and in bounded memory. Those before a bad one come out before its error."""
+        for outcome in self.attempt(sentences, batch_size=batch_size, more_is_waiting=more_is_waiting):
+            if isinstance(outcome, DataError):
+                raise outcome
+            yield outcome
+
+    def attempt(
+        self,
+        records: Iterable[Sentence | DataError],
+        *,
+        batch_size: int = DEFAULT_BATCH_SIZE,
+        more_is_waiting: Callable[[], bool] = lambda: True,
+    ) -> Iterator[Sentence | DataError]:
+        """Like `stream`, but a bad record's error takes its place, and the others go on."""
         if batch_size < 1:
             raise ConfigError(f"the batch size is {batch_size}; give 1 or more")
-        for group in gather(sentences, more_is_waiting):
-            records = self.trees.supply(group, self.reader.reads_trees)
-            encoded: list[tuple[Sentence, list[Any]]] = []
-            try:
-                encoded.extend(map(self._encode, records))
-            except SynieError:
-                yield from self._label(encoded, batch_size)
-                raise
-            yield from self._label(encoded, batch_size)
+        for group in gather(records, more_is_waiting):
+            encoded = [
+                _attempted(partial(encode_record, self.reader), record) for record in self._with_trees(group)
+            ]
+            parts = [part for item in encoded if not isinstance(item, DataError) for part in item[1]]
+            labelled = iter(self.reader.label(parts, partial(self._run, batch_size=batch_size)))
+            for item in encoded:
+                if isinstance(item, DataError):
+                    yield item
+                else:
+                    joined = join_records(item[0], [next(labelled) for _ in item[1]], self.reader.layer)
+                    yield with_span_text(joined, self.reader.layer, self.reader.warn_once)
 
-    def _encode(self, record: Sentence) -> tuple[Sentence, list[Any]]:
-        """A model of words learnt from single sentences, so it gets a record's sentences one by one."""
-        if not self.reader.labels_words:
-            return record, [self.reader.encode(record)]
-        record = with_words(record)
-        return record, [self.reader.encode(part) for part in split_record(record, self.reader.layer)]
-
-    def _label(self, encoded: list[tuple[Sentence, list[Any]]], batch_size: int) -> Iterator[Sentence]:
-        everything = [part for _, parts in encoded for part in parts]
-        labelled = iter(self.reader.label(everything, partial(self._run, batch_size=batch_size)))
-        for record, parts in encoded:
-            joined = join_records(record, [next(labelled) for _ in parts], self.reader.layer)
-            yield with_span_text(joined, self.reader.layer, self.reader.warn_once)
+    def _with_trees(self, group: list[Sentence | DataError]) -> list[Sentence | DataError]:
+        try:
+            records = [record for record in group if isinstance(record, Sentence)]
+            supplied = iter(self.trees.supply(records, self.reader.reads_trees))
+        except DataError as error:
+            # A parser refuses a whole batch, so find the record that it minds.
+            return [error] if len(group) == 1 else [self._with_trees([record])[0] for record in group]
+        return [next(supplied) if isinstance(record, Sentence) else record for record in group]
 
     def _run(self, instances: Sequence[Instance], batch_size: int) -> list[Any]:
         device = next(self.model.parameters()).device
         outputs: list[Any] = [None] * len(instances)
         self.model.eval()
-        with torch.inference_mode():
+        with (
+            torch.inference_mode(),
+            explaining_out_of_memory("while predicting", f"lower --batch-size from {batch_size}"),
+        ):
             for rows in _batches([len(instance) for instance in instances], batch_size):
                 batch = self.reader.collate([instances[row] for row in rows]).to(device)
                 for row, output in zip(rows, self.model.decode(batch), strict=True):
                     outputs[row] = output
         return outputs
+
+
+def encode_record(reader: DatasetReader, record: Sentence) -> tuple[Sentence, list[Any]]:
+    """A model of words learnt from single sentences, so it gets a record's sentences one by one."""
+    parts = [record]
+    if reader.labels_words:
+        record = with_words(record)
+        parts = split_record(record, reader.layer)
+    for part in parts:
+        reader.check(part)
+    return record, [reader.encode(part) for part in parts]
+
+
+def _attempted(step: Callable[[Sentence], T], record: Sentence | DataError) -> T | DataError:
+    try:
+        return record if isinstance(record, DataError) else step(record)
+    except DataError as error:
+        return error
 
 
 def _batches(lengths: Sequence[int], batch_size: int) -> Iterator[list[int]]:

@@ -1,5 +1,6 @@
 """A Hugging Face transformer: its configuration, its tokenizer, and where its weights come from."""
 
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,10 +9,13 @@ from typing import Any
 
 import torch
 import transformers
+from transformers.models.auto.modeling_auto import MODEL_FOR_MASKED_LM_MAPPING_NAMES
 
 from synie.errors import ConfigError, first_line
 from synie.modules.layers import use_fast_dropout
 from synie.readers.tokenizer import PieceTokenizer
+
+_NAMES_CODE = re.compile("^_|implementation|auto_map|kernel_config|quantization")
 
 
 @dataclass
@@ -28,6 +32,7 @@ class Pretrained:
         with _loading(name):
             config = transformers.AutoConfig.from_pretrained(name, trust_remote_code=False)
             tokenizer = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
+        _check_family(config.model_type)
         if not hasattr(tokenizer, "backend_tokenizer") or len(tokenizer) <= len(tokenizer.all_special_ids):
             raise ConfigError(f"transformer: {name} has no usable tokenizer; save a tokenizer.json beside it")
         unknown = tokenizer.unk_token_id if tokenizer.unk_token_id is not None else tokenizer.mask_token_id
@@ -35,7 +40,10 @@ class Pretrained:
 
     @classmethod
     def from_stored(cls, config: dict[str, Any], tokenizer: PieceTokenizer) -> "Pretrained":
-        return cls(None, transformers.CONFIG_MAPPING[config["model_type"]].from_dict(config), tokenizer)
+        _check_family(config["model_type"])
+        # These could name code to fetch and run, such as an attention kernel on the Hub.
+        plain = {key: value for key, value in config.items() if not _NAMES_CODE.search(key)}
+        return cls(None, transformers.CONFIG_MAPPING[config["model_type"]].from_dict(plain), tokenizer)
 
     def load_model(self) -> Any:
         """The bare encoder in fp32, without its pooler."""
@@ -57,6 +65,14 @@ class Pretrained:
             model.pooler = None
         use_fast_dropout(model)
         return model
+
+
+def _check_family(model_type: str) -> None:
+    if model_type not in MODEL_FOR_MASKED_LM_MAPPING_NAMES:
+        raise ConfigError(
+            f"transformer: a {model_type} model is no text encoder; choose one such as bert-base-cased or "
+            "roberta-base"
+        )
 
 
 @contextmanager

@@ -35,7 +35,6 @@ class SyntaxGnn(GraphEncoder):
         if input_dim % num_heads:
             raise ValueError(f"num_heads must divide the width, {input_dim}")
         self.reads_edge_types = label_embeddings
-        self.self_loop_type = num_edge_types
         self.head_dim = input_dim // num_heads
         types = num_edge_types + 1 if label_embeddings else 0
         self.layers = nn.ModuleList(
@@ -54,9 +53,8 @@ class SyntaxGnn(GraphEncoder):
         loops = torch.arange(batch * nodes, device=edges.sources.device)
         sources, targets = torch.cat([edges.sources, loops]), torch.cat([edges.targets, loops])
         if self.reads_edge_types:
-            return Edges(
-                sources, targets, torch.cat([edges.types, torch.full_like(loops, self.self_loop_type)])
-            )
+            # The self loop's vectors come first, so that fine-tuning can add edge types at the end.
+            return Edges(sources, targets, torch.cat([edges.types + 1, torch.zeros_like(loops)]))
         cells = targets * nodes + sources % nodes
         # A list of edges holds a vector per edge and head; a matrix holds a number per cell and head.
         if len(cells) * self.head_dim > 8 * batch * nodes**2:

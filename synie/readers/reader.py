@@ -3,13 +3,15 @@
 import logging
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, ClassVar, Protocol
 
 import numpy as np
 
 from synie.config import Component, Part
+from synie.data.limits import check_length
 from synie.data.sentence import Sentence
 from synie.errors import DataError
 from synie.graphs import Graph, GraphBuilder
@@ -29,6 +31,14 @@ class Instance(Protocol):
 
 Run = Callable[[Sequence[Any]], list[Any]]
 """Takes any number of instances, and gives the model's output for each."""
+
+
+@dataclass
+class TrainingSet:
+    """`places` says which record each instance came from."""
+
+    instances: list[Instance]
+    places: list[str]
 
 
 @dataclass
@@ -62,6 +72,7 @@ class DatasetReader(Component, ABC):
         self.edge_types_matter = False
         self.left_out: Counter[str] = Counter()
         self._warned: set[str] = set()
+        self._warns = True
 
     @property
     @abstractmethod
@@ -92,20 +103,24 @@ class DatasetReader(Component, ABC):
         """The labels in a record's layer, to find those that training never showed."""
         return ()
 
-    def training_instances(self, sentences: Iterable[Sentence]) -> list[Instance]:
+    def training_set(self, sentences: Iterable[Sentence]) -> TrainingSet:
         """Read the training data, which fills the vocabulary. What it leaves out is counted in `left_out`."""
-        instances: list[Instance] = []
+        data = TrainingSet([], [])
         for sentence in sentences:
-            self.refuse_skeleton(sentence)
+            self.check(sentence)
             if getattr(sentence, self.layer) is None:
                 self.left_out[f'records with no "{self.layer}"'] += 1
             else:
-                instances += self.instances(sentence)
+                instances = self.instances(sentence)
+                data.instances += instances
+                data.places += [sentence.place] * len(instances)
         self.vocabulary.frozen = True
-        return instances
+        return data
 
     @staticmethod
-    def refuse_skeleton(sentence: Sentence) -> None:
+    def check(sentence: Sentence) -> None:
+        """Refuse what no model can take."""
+        check_length(sentence)
         if sentence.is_skeleton:
             raise DataError(
                 f"{sentence.place}: every word is {sentence.words[0]}. Skeleton and props files come without "
@@ -130,6 +145,14 @@ class DatasetReader(Component, ABC):
         return np.vstack([graph.links, np.array(numbers, dtype=np.int32)[graph.types]], dtype=np.int32)
 
     def warn_once(self, place: str, message: str) -> None:
-        if message not in self._warned:
+        if self._warns and message not in self._warned:
             self._warned.add(message)
             logger.warning("warning: %s: %s", place, message)
+
+    @contextmanager
+    def without_warnings(self) -> Iterator[None]:
+        self._warns = False
+        try:
+            yield
+        finally:
+            self._warns = True

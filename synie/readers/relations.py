@@ -11,6 +11,7 @@ from torch import Tensor
 
 from synie.config import Part
 from synie.config.registry import Count
+from synie.data.limits import ENTITY_PAIRS
 from synie.data.raw_text import with_words
 from synie.data.sentence import Relation, Sentence, Span
 from synie.errors import DataError
@@ -177,5 +178,8 @@ def _every_pair(sentence: Sentence) -> list[Relation]:
             f'{sentence.place}: the record has neither "relations" to classify nor "entities" to pair up; '
             "add one of them, or pass it through an NER model first"
         )
+    if len(sentence.entities) * (len(sentence.entities) - 1) > ENTITY_PAIRS.value:
+        problem = f"this sentence has {len(sentence.entities):,} entities to pair up"
+        raise ENTITY_PAIRS.refusal(sentence.place, problem, 'name the pairs in "relations"')
     entities = [Span(span.start, span.end, span.label) for span in sentence.entities]
     return [Relation(subject, object_) for subject, object_ in permutations(entities, 2)]

@@ -103,11 +103,10 @@ def _train_and_score(cells: list[Cell], keep_models: bool) -> None:
     if not ready:
         return
     run.fitting.build()
-    run.fit(cells[0].study_folder / "tensorboard" / cells[0].model_key)
+    run.fit(tensorboard_folder=cells[0].study_folder / "tensorboard" / cells[0].model_key)
     for cell, held_out in ready:
         folder = RunFolder(cell.folder, force=True)
-        with _failing_alone([cell]), folder.claimed():
-            folder.write_json("config.json", cell.plan.config)
+        with _failing_alone([cell]), folder.claimed(cell.plan.config, run.data_digests):
             if keep_models:
                 run.save(folder.archive, cell.plan)
             run.score(held_out, cell.plan, folder)

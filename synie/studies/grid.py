@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -12,13 +12,12 @@ from typing import Any, Literal
 from synie.config import load_config
 from synie.config.checking import checked
 from synie.config.loading import VARIABLES, find_config
-from synie.data.records import to_record
 from synie.errors import ConfigError, SynieError, suggest
 from synie.inference.parsers.cache import digest_of_files
 from synie.studies.options import Condition, StudyOptions
 from synie.training.options import DataOptions
 from synie.training.plan import Plan
-from synie.training.splits import splits_of
+from synie.training.splits import digested, splits_of
 from synie.training.tree_sources import is_keyword, trains_a_parser
 
 STUDY_VARIABLES = ("seeds", "task", "parser", "gold")
@@ -130,19 +129,18 @@ def _keys(plan: Plan, seed: int, data_digest: Callable[..., str]) -> tuple[str, 
         "seed": seed,
         "data": [data_digest(data.corpus, data.dir, data.format), data.fraction, data.held_out_genre],
         "trees": source(trees.train),
+        "init_from": plan.experiment.init_from and source(plan.experiment.init_from),
     }
     return _digest(model), _digest([model, source(trees.test)])
 
 
 def _data_digest(corpus: str | None, directory: str | None, format: str | None, prepare: bool) -> str:
-    digest = hashlib.sha256()
-    for name, split in sorted(
-        splits_of(DataOptions(corpus=corpus, dir=directory, format=format), prepare=prepare).items()
-    ):
-        digest.update(name.encode())
-        for record in split.read():
-            digest.update(json.dumps(to_record(record)).encode())
-    return digest.hexdigest()
+    digests: dict[str, str] = {}
+    for name, split in splits_of(
+        DataOptions(corpus=corpus, dir=directory, format=format), prepare=prepare
+    ).items():
+        deque(digested(split.read(), name, digests), maxlen=0)
+    return _digest(digests)
 
 
 def _digest(value: Any) -> str:

@@ -35,6 +35,7 @@ class TrainerOptions(Options):
     mixed_precision: Literal["no", "bf16", "fp16"] = "no"
     evaluate_every: PositiveCount | None = None
     patience: PositiveCount | None = None
+    checkpoint_seconds: NonNegative = 300
     tensorboard: bool = False
     device: Literal["auto", "cpu"] = "auto"
 
@@ -48,6 +49,7 @@ class Recipe(Options):
     model: Part[Model]
     trainer: Part[TrainerOptions]
     seed: Seed = 0
+    init_from: str | None = None
 
 
 @dataclass(kw_only=True)

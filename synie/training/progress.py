@@ -15,17 +15,22 @@ _SECONDS_BETWEEN_LOG_LINES = 60
 class Progress:
     """A bar with the time left on a terminal, and the same as a line a minute anywhere else."""
 
-    def __init__(self, steps: int, tensorboard_folder: Path | None) -> None:
-        self._steps = steps
+    def __init__(self, done: int, steps: int, tensorboard_folder: Path | None) -> None:
+        self._done, self._steps = done, steps
         self._bar = tqdm(
-            total=steps, unit="step", disable=not sys.stderr.isatty(), smoothing=0.02, leave=False
+            total=steps,
+            initial=done,
+            unit="step",
+            disable=not sys.stderr.isatty(),
+            smoothing=0.02,
+            leave=False,
         )
         self._started = self._logged = time.monotonic()
         self._writer = None
         if tensorboard_folder is not None:
             from torch.utils.tensorboard import SummaryWriter
 
-            self._writer = SummaryWriter(str(tensorboard_folder))
+            self._writer = SummaryWriter(str(tensorboard_folder), purge_step=done + 1 if done else None)
 
     def step(self, step: int, epoch: int, loss: float, learning_rate: float) -> None:
         self._bar.set_description(f"epoch {epoch}, loss {loss:.3f}", refresh=False)
@@ -33,7 +38,7 @@ class Progress:
         now = time.monotonic()
         if self._bar.disable and now - self._logged >= _SECONDS_BETWEEN_LOG_LINES:
             self._logged = now
-            left = tqdm.format_interval((now - self._started) * (self._steps - step) / step)
+            left = tqdm.format_interval((now - self._started) * (self._steps - step) / (step - self._done))
             logger.info("epoch %d, step %d of %d, %s left", epoch, step, self._steps, left)
         if self._writer is not None:
             self._writer.add_scalar("train/loss", loss, step)

@@ -9,13 +9,14 @@ from typing import Any
 
 from synie import metrics
 from synie.data.sentence import Sentence
-from synie.inference.archive import save_archive
+from synie.inference.archive import Archive
 from synie.inference.evaluation import evaluate, has_labels, is_labelled
+from synie.inference.predictor import encode_record
 from synie.inference.tree_supply import TreeSupply
 from synie.training.fitting import Fitting, train_parser
 from synie.training.plan import Plan
 from synie.training.run_folder import RunFolder
-from synie.training.splits import few_shot, splits_of, without_genre
+from synie.training.splits import digested, few_shot, splits_of, without_genre
 from synie.training.tree_sources import TreeSources
 
 logger = logging.getLogger(__name__)
@@ -25,16 +26,21 @@ HeldOut = dict[str, list[Sentence]]
 
 def train(plan: Plan, folder: RunFolder) -> dict[str, Any]:
     """Train, save and score. Returns the content of `metrics.json`."""
-    folder.check_free()
+    folder.check_free(plan.config)
     run = Run(plan)
     # All that can fail on its input comes before the folder's earlier run is cleared.
     held_out = run.held_out(plan)
     run.fitting.build()
-    with folder.claimed():
-        folder.write_json("config.json", plan.config)
-        run.fit(folder.tensorboard)
-        run.save(folder.archive, plan)
-        return run.score(held_out, plan, folder)
+    with folder.claimed(plan.config, run.data_digests):
+        results = folder.read_json("metrics.json")
+        if results is None:
+            run.fit(checkpoint=folder.checkpoint, tensorboard_folder=folder.tensorboard)
+            run.save(folder.archive, plan)
+            results = run.score(held_out, plan, folder)
+        else:
+            logger.info("this run had already finished")
+        folder.checkpoint.unlink(missing_ok=True)
+    return results
 
 
 class Run:
@@ -49,13 +55,14 @@ class Run:
         self.splits = splits_of(plan.data)
         self.fitting = Fitting(plan.experiment, plan.blueprint)
         self.reader = self.fitting.reader
+        self.data_digests: dict[str, str] = {}
         self._sources: dict[Plan, TreeSources] = {}
 
         trees, seed = self._trees(plan), plan.experiment.seed
         records = trees.for_training()
         if plan.data.fraction < 1:
             records = few_shot(self._learnable("train"), records, self.reader.layer, plan.data.fraction, seed)
-        self.fitting.read(records, self.splits["train"].path)
+        self.fitting.read(digested(records, "train", self.data_digests), self.splits["train"].path)
         # The checkpoint is chosen on training's kind of trees, so the test trees never change the weights.
         self._dev = self._usable(trees.apply(self._learnable("dev"), plan.trees.train))
 
@@ -63,16 +70,19 @@ class Run:
         trees = self._trees(plan)
         wanted = ("dev", "test") if self.plan.experiment.evaluate_on_test else ("dev",)
         names = (name for name in self.splits if name.startswith(wanted))
-        return {name: self._usable(trees.apply(self.splits[name].read(), plan.trees.test)) for name in names}
+        records = {name: trees.apply(self.splits[name].read(), plan.trees.test) for name in names}
+        return {name: self._usable(digested(own, name, self.data_digests)) for name, own in records.items()}
 
-    def fit(self, tensorboard_folder: Path | None) -> None:
+    def fit(self, *, checkpoint: Path | None = None, tensorboard_folder: Path | None = None) -> None:
         """Call `fitting.build` just before."""
-        self._history = self.fitting.fit(self._dev, tensorboard_folder)
+        self._history = self.fitting.fit(
+            self._dev, checkpoint=checkpoint, tensorboard_folder=tensorboard_folder
+        )
 
     def save(self, archive: Path, plan: Plan) -> None:
         trees = self._trees(plan)
         supply = TreeSupply(trees.names()["train"], trees.bundled()) if self.reader.reads_trees else None
-        save_archive(archive, plan.config, self.fitting.pretrained, self.fitting.predictor, supply)
+        Archive(plan.config, self.fitting.pretrained, self.fitting.predictor).save(archive, supply)
 
     def score(self, held_out: HeldOut, plan: Plan, folder: RunFolder) -> dict[str, Any]:
         """Write the predictions, and last of all `metrics.json`."""
@@ -88,7 +98,7 @@ class Run:
         results["trees"] = self._trees(plan).names() if self.reader.reads_trees else None
         results["parameters"] = predictor.model.parameter_counts()
         results["training"] = asdict(self._history) | {
-            "instances": len(self.fitting.instances),
+            "instances": len(self.fitting.data.instances),
             "left_out": dict(self.reader.left_out),
             "seconds": time.monotonic() - self._started,
         }
@@ -111,6 +121,5 @@ class Run:
         """Encode records before training, so that a bad one cannot waste it."""
         usable = list(records)
         for record in [record for record in usable if is_labelled(self.reader, record)] or usable:
-            self.reader.refuse_skeleton(record)
-            self.reader.encode(record)
+            encode_record(self.reader, record)
         return usable

@@ -1,49 +1,64 @@
 """The folder that a run writes into."""
 
 import json
-import shutil
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock, Timeout
 
+from synie.config.overrides import flatten
 from synie.data import formats
 from synie.data.files import atomic_output
 from synie.data.sentence import Sentence
 from synie.errors import ConfigError
-from synie.inference.archive import ARCHIVE_NAME
+from synie.inference.locating import ARCHIVE_NAME
 
 _MARKER = ".synie-run"
 _LOCK = ".synie-lock"
-_OUTPUTS = (ARCHIVE_NAME, "config.json", "metrics.json", "predictions", "tensorboard")
+_CHECKPOINT = "checkpoint.safetensors"
+# The scores go first, so that a run that is half removed never looks finished.
+_FILES = ("metrics.json", _CHECKPOINT, ARCHIVE_NAME, "config.json")
+_IN_SUBFOLDERS = {
+    "predictions": re.compile(r"(dev|test)(_brown|_mismatched)?\.jsonl"),
+    "tensorboard": re.compile(r"events\.out\.tfevents\..*"),
+}
+_UNFINISHED = re.compile(r"\.(?P<name>.+)\.[0-9a-f]{8}\.tmp")
 
 
 class RunFolder:
-    def __init__(self, path: str | Path, *, force: bool = False) -> None:
+    """With `force` an earlier run is replaced, and with `recover` it is continued."""
+
+    def __init__(self, path: str | Path, *, force: bool = False, recover: bool = False) -> None:
         self.path = Path(path)
         self.force = force
+        self.recover = recover
         self.archive = self.path / ARCHIVE_NAME
+        self.checkpoint = self.path / _CHECKPOINT
         self.tensorboard = self.path / "tensorboard"
 
-    def check_free(self) -> None:
-        """Raise if writing here would replace a run without `force`, or anything that synie did not write."""
+    def check_free(self, config: Mapping[str, Any]) -> None:
+        """Raise if writing here would harm another run, or anything that synie did not write."""
         if self.path.exists() and not self.path.is_dir():
             raise ConfigError(f"{self.path} is a file; choose a folder for the run with -s")
-        present = [name for name in _OUTPUTS if (self.path / name).exists()]
+        present = list(self._outputs())
         if present and not (self.path / _MARKER).exists():
             raise ConfigError(
-                f"{self.path} has a {present[0]} that synie did not write; choose another folder with -s"
+                f"{self.path} has a {present[0].name} that synie did not write; choose another folder with -s"
             )
-        if present and not self.force:
+        if present and not (self.force or self.recover):
             raise ConfigError(
-                f"{self.path} already holds a run; choose another folder with -s, or replace it with --force"
+                f"{self.path} already holds a run; choose another folder with -s, go on with --recover, or "
+                "replace it with --force"
             )
+        if self._continues:
+            self._refuse_changes("config", self.read_json("config.json"), config)
 
     @contextmanager
-    def claimed(self) -> Iterator[None]:
-        """Hold the folder against other runs, and clear it of an earlier one's files."""
+    def claimed(self, config: Mapping[str, Any], data_digests: Mapping[str, str]) -> Iterator[None]:
+        """Hold the folder against other runs, and set it up for this one."""
         self.path.mkdir(parents=True, exist_ok=True)
         lock = FileLock(self.path / _LOCK)
         try:
@@ -53,22 +68,71 @@ class RunFolder:
                 f"{self.path} is in use by another run; wait, or choose another folder with -s"
             ) from None
         try:
-            self.check_free()
-            (self.path / _MARKER).touch()
-            for output in (self.path / name for name in _OUTPUTS):
-                if output.is_dir() and not output.is_symlink():
-                    shutil.rmtree(output)
-                else:
-                    output.unlink(missing_ok=True)
+            self.check_free(config)
+            for path in self._outputs(unfinished=True):
+                path.unlink()
+            if self._continues:
+                self._refuse_changes("data", self.read_json(_MARKER)["data"], data_digests)
+            else:
+                self._clear()
+                self.write_json(_MARKER, {"data": data_digests})
+                self.write_json("config.json", config)
             yield
         finally:
             lock.release()
+
+    def read_json(self, name: str) -> Any:
+        """None if there is no such file."""
+        try:
+            return json.loads((self.path / name).read_bytes())
+        except FileNotFoundError:
+            return None
+        except ValueError as error:
+            raise ConfigError(
+                f"{self.path / name}: it is not JSON ({error}); start again with --force"
+            ) from None
 
     def write_json(self, name: str, value: Any) -> None:
         with atomic_output(self.path / name) as stream:
             print(json.dumps(value, indent=2, ensure_ascii=False), file=stream)
 
     def write_predictions(self, split: str, sentences: Iterable[Sentence]) -> None:
-        (self.path / "predictions").mkdir(exist_ok=True)
         with atomic_output(self.path / "predictions" / f"{split}.jsonl") as stream:
             formats.write(sentences, stream)
+
+    @property
+    def _continues(self) -> bool:
+        return self.recover and (self.path / "config.json").exists()
+
+    def _outputs(self, *, unfinished: bool = False) -> Iterator[Path]:
+        """The files that a run writes, or the temporary ones that a killed run leaves in their place."""
+        patterns = {"": re.compile("|".join(map(re.escape, _FILES)))} | _IN_SUBFOLDERS
+        for folder, pattern in patterns.items():
+            paths = (
+                (self.path / folder).glob("*") if folder or unfinished else map(self.path.joinpath, _FILES)
+            )
+            for path in list(paths):
+                temporary = _UNFINISHED.fullmatch(path.name)
+                name = temporary["name"] if unfinished and temporary else path.name
+                if path.is_file() and bool(temporary) == unfinished and pattern.fullmatch(name):
+                    yield path
+
+    def _clear(self) -> None:
+        for path in self._outputs():
+            path.unlink()
+        for folder in _IN_SUBFOLDERS:
+            with suppress(OSError):  # It is absent, or the user keeps something in it.
+                (self.path / folder).rmdir()
+
+    def _refuse_changes(self, what: str, before: Mapping[str, Any], now: Mapping[str, Any]) -> None:
+        old, new = dict(flatten(before)), dict(flatten(now))
+        changes = [
+            f"{key} was {json.dumps(old.get(key))} and is now {json.dumps(new.get(key))}"
+            for key in sorted(old.keys() | new.keys())
+            if old.get(key) != new.get(key)
+        ]
+        if changes:
+            raise ConfigError(
+                f"{self.path} cannot be recovered, since its {what} has changed: {'; '.join(changes)}. "
+                "Undo that, or start again with --force"
+            )

@@ -1,5 +1,7 @@
 """The records that a run trains and scores on."""
 
+import hashlib
+import json
 import logging
 from collections.abc import Iterable, Iterator
 
@@ -7,6 +9,7 @@ import numpy as np
 
 from synie.data.corpora import Split, find_splits
 from synie.data.formats import FORMATS
+from synie.data.records import to_record
 from synie.data.sentence import Sentence
 from synie.errors import ConfigError, suggest
 from synie.training.options import DataOptions
@@ -48,3 +51,13 @@ def without_genre(split: Split, genre: str) -> Iterator[Sentence]:
             f'data.held_out_genre: no record of {split.path} has "genre": {genre!r}; '
             f"{suggest(genre, genres - {'None'})}"
         )
+
+
+def digested(records: Iterable[Sentence], name: str, digests: dict[str, str]) -> Iterator[Sentence]:
+    """The records. Once they have all passed, `digests[name]` sums up their content."""
+    digest, count = hashlib.sha256(), 0
+    for record in records:
+        digest.update(json.dumps(to_record(record)).encode())
+        count += 1
+        yield record
+    digests[name] = f"{count} records with digest {digest.hexdigest()[:16]}"

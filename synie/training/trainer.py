@@ -3,12 +3,12 @@
 import importlib.util
 import logging
 import math
+import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing
-from dataclasses import dataclass, field
+from contextlib import closing, nullcontext
+from itertools import islice
 from pathlib import Path
 from statistics import fmean
-from typing import Any
 
 import numpy as np
 import torch
@@ -17,22 +17,16 @@ from accelerate.state import AcceleratorState
 
 from synie.errors import ConfigError
 from synie.models import Model
+from synie.modules.memory import explaining_out_of_memory
 from synie.readers import DatasetReader
-from synie.readers.reader import Instance
+from synie.readers.reader import Instance, TrainingSet
+from synie.signals import Interrupted, deferred_stop
+from synie.training.checkpoint import History, TrainingState
 from synie.training.options import TrainerOptions
 from synie.training.progress import Progress
 from synie.training.schedule import epoch_batches, make_optimizer, rate_factor
 
 logger = logging.getLogger(__name__)
-
-
-@dataclass
-class History:
-    """`checks` has the step, epoch, mean training loss and score of each dev check."""
-
-    steps: int = 0
-    best_step: int | None = None
-    checks: list[dict[str, Any]] = field(default_factory=list)
 
 
 def check_trainer(options: TrainerOptions) -> None:
@@ -44,9 +38,20 @@ def check_trainer(options: TrainerOptions) -> None:
 
 
 class Trainer:
-    def __init__(self, options: TrainerOptions, seed: int) -> None:
+    """With a `checkpoint` file, it goes on from there, and saves there at intervals and when stopped."""
+
+    def __init__(
+        self,
+        options: TrainerOptions,
+        seed: int,
+        *,
+        checkpoint: Path | None = None,
+        tensorboard_folder: Path | None = None,
+    ) -> None:
         self.options = options
         self.seed = seed
+        self.checkpoint = checkpoint
+        self.tensorboard_folder = tensorboard_folder if options.tensorboard else None
         # Accelerate keeps its settings for the life of the process, and refuses others in a second run.
         AcceleratorState._reset_state(reset_partial_state=True)
         self.accelerator = Accelerator(mixed_precision=options.mixed_precision, cpu=options.device == "cpu")
@@ -54,55 +59,59 @@ class Trainer:
             raise ConfigError("synie trains in one process; start it without torchrun or `accelerate launch`")
 
     def fit(
-        self,
-        model: Model,
-        reader: DatasetReader,
-        instances: Sequence[Instance],
-        dev_score: Callable[[], float] | None,
-        tensorboard_folder: Path | None,
+        self, model: Model, reader: DatasetReader, data: TrainingSet, dev_score: Callable[[], float] | None
     ) -> History:
         """Leave the model with the weights that `dev_score` rated highest, or without one, the last."""
         options = self.options
         model.to(self.accelerator.device)
         prepared, optimizer = self.accelerator.prepare(model, make_optimizer(model, options))
         peak_rates = [group["lr"] for group in optimizer.param_groups]
-        steps_per_epoch = math.ceil(len(instances) / options.batch_size)
+        steps_per_epoch = math.ceil(len(data.instances) / options.batch_size)
         steps = options.epochs * steps_per_epoch
 
-        history, losses = History(), []
-        best_score, best_weights, checks_since_best = -math.inf, None, 0
-        with closing(Progress(steps, tensorboard_folder if options.tensorboard else None)) as progress:
-            for step, (epoch, rows) in enumerate(self._batches(instances), 1):
-                factor = rate_factor(step - 1, steps, options.warmup)
-                for group, peak in zip(optimizer.param_groups, peak_rates, strict=True):
-                    group["lr"] = peak * factor
-                loss = self._update(prepared, optimizer, reader, [instances[row] for row in rows])
-                if not math.isfinite(loss):
-                    raise ConfigError(
-                        f"the loss is {loss} at step {step}, in epoch {epoch}; lower trainer.learning_rate "
-                        f'from {options.learning_rate}, or set trainer.mixed_precision to "no"'
-                    )
-                losses.append(loss)
-                history.steps = step
-                progress.step(step, epoch, loss, options.learning_rate * factor)
-
-                is_due = step % (options.evaluate_every or steps_per_epoch) == 0 or step == steps
-                if dev_score is None or not is_due:
-                    continue
-                score, mean_loss, losses = dev_score(), fmean(losses), []
-                history.checks.append({"step": step, "epoch": epoch, "loss": mean_loss, "score": score})
-                progress.check(step, epoch, mean_loss, score, score > best_score)
-                if score > best_score:
-                    best_score, history.best_step, checks_since_best = score, step, 0
-                    best_weights = {
-                        name: value.to("cpu", copy=True) for name, value in model.state_dict().items()
-                    }
-                elif (checks_since_best := checks_since_best + 1) == options.patience:
-                    logger.info("stopping early: no better dev score in %d checks", checks_since_best)
+        state = TrainingState(model, optimizer, self.accelerator.scaler)
+        if self.checkpoint is not None and self.checkpoint.exists():
+            state.load(self.checkpoint)
+        history, saved_at = state.history, time.monotonic()
+        with (
+            closing(Progress(history.steps, steps, self.tensorboard_folder)) as progress,
+            deferred_stop() if self.checkpoint else nullcontext([]) as stop_signals,
+        ):
+            for epoch, rows in islice(self._batches(data.instances), history.steps, None):
+                if history.checks_since_best == options.patience:
+                    logger.info("stopping early: no better dev score in %d checks", options.patience)
                     break
 
-        if best_weights is not None:
-            model.load_state_dict(best_weights)
+                factor = rate_factor(history.steps, steps, options.warmup)
+                for group, peak in zip(optimizer.param_groups, peak_rates, strict=True):
+                    group["lr"] = peak * factor
+                loss = self._update(prepared, optimizer, reader, [data.instances[row] for row in rows])
+                history.steps += 1
+                if not math.isfinite(loss):
+                    raise self._diverged(loss, history.steps, [data.places[row] for row in rows])
+                state.losses.append(loss)
+                progress.step(history.steps, epoch, loss, options.learning_rate * factor)
+
+                is_last = history.steps == steps
+                if dev_score and (
+                    is_last or history.steps % (options.evaluate_every or steps_per_epoch) == 0
+                ):
+                    score, mean_loss, state.losses = dev_score(), fmean(state.losses), []
+                    if is_best := history.add_check(epoch, mean_loss, score):
+                        state.keep_as_best()
+                    progress.check(history.steps, epoch, mean_loss, score, is_best)
+
+                stopping = list(stop_signals)
+                if self.checkpoint and (
+                    stopping or time.monotonic() - saved_at >= options.checkpoint_seconds
+                ):
+                    state.save(self.checkpoint)
+                    saved_at = time.monotonic()
+                if stopping:
+                    raise Interrupted(stopping[0], f"saved after step {history.steps}; go on with --recover")
+
+        if state.best_weights:
+            model.load_state_dict(state.best_weights)
         return history
 
     def _batches(self, instances: Sequence[Instance]) -> Iterator[tuple[int, np.ndarray]]:
@@ -118,13 +127,25 @@ class Trainer:
         model.train()
         size = math.ceil(len(rows) / self.options.micro_batches)
         losses = []
-        for start in range(0, len(rows), size):
-            part = rows[start : start + size]
-            loss = model(reader.collate(part).to(self.accelerator.device)) * (len(part) / len(rows))
-            self.accelerator.backward(loss)
-            losses.append(loss.detach())
-        if self.options.max_gradient_norm is not None:
-            self.accelerator.clip_grad_norm_(model.parameters(), self.options.max_gradient_norm)
-        optimizer.step()
-        optimizer.zero_grad()
+        with explaining_out_of_memory(
+            f"in a batch of {size} instances of up to {max(map(len, rows)):,} pieces",
+            f"raise trainer.micro_batches from {self.options.micro_batches}, or lower trainer.batch_size",
+        ):
+            for start in range(0, len(rows), size):
+                part = rows[start : start + size]
+                loss = model(reader.collate(part).to(self.accelerator.device)) * (len(part) / len(rows))
+                self.accelerator.backward(loss)
+                losses.append(loss.detach())
+            if self.options.max_gradient_norm is not None:
+                self.accelerator.clip_grad_norm_(model.parameters(), self.options.max_gradient_norm)
+            optimizer.step()
+            optimizer.zero_grad()
         return torch.stack(losses).sum().item()
+
+    def _diverged(self, loss: float, step: int, places: list[str]) -> ConfigError:
+        has_checkpoint = self.checkpoint is not None and self.checkpoint.exists()
+        return ConfigError(
+            f"the loss is {loss} at step {step}; lower trainer.learning_rate, or set "
+            f'trainer.mixed_precision to "no". The batch has {", ".join(dict.fromkeys(places))}'
+            + (f". The last good checkpoint is {self.checkpoint}" if has_checkpoint else "")
+        )

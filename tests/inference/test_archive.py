@@ -8,7 +8,7 @@ import safetensors.torch
 
 import synie
 from synie.errors import ArchiveError
-from tests.building import ADA
+from tests.building import ADA, approximately
 
 
 def rewritten(run, path, name, change):
@@ -52,6 +52,9 @@ def test_it_needs_neither_its_run_nor_its_transformer(cli, quick, tiny, tmp_path
         ("vocabulary.json", lambda _: b"[", "damaged"),
         ("weights.safetensors", without_a_tensor, "crf.transitions"),
         ("weights.safetensors", lambda content: content[:-9], "damaged"),
+        ("vocabulary.json", lambda content: content + b" " * (80 << 20), "claims to unpack"),
+        ("transformer.json", with_keys(num_hidden_layers=10**6), "far more weights than it holds"),
+        ("transformer.json", with_keys(model_type="timm_backbone"), "no text encoder"),
         ("config.json", with_keys(model={"type": "my_parts.Model"}), "--include-package"),
     ],
 )
@@ -78,3 +81,50 @@ def test_a_damaged_file_is_refused(trained, tmp_path, damage):
 def test_a_missing_model_is_a_users_mistake(cli, tmp_path):
     outcome = cli("predict", tmp_path, "-")
     assert outcome.status == 2 and "finished run" in outcome.err
+
+
+@pytest.mark.parametrize("name", ["roles", "relations", "pairs"])
+def test_format_1_archives_still_predict_the_same(fixtures, caplog, name):
+    """These were written by the first release. Never write them again: add new ones beside them."""
+    cases = json.loads((fixtures / "archives" / f"format1-{name}.json").read_text(encoding="utf-8"))
+    predictor = synie.load(fixtures / "archives" / f"format1-{name}.tar.gz")
+    assert "no longer predicts" not in caplog.text
+    assert predictor.predict(cases["input"]) == approximately(cases["output"])
+
+
+@pytest.mark.parametrize("config", ["srl_baseline", "re_baseline", "glue_syntax"])
+def test_drift_is_reported_on_load(trained, tmp_path, caplog, config):
+    run = trained(config)
+    caplog.clear()
+    synie.load(run)
+    assert caplog.text == ""
+    synie.load(
+        rewritten(run, tmp_path / "drifted.tar.gz", "transformer.json", with_keys(layer_norm_eps=10.0))
+    )
+    assert "no longer predicts as it did" in caplog.text and "transformers 5." in caplog.text
+
+
+def test_code_that_an_archive_names_is_ignored(trained, tmp_path):
+    keys = with_keys(
+        attn_implementation="not-installed",
+        _attn_implementation="not-installed",
+        auto_map={"AutoModel": "x.Y"},
+    )
+    changed = synie.load(
+        rewritten(trained("ner_baseline"), tmp_path / "changed.tar.gz", "transformer.json", keys)
+    )
+    assert changed.predict(ADA) == synie.load(trained("ner_baseline")).predict(ADA)
+
+
+def test_nothing_is_extracted(trained, tmp_path, monkeypatch):
+    (tmp_path / "inner").mkdir()
+    monkeypatch.chdir(tmp_path / "inner")
+    with (
+        tarfile.open(trained("ner_baseline") / "model.tar.gz") as source,
+        tarfile.open("a.tar.gz", "w:gz") as target,
+    ):
+        target.addfile(tarfile.TarInfo("../outside"), io.BytesIO())
+        for member in source:
+            target.addfile(member, source.extractfile(member))
+    synie.load("a.tar.gz")
+    assert [path.name for path in tmp_path.rglob("*")] == ["inner", "a.tar.gz"]

@@ -50,7 +50,7 @@ def gnn_loop(gnn, x, edges):
         )
         attended = []
         for node in range(len(x)):
-            incoming = [(source, kind) for source, target, kind in edges if target == node] + [(node, TYPES)]
+            incoming = [(source, kind + 1) for source, target, kind in edges if target == node] + [(node, 0)]
             if layer.edge_key_value is None:
                 sources, key_terms, value_terms = sorted({source for source, _ in incoming}), 0, 0
             else:

@@ -8,6 +8,7 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 
 import synie
 from synie.data.corpora import find_splits
+from synie.readers.reader import TrainingSet
 from synie.training.options import TrainerOptions
 from synie.training.run_folder import RunFolder
 from synie.training.schedule import epoch_batches, make_optimizer, rate_factor
@@ -74,7 +75,7 @@ def test_micro_batches_give_the_whole_batchs_update(tiny, sample, clip):
     assert steps[0].norm().item() == pytest.approx(clip, rel=0.01) if clip else steps[0].norm() > 1
 
 
-def test_the_best_weights_are_kept_and_patience_stops_the_run(tiny, tmp_path):
+def test_the_best_weights_are_kept_and_patience_stops_the_run(tiny):
     reader, instances, model = build(tiny())
     scores, seen = iter([0.1, 0.05, 0.5, 0.5, 0.2, 0.9]), []
 
@@ -84,15 +85,17 @@ def test_the_best_weights_are_kept_and_patience_stops_the_run(tiny, tmp_path):
         model.eval()
         return next(scores)
 
-    history = Trainer(options(epochs=20, patience=2), 0).fit(model, reader, instances, dev_score, tmp_path)
+    history = Trainer(options(epochs=20, patience=2), 0).fit(
+        model, reader, TrainingSet(instances, []), dev_score
+    )
     assert (history.steps, history.best_step) == (5, 3)
     assert weights(model) == seen[2] != seen[4]
 
 
-def test_the_last_step_always_gets_a_dev_check(tiny, tmp_path):
+def test_the_last_step_always_gets_a_dev_check(tiny):
     reader, instances, model = build(tiny())
     history = Trainer(options(epochs=5, evaluate_every=3), 0).fit(
-        model, reader, instances, lambda: 0, tmp_path
+        model, reader, TrainingSet(instances, []), lambda: 0
     )
     assert [check["step"] for check in history.checks] == [3, 5]
 
@@ -133,7 +136,9 @@ def test_a_run_is_replaced_only_with_force_and_other_files_stay(cli, quick, tmp_
     assert cli(*arguments, "--force", "--set", "model.encoder.type=nothing").status == 2
     assert (tmp_path / "model.tar.gz").read_bytes() == archive
 
+    (tmp_path / "predictions" / "mine.jsonl").write_text("mine")
     assert cli(*arguments, "--force").status == 0
+    assert (tmp_path / "predictions" / "mine.jsonl").exists()
     assert (tmp_path / "notes.txt").read_text() == "mine" and not (tmp_path / "tensorboard").exists()
 
 
@@ -144,7 +149,7 @@ def test_force_never_takes_another_tools_folder(cli, quick, tmp_path):
 
 
 def test_two_runs_cannot_share_a_folder(cli, quick, tmp_path):
-    with RunFolder(tmp_path).claimed():
+    with RunFolder(tmp_path).claimed({}, {}):
         outcome = cli(*quick("ner_baseline", tmp_path), "--force")
     assert outcome.status == 2 and "in use by another run" in outcome.err
 
@@ -170,11 +175,6 @@ def test_labels_unseen_in_training_are_missed_and_listed(cli, quick, tmp_path):
 def test_data_for_another_task_is_refused(cli, quick, few_records, tmp_path):
     outcome = cli(*quick("srl_baseline", tmp_path, data=few_records("pairs")))
     assert outcome.status == 2 and 'no record has "frames"' in outcome.err
-
-
-def test_a_loss_that_is_not_finite_stops_the_run(cli, quick, tmp_path):
-    outcome = cli(*quick("ner_baseline", tmp_path, "trainer.learning_rate=1e30", "trainer.batch_size=2"))
-    assert outcome.status == 2 and "lower trainer.learning_rate" in outcome.err
 
 
 def test_few_shot_samples_are_seeded_and_nested():

@@ -36,7 +36,7 @@ class Source:
 
     def lines(self) -> Iterator[tuple[int, str]]:
         """Lines without their line ends, numbered from 1."""
-        return split_lines(self.chunks())
+        return split_lines(self.chunks(), self.name)
 
     def preview(self) -> "Source":
         """The same text. What is read from the preview is kept in memory, to be read here again."""

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from synie.data.formats.base import Source
+from synie.data.limits import RECORD_CHARACTERS, too_large
 from synie.errors import DataError
 
 Block = list[tuple[int, str]]
@@ -45,12 +46,17 @@ class Table:
 
 def blocks(source: Source) -> Iterator[Block]:
     block: Block = []
+    size, most = 0, RECORD_CHARACTERS.value
     for number, line in source.lines():
         if line.strip(" \t"):
             block.append((number, line))
+            # Holding a line costs about a hundred bytes, however short it is.
+            size += max(len(line), 100)
+            if size > most:
+                raise too_large(f"{source.name}:{block[0][0]}", "run of lines with no blank one")
         elif block:
             yield block
-            block = []
+            block, size = [], 0
     if block:
         yield block
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from synie.data.formats.base import Source
+from synie.data.limits import JSON_DEPTH, RECORD_CHARACTERS, too_large
 from synie.data.recovery import skippable
 from synie.errors import DataError
 
@@ -58,9 +59,10 @@ def rename(item: dict[str, Any], names: Mapping[str, str]) -> dict[str, Any]:
 
 def parse_json(text: str, place: str) -> Any:
     try:
-        return json.loads(text)
+        value = json.loads(text)
     except (ValueError, RecursionError) as error:
         raise _not_json(error, place) from None
+    return _shallow(value, text, place)
 
 
 def dump_json(value: object) -> str:
@@ -80,6 +82,20 @@ def _lines_or_indented(source: Source) -> Iterator[tuple[str, Any]]:
             place = f"{source.name}:{number}"
             with skippable():
                 yield place, parse_json(line, place)
+
+
+def _shallow(value: Any, text: str, place: str) -> Any:
+    """`value`, which `text` spells, unless it nests too deeply."""
+    most = JSON_DEPTH.value
+    if text.count("[") + text.count("{") <= most:
+        return value
+    level = [value]
+    for _ in range(most + 1):
+        nested = [item for item in level if isinstance(item, dict | list)]
+        if not nested:
+            return value
+        level = [inner for item in nested for inner in (item.values() if isinstance(item, dict) else item)]
+    raise JSON_DEPTH.refusal(place, f"this JSON nests over {most} deep", "flatten it")
 
 
 def _not_json(error: Exception, place: str) -> DataError:
@@ -142,11 +158,14 @@ class _Scanner:
             except json.JSONDecodeError as error:
                 is_cut = len(self._window) - error.pos < _LONGEST_TOKEN or "Unterminated" in error.msg
                 line = self._line + self._window.count("\n", self._position, error.pos)
+                if is_cut and len(self._window) - self._position > RECORD_CHARACTERS.value:
+                    raise too_large(f"{self._name}:{self._line}", "JSON value") from None
                 if not (is_cut and self._extend()):
                     raise _not_json(error, f"{self._name}:{line}") from None
             except (ValueError, RecursionError) as error:
                 raise _not_json(error, f"{self._name}:{self._line}") from None
             else:
+                _shallow(value, self._window[self._position : end], f"{self._name}:{self._line}")
                 self._move_to(end)
                 return value
 

@@ -8,6 +8,7 @@ from synie.data.formats.base import Format, Source
 from synie.data.formats.brackets import is_bracket
 from synie.data.formats.losses import encode_reporting_losses
 from synie.data.formats.treebank import join_parse, phrases_and_tags, split_parse
+from synie.data.limits import RECORD_CHARACTERS, too_large
 from synie.data.recovery import skippable
 from synie.data.sentence import Sentence
 from synie.errors import DataError
@@ -19,6 +20,7 @@ _OPENING = re.compile(r"\([^()*]*\(")
 def _read(source: Source) -> Iterator[Sentence]:
     pieces: list[str] = []
     depth, place = 0, source.name
+    size, most = 0, RECORD_CHARACTERS.value
     for number, line in source.lines():
         for piece in _PIECE.findall(line + " "):
             if not depth:
@@ -30,11 +32,14 @@ def _read(source: Source) -> Iterator[Sentence]:
                         f"{place}: {piece.strip()[:60]!r} stands outside any parse; check the brackets"
                     )
             pieces.append(piece)
+            size += len(piece)
+            if size > most:
+                raise too_large(place, "parse")
             depth += (piece == "(") - (piece == ")")
             if not depth:
                 with skippable():
                     yield _decode(" ".join("".join(pieces).split()), place)
-                pieces.clear()
+                pieces, size = [], 0
     if depth:
         raise DataError(f"{place}: this parse is never closed; add the missing )")
 

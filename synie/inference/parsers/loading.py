@@ -1,10 +1,10 @@
 """A parser from the way the user names it."""
 
 import importlib.util
-from pathlib import Path
 
 from synie.errors import ConfigError
 from synie.inference.archive import load_trained_parser
+from synie.inference.locating import might_exist
 from synie.inference.parsers.parser import Parser
 from synie.inference.predictor import Predictor
 
@@ -19,7 +19,7 @@ def check_parser(name: str, place: str = "--parser") -> None:
             raise ConfigError(
                 f"{place}: {kind} is not installed; run `pip install {kind}`, in a clone as .venv/bin/pip"
             )
-    elif not Path(name).exists():
+    elif not might_exist(name):
         raise ConfigError(
             f"{place}: {name!r} is no file or folder; give the run folder or archive of a synie parser, "
             "stanza, stanza:LANG, stanza:DIR or spacy:NAME"

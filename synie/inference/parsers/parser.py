@@ -4,8 +4,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import chain
 
 from synie.data.heads import check_heads
+from synie.data.limits import check_length
 from synie.data.raw_text import with_words
 from synie.data.segments import join_records, split_record
 from synie.data.sentence import Sentence
@@ -27,7 +29,9 @@ class Parser(ABC):
         records = [with_words(record) for record in records]
         sides = [side for record in records for side in (record, record.pair) if side is not None]
         parts = [split_record(replace(side, graph=None), "heads") for side in sides]
-        trees = self._trees({tuple(part.words) for side in parts for part in side if part.words})
+        for part in chain.from_iterable(parts):
+            check_length(part)
+        trees = self._trees({tuple(part.words) for part in chain.from_iterable(parts) if part.words})
         trees[()] = [], []
 
         def with_tree(part: Sentence) -> Sentence:

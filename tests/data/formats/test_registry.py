@@ -85,6 +85,31 @@ def test_a_damaged_file_gives_records_or_a_located_error(samples, saved, written
     assert [error for error in errors if not re.match(rf"{re.escape(str(path))}:\d+\b", error)] == []
 
 
+@pytest.mark.parametrize(
+    ("name", "format"),
+    [
+        *(
+            (f"glue/{task}/train.tsv", "glue")
+            for task in ("CoLA", "MNLI", "MRPC", "QNLI", "QQP", "SST-2", "STS-B")
+        ),
+        ("tables/reviews.csv", "table"),
+        ("tables/similarity.tsv", "table"),
+        ("graphs/pairs.mrp", "mrp"),
+        ("graphs/pairs.sdp", "sdp"),
+        ("formats/semeval.txt", "text"),
+    ],
+)
+def test_a_damaged_file_of_a_read_only_format_does_the_same(fixtures, saved, written, name, format):
+    generator = random.Random(name)
+    text = (fixtures / name).read_text("utf-8")
+    for _ in range(100):
+        path = saved(mutate(text, generator))
+        try:
+            written(formats.read(path, generator.choice([None, format])), "jsonl").encode()
+        except DataError as error:
+            assert str(error).startswith(f"{path}:")
+
+
 def test_a_folder_is_read_in_order_without_its_other_files(samples, saved, tmp_path):
     text = (samples / "harbour.gold_conll").read_text()
     for name in (

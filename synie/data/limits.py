@@ -1,0 +1,47 @@
+"""Bounds on input, far above what corpora hold, so that a wrong file is refused before it fills memory."""
+
+import os
+from dataclasses import dataclass
+
+from synie.data.sentence import Sentence
+from synie.errors import ConfigError, DataError
+
+_CHARACTERS_PER_WORD = 40
+
+
+@dataclass(frozen=True)
+class Limit:
+    variable: str
+    default: int
+
+    @property
+    def value(self) -> int:
+        text = os.environ.get(self.variable)
+        if text and not (text.isdecimal() and int(text)):
+            raise ConfigError(f"{self.variable}={text}: give a whole number above 0, or unset it")
+        return int(text) if text else self.default
+
+    def refusal(self, place: str, problem: str, way_out: str) -> DataError:
+        return DataError(f"{place}: {problem}; {way_out}, or raise {self.variable} from {self.value}")
+
+
+WORDS = Limit("SYNIE_MAX_WORDS", 5000)
+RECORD_CHARACTERS = Limit("SYNIE_MAX_RECORD_CHARACTERS", 10_000_000)
+JSON_DEPTH = Limit("SYNIE_MAX_JSON_DEPTH", 100)
+ENTITY_PAIRS = Limit("SYNIE_MAX_ENTITY_PAIRS", 10_000)
+
+
+def check_length(record: Sentence) -> None:
+    """Refuse a sentence, or a side of a pair, that is too long for a model to take at once."""
+    most = WORDS.value
+    for side in filter(None, (record, record.pair)):
+        words = side.words or (side.text or "").split()
+        characters = sum(map(len, words))
+        if len(words) > most or characters > most * _CHARACTERS_PER_WORD:
+            problem = f"this sentence has {len(words):,} words and {characters:,} characters"
+            raise WORDS.refusal(record.place, problem, "split it")
+
+
+def too_large(place: str, what: str) -> DataError:
+    problem = f"this {what} has over {RECORD_CHARACTERS.value:,} characters"
+    return RECORD_CHARACTERS.refusal(place, problem, "check that it holds one record")

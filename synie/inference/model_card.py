@@ -1,0 +1,57 @@
+"""The README of a model on the Hugging Face Hub."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from synie import __version__
+from synie.inference.archive import Archive
+
+_PURPOSES = {
+    "frames": "semantic role labelling",
+    "entities": "named entity recognition",
+    "relations": "relation extraction",
+    "label": "text classification",
+    "heads": "dependency parsing",
+}
+
+
+def model_card(name: str, archive: Archive, results: Mapping[str, Any] | None) -> str:
+    """`results` is the run's `metrics.json`, if it is at hand."""
+    reader, trees, config = archive.predictor.reader, archive.predictor.trees, archive.config
+    # A folder on the trainer's machine means nothing to a reader, and is not theirs to see.
+    base = config.get("init_from") or config["transformer"]
+    is_public = not config.get("init_from") and not Path(base).exists() and not Path(base).is_absolute()
+    corpus = config.get("data", {}).get("corpus")
+    purpose = _PURPOSES.get(reader.layer, reader.layer)
+    lines = [
+        "---",
+        "library_name: synie",
+        *([f"base_model: {base}"] if is_public else []),
+        f"tags: [{purpose.replace(' ', '-')}]",
+        "---",
+        f"\n# {name}\n",
+        f"A model for {purpose}, for synie {__version__} or later. It was trained on "
+        + (f"the corpus `{corpus}`" if corpus else "its author's own data")
+        + ", whose terms may apply to it.",
+        f"\n    synie predict OWNER/{name} input.jsonl\n",
+    ]
+    if corpus in ("sample", "sample_pairs"):
+        lines.append("That sample is small and model-labelled, so this model is not fit for use.\n")
+    if reader.reads_trees:
+        supply = (
+            "It holds a parser for input without one." if trees.bundled else "Give `heads`, or `--parser`."
+        )
+        lines.append(
+            f"It reads a dependency tree, and was trained on trees from `{trees.trained_on}`. {supply}\n"
+        )
+    if results:
+        lines += [f"| Split | {results['metric']} |", "|---|---|"]
+        splits = (split for split in results if split.startswith(("dev", "test")))
+        lines += [f"| {split} | {100 * results[split][results['metric']]:.2f} |" for split in splits]
+        given = " with the predicates given" if reader.layer == "frames" else ""
+        with_trees = f", on trees from `{results['trees']['test']}`" if results.get("trees") else ""
+        lines.append(f"\nThese are the scores of one training run{given}{with_trees}.\n")
+    if labels := reader.vocabulary.labels.names:
+        lines.append("Labels: " + ", ".join(f"`{label}`" for label in sorted(map(str, labels))))
+    return "\n".join(lines) + "\n"

@@ -1,0 +1,58 @@
+"""Starting a run from the weights of an archive."""
+
+import logging
+from collections.abc import Container
+
+from synie.errors import ConfigError
+from synie.inference.predictor import Predictor
+from synie.readers.vocabulary import Vocabulary
+
+logger = logging.getLogger(__name__)
+
+_TASK_FREE = ("embedder.", "fusion.")
+
+
+def inherited_vocabulary(source: Predictor, layer: str) -> Vocabulary:
+    """New names are added after the old, which keep their weights. Another task keeps no labels."""
+    stored = source.reader.vocabulary.to_json() | {"pairs": None}
+    vocabulary = Vocabulary.from_json(stored if source.reader.layer == layer else stored | {"labels": []})
+    vocabulary.frozen = False
+    return vocabulary
+
+
+def take_weights(target: Predictor, source: Predictor) -> None:
+    """Copy each weight that both models have. Rows for new names keep their fresh values."""
+    old, new = source.reader.vocabulary, target.reader.vocabulary
+    labels = len(new.labels) - len(old.labels)
+    growths = {
+        0,
+        labels,
+        2 * labels,
+        len(new.edge_types) - len(old.edge_types),
+        len(new.added_pieces) - len(old.added_pieces),
+    }
+    same_task = source.reader.layer == target.reader.layer
+    stored, weights = source.model.state_dict(), target.model.state_dict()
+    shared = [name for name in weights if name in stored and (same_task or name.startswith(_TASK_FREE))]
+    for name in shared:
+        before, after = tuple(stored[name].shape), tuple(weights[name].shape)
+        # An RGCN's bases grow with the edge types, but only up to their number.
+        allowed = range(max(growths) + 1) if name.endswith(".bases") else growths
+        if not _has_grown(before, after, allowed):
+            raise ConfigError(
+                f"init_from: {name} has shape {before} in the archive, but {after} in this config; give the "
+                "model the sizes that it was trained with"
+            )
+        weights[name][tuple(map(slice, before))] = stored[name]
+
+    if same_task and labels:
+        logger.info("new labels: %s", ", ".join(map(str, new.labels.names[len(old.labels) :])))
+    for what, names in (("start anew", weights), ("of the archive are not used", stored)):
+        if modules := sorted({".".join(name.split(".")[:2]) for name in names if name not in shared}):
+            logger.info("these weights %s: %s", what, ", ".join(modules))
+
+
+def _has_grown(before: tuple[int, ...], after: tuple[int, ...], growths: Container[int]) -> bool:
+    return len(before) == len(after) and all(
+        new >= old and new - old in growths for old, new in zip(before, after, strict=True)
+    )
