@@ -34,8 +34,10 @@ def interrupt(number: int) -> None:
 
 
 @contextmanager
-def deferred_stop() -> Iterator[list[int]]:
+def deferred_stop(*, enabled: bool = True) -> Iterator[list[int]]:
     """The first signal is only added to the list, for the block to act on. A second one interrupts it."""
     received: list[int] = []
-    with on_stop_signals(lambda number: interrupt(number) if received else received.append(number)):
+    with on_stop_signals(
+        lambda number: interrupt(number) if received or not enabled else received.append(number)
+    ):
         yield received

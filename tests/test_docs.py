@@ -21,6 +21,7 @@ def code_blocks(page, language):
 def test_the_readmes_commands_run(cli, tiny, tmp_path, monkeypatch):
     """Training is cut to one epoch of a tiny model, and what needs a corpus or takes hours is a dry run."""
     (tmp_path / "training_config").symlink_to(ROOT / "training_config")
+    (tmp_path / "synie").symlink_to(ROOT / "synie")
     (tmp_path / "my_corpus").symlink_to(ROOT / "synie/data/sample/sentences")
     monkeypatch.chdir(tmp_path)
     commands = [

@@ -20,6 +20,8 @@ _COMMANDS = {
     "score": "score a prediction file against a gold file",
     "study": "run conditions over several seeds, and report what differs",
     "compare": "test the difference between two prediction files",
+    "view": "draw records, and their errors, as a page or in the terminal",
+    "serve": "put a trained model behind HTTP",
     "data": "prepare, convert and check corpora",
     "export": "write a model and its card to a folder, ready for the Hugging Face Hub",
     "list": "show every registered name with its options",

@@ -5,7 +5,7 @@ import logging
 import math
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, nullcontext
+from contextlib import closing
 from itertools import islice
 from pathlib import Path
 from statistics import fmean
@@ -75,7 +75,7 @@ class Trainer:
         history, saved_at = state.history, time.monotonic()
         with (
             closing(Progress(history.steps, steps, self.tensorboard_folder)) as progress,
-            deferred_stop() if self.checkpoint else nullcontext([]) as stop_signals,
+            deferred_stop(enabled=self.checkpoint is not None) as stop_signals,
         ):
             for epoch, rows in islice(self._batches(data.instances), history.steps, None):
                 if history.checks_since_best == options.patience:

@@ -1,0 +1,56 @@
+"""`synie serve`"""
+
+import argparse
+import importlib.util
+import logging
+import socket
+
+from synie.commands.options import add_model_options, load_model
+from synie.errors import ConfigError
+
+logger = logging.getLogger(__name__)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_model_options(parser)
+    parser.add_argument("--host", default="127.0.0.1", help="default: 127.0.0.1, this machine alone")
+    parser.add_argument(
+        "--port", type=int, default=8000, metavar="N", help="default: 8000; 0 takes a free one"
+    )
+    parser.add_argument(
+        "--max-queue", type=int, default=256, metavar="N", help="requests that may wait (default: 256)"
+    )
+    parser.add_argument("--max-body", type=int, default=1 << 20, metavar="BYTES", help="default: 1048576")
+
+
+def run(options: argparse.Namespace) -> None:
+    if not all(map(importlib.util.find_spec, ("fastapi", "uvicorn"))):
+        raise ConfigError(
+            "serving needs two more packages; run `pip install fastapi uvicorn`, in a clone as .venv/bin/pip"
+        )
+    import uvicorn
+
+    from synie.serving.app import make_app
+
+    for flag in ("batch_size", "max_queue", "max_body"):
+        if getattr(options, flag) < 1:
+            raise ConfigError(f"--{flag.replace('_', '-')} {getattr(options, flag)}: give 1 or more")
+    app = make_app(
+        load_model(options),
+        batch_size=options.batch_size,
+        most_waiting=options.max_queue,
+        most_bytes=options.max_body,
+    )
+    try:
+        family = socket.AF_INET6 if ":" in options.host else socket.AF_INET
+        listener = socket.create_server((options.host, options.port), family=family)
+    except (OSError, OverflowError) as error:
+        raise ConfigError(
+            f"cannot listen on {options.host}:{options.port} ({error}); choose another --port"
+        ) from None
+    with listener:
+        # Accepted connections inherit this. Without it, each answer's body waits 40 ms behind its headers.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        host = f"[{options.host}]" if family == socket.AF_INET6 else options.host
+        logger.info("serving on http://%s:%d", host, listener.getsockname()[1])
+        uvicorn.Server(uvicorn.Config(app, log_level="warning")).run([listener])

@@ -1,0 +1,37 @@
+"""`synie view`"""
+
+import argparse
+
+from synie.data import formats
+from synie.data.alignment import align
+from synie.data.files import atomic_output, display_name, refuse_overwriting
+from synie.data.raw_text import with_words
+from synie.viewing.drawing import draw
+from synie.viewing.page import review_page
+from synie.viewing.terminal import as_text
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", help="records in any format, or - for standard input")
+    parser.add_argument("--gold", metavar="FILE", help="mark the errors against these records")
+    parser.add_argument(
+        "-o", "--output-file", metavar="PAGE.html", help="write a page, and not text for the terminal"
+    )
+    parser.add_argument("--from", dest="format", metavar="FORMAT", help="FILE's format (default: detected)")
+
+
+def run(options: argparse.Namespace) -> None:
+    refuse_overwriting(options.output_file, options.file, options.gold)
+    records, title = formats.read(options.file, options.format), display_name(options.file)
+    if options.gold is None:
+        drawings = (draw(record) for record in records)
+    else:
+        title += f" against {options.gold}"
+        pairs = align(map(with_words, formats.read(options.gold)), map(with_words, records))
+        drawings = (draw(record, gold) for gold, record in pairs)
+    if options.output_file is None:
+        for drawing in drawings:
+            print(as_text(drawing))
+    else:
+        with atomic_output(options.output_file) as file:
+            file.write(review_page(title, drawings))

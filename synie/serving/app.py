@@ -1,0 +1,101 @@
+"""The routes of `synie serve`."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import asdict
+from typing import Any
+
+from fastapi import FastAPI, HTTPException, Request
+from fastapi.responses import HTMLResponse, Response
+
+from synie import __version__
+from synie.data.formats.json_values import dump_json, parse_json
+from synie.data.records import from_record, to_record
+from synie.data.sentence import Sentence
+from synie.errors import DataError, SynieError
+from synie.inference.predictor import Predictor
+from synie.serving.batcher import Batcher, QueueFullError
+from synie.viewing.drawing import draw
+from synie.viewing.page import demo_page
+
+_RECORD = {"type": "object", "description": "A record, as `synie predict` reads and writes it."}
+_RECORDS = {"application/json": {"schema": {"oneOf": [_RECORD, {"type": "array", "items": _RECORD}]}}}
+_EXAMPLE = {"application/json": _RECORDS["application/json"] | {"example": {"text": "Ada sold the engine."}}}
+_RESPONSES: dict[int | str, dict[str, Any]] = {
+    200: {"description": "The labelled record, or the list of them.", "content": _RECORDS},
+    413: {"description": "The body is too large."},
+    422: {"description": "A record cannot be used. `detail` says why."},
+    503: {"description": "Too many requests are waiting."},
+}
+
+
+def make_app(predictor: Predictor, *, batch_size: int, most_waiting: int, most_bytes: int) -> FastAPI:
+    batcher = Batcher(predictor, batch_size, most_waiting)
+
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        worker = asyncio.create_task(batcher.work())
+        yield
+        worker.cancel()
+
+    app = FastAPI(title="synie", version=__version__, lifespan=lifespan, redoc_url=None)
+
+    @app.exception_handler(SynieError)
+    async def refuse(_: Request, error: SynieError) -> Response:
+        return _json({"detail": str(error)}, 422)
+
+    async def label(records: list[Sentence]) -> list[Sentence]:
+        try:
+            return await batcher.label(records)
+        except QueueFullError:
+            detail = f"{most_waiting} requests are waiting; try again, or raise --max-queue"
+            raise HTTPException(503, detail, {"Retry-After": "1"}) from None
+
+    @app.post(
+        "/predict",
+        responses=_RESPONSES,
+        openapi_extra={"requestBody": {"required": True, "content": _EXAMPLE}},
+    )
+    async def predict(request: Request) -> Response:
+        """Label one record, or a list of them."""
+        body = await _body(request, most_bytes)
+        if not isinstance(body, list):
+            [labelled] = await label([from_record(body)])
+            return _json(to_record(labelled))
+        records = [from_record(record, f"record {number}") for number, record in enumerate(body, 1)]
+        return _json([to_record(record) for record in await label(records)])
+
+    @app.get("/health")
+    async def health() -> dict[str, str]:
+        """The model is loaded, and fills in the field `predicts`."""
+        return {"status": "ok", "predicts": predictor.reader.layer}
+
+    @app.get("/", include_in_schema=False)
+    async def page() -> HTMLResponse:
+        return HTMLResponse(demo_page())
+
+    @app.post("/draw", include_in_schema=False)
+    async def drawing(request: Request) -> Response:
+        [labelled] = await label([from_record(await _body(request, most_bytes))])
+        return _json(asdict(draw(labelled)))
+
+    return app
+
+
+async def _body(request: Request, most_bytes: int) -> Any:
+    content = bytearray()
+    async for chunk in request.stream():
+        content += chunk
+        if len(content) > most_bytes:
+            raise HTTPException(
+                413, f"the body has over {most_bytes:,} bytes; send less, or raise --max-body"
+            )
+    try:
+        return parse_json(content.decode("utf-8-sig"), "the body")
+    except UnicodeDecodeError as error:
+        raise DataError(f"the body: byte {error.start} is not UTF-8; send JSON in UTF-8") from None
+
+
+def _json(value: Any, status: int = 200) -> Response:
+    return Response(dump_json(value), status, media_type="application/json")

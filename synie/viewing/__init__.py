@@ -1,0 +1,1 @@
+"""Records as drawings, for a browser and for the terminal."""

@@ -1,0 +1,145 @@
+import asyncio
+import json
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import httpx
+import pytest
+
+import synie
+from synie.data.records import from_record
+from synie.errors import DataError
+from synie.serving.app import make_app
+from synie.serving.batcher import Batcher
+from tests.browser import MARKUP, opened
+from tests.building import ADA, approximately, read_jsonl
+
+
+@pytest.fixture(scope="module")
+def url(trained):
+    command = [
+        sys.executable,
+        "-m",
+        "synie",
+        "serve",
+        trained("srl_late_indomain"),
+        "--port",
+        "0",
+        "--max-body",
+        "50000",
+    ]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            yield next(line.split()[-1] for line in server.stderr if line.startswith("serving on"))
+        finally:
+            server.terminate()
+
+
+@pytest.fixture
+def client(url):
+    with httpx.Client(base_url=url, trust_env=False, timeout=120) as client:
+        yield client
+
+
+def test_it_answers_as_predict_does_whatever_its_neighbours_send(cli, client, trained, sample):
+    records = read_jsonl((sample / "test.jsonl").read_text("utf-8"))
+    expected = approximately(
+        read_jsonl(cli("predict", trained("srl_late_indomain"), sample / "test.jsonl").out)
+    )
+    assert client.post("/predict", json=records).json() == expected
+    mixed = [body for record in records for body in (record, {"words": ["a"] * 5001})]
+    with ThreadPoolExecutor(8) as pool:
+        answers = list(pool.map(lambda body: client.post("/predict", json=body), mixed))
+    assert [answer.json() for answer in answers[::2]] == expected
+    assert {answer.status_code for answer in answers[1::2]} == {422}
+
+
+@pytest.mark.parametrize(
+    ("body", "status", "cause"),
+    [
+        (b'{"text": ', 422, "not valid JSON"),
+        (b'"Ada"', 422, "expected a JSON object"),
+        (b'{"text": "\xff"}', 422, "not UTF-8"),
+        (b'{"text": "\\ud83d"}', 422, "surrogate"),
+        (b"[" * 2000, 422, "nests too deeply"),
+        (json.dumps([ADA, ADA | {"heads": [1]}]).encode(), 422, "record 2: 1 heads for 8 words"),
+        (b" " * 50001, 413, "--max-body"),
+    ],
+    ids=range(7),
+)
+def test_bad_requests_get_their_cause(client, body, status, cause):
+    answer = client.post("/predict", content=iter([body]))
+    assert answer.status_code == status and cause in answer.json()["detail"]
+
+
+def test_it_listens_on_loopback_and_describes_itself(client, url):
+    assert url.startswith("http://127.0.0.1:")
+    assert client.get("/health").json() == {"status": "ok", "predicts": "frames"}
+    paths = client.get("/openapi.json").json()["paths"]
+    assert set(paths) == {"/predict", "/health"} and client.get("/docs").status_code == 200
+    example = paths["/predict"]["post"]["requestBody"]["content"]["application/json"]["example"]
+    assert client.post("/predict", json=example).json()["words"][0] == "Ada"
+    assert client.post("/predict", json=[]).json() == []
+
+
+def test_waiting_requests_run_together_and_a_crash_fails_only_its_own(trained):
+    predictor, sizes = synie.load(trained("ner_baseline")), []
+    label = predictor.reader.label
+
+    def watched(encoded, run):
+        sizes.append(len(encoded))
+        if any(record.words == ["crash"] for record, _ in encoded):
+            raise ZeroDivisionError
+        return label(encoded, run)
+
+    predictor.reader.label = watched
+
+    async def scenario():
+        batcher = Batcher(predictor, 64, 10)
+        asked = [
+            asyncio.create_task(batcher.label([from_record({"words": words})]))
+            for words in (["a"], ["crash"], ["b"] * 5001, ["c"])
+        ]
+        worker = asyncio.create_task(batcher.work())
+        outcomes = await asyncio.gather(*asked, return_exceptions=True)
+        worker.cancel()
+        return outcomes
+
+    assert [type(outcome) for outcome in asyncio.run(scenario())] == [
+        list,
+        ZeroDivisionError,
+        DataError,
+        list,
+    ]
+    assert sizes[0] == 3
+
+
+def test_a_full_queue_gets_503(trained):
+    """The app's worker is never started, so the first request waits for good."""
+    app = make_app(synie.load(trained("ner_baseline")), batch_size=8, most_waiting=1, most_bytes=1000)
+
+    async def scenario():
+        async with httpx.AsyncClient(
+            transport=httpx.ASGITransport(app), base_url="http://127.0.0.1"
+        ) as client:
+            requests = [asyncio.create_task(client.post("/predict", json={"text": "Hi"})) for _ in range(2)]
+            return await next(asyncio.as_completed(requests))
+
+    answer = asyncio.run(scenario())
+    assert (answer.status_code, answer.headers["Retry-After"]) == (503, "1")
+
+
+def test_the_page_in_a_browser(url):
+    with opened(url) as page:
+        page.fill("#input", "We didn't go.")
+        page.press("#input", "Enter")
+        page.wait_for_selector(".arc")
+        assert page.locator(".word").all_text_contents() == ["We", "did", "n't", "go", "."]
+        page.fill("#input", json.dumps({"words": [MARKUP, "ran"], "frames": [{"predicate": 1}]}))
+        page.click("button")
+        page.wait_for_function("document.querySelectorAll('.word').length == 2")
+        assert page.locator(".word").first.text_content() == MARKUP and page.locator("img").count() == 0
+        page.fill("#input", '{"words": 3}')
+        page.click("button")
+        page.wait_for_selector("#problem:has-text('expected a list')")
