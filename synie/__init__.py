@@ -12,16 +12,27 @@ __all__ = ["__version__", "load"]
 __version__ = "0.1.0"
 
 
-def load(model: str | Path, *, parser: str | Path | None = None, device: str | None = None) -> Predictor:
+def load(
+    model: str | Path,
+    *,
+    parser: str | Path | None = None,
+    device: str | None = None,
+    quantize: bool = False,
+    mixed_precision: str = "no",
+) -> Predictor:
     """Load a run folder, its `model.tar.gz` or a Hub repository, on `device` or else the best one there is.
 
     A `parser` replaces the input's trees: "bundled", a synie parser's run folder or archive, "stanza",
-    "stanza:LANG", "stanza:DIR" or "spacy:NAME".
+    "stanza:LANG", "stanza:DIR" or "spacy:NAME". For speed, `quantize` gives int8 on a CPU, and
+    `mixed_precision` "bf16" or "fp16" on a GPU.
     """
     from synie.inference.archive import load_archive
     from synie.inference.parsers.loading import choose_parser
+    from synie.inference.precision import check_precision, lower_precision
 
-    predictor = load_archive(model, device=device).predictor
+    check_precision(device, quantize=quantize, mixed_precision=mixed_precision)
+    predictor = load_archive(model, device="cpu" if quantize else device).predictor
+    lower_precision(predictor, quantize=quantize, mixed_precision=mixed_precision)
     if parser is not None:
         choose_parser(predictor, str(parser), device=device)
     return predictor

@@ -38,6 +38,10 @@ def add_model_options(parser: argparse.ArgumentParser) -> None:
         "--batch-size", type=int, default=64, metavar="N", help="rows per batch (default: 64)"
     )
     parser.add_argument("--parser", metavar="P", help=f"replace the input's trees: bundled, {PARSERS}")
+    parser.add_argument("--quantize", action="store_true", help="run the transformer in int8, on the CPU")
+    parser.add_argument(
+        "--mixed-precision", choices=["no", "bf16", "fp16"], default="no", help="for a GPU (default: no)"
+    )
     add_reading_options(parser)
 
 
@@ -45,4 +49,10 @@ def load_model(options: argparse.Namespace) -> Predictor:
     from synie.config.registry import include_packages
 
     include_packages(options.include_package)
-    return synie.load(options.model, parser=options.parser, device=options.device)
+    return synie.load(
+        options.model,
+        parser=options.parser,
+        device=options.device,
+        quantize=options.quantize,
+        mixed_precision=options.mixed_precision,
+    )

@@ -1,18 +1,27 @@
 """`synie predict`"""
 
+from __future__ import annotations
+
 import argparse
 import logging
+import os
 from collections.abc import Iterator
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import TYPE_CHECKING, TextIO
 
 from synie.commands import streams
 from synie.commands.options import add_model_options, load_model
 from synie.data import formats
-from synie.data.files import refuse_overwriting
+from synie.data.files import STANDARD_STREAM, refuse_overwriting
 from synie.data.formats.json_values import dump_json
 from synie.data.recovery import with_errors_in_place
 from synie.data.sentence import Sentence
 from synie.errors import ConfigError, DataError
 from synie.inference.locating import find_archive
+
+if TYPE_CHECKING:
+    from synie.inference.predictor import Predictor
 
 logger = logging.getLogger(__name__)
 
@@ -29,15 +38,31 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    keeps_going = options.on_error == "keep"
-    if keeps_going and options.output_format == "conllu":
+    from synie.inference.processes import joined_processes, refuse_launchers
+
+    if options.on_error == "keep" and options.output_format == "conllu":
         raise ConfigError("--on-error keep: CoNLL-U has no place for an error record; write JSONL")
     refuse_overwriting(options.output_file, options.input, find_archive(options.model))
-    predictor = load_model(options)
+    if options.input == STANDARD_STREAM:
+        refuse_launchers("predicting from standard input", "give a file that every process can read")
+    with joined_processes(on_cpu=options.quantize or options.device == "cpu") as processes:
+        predictor = load_model(options)
+        predictor.processes = processes
+        _predict(predictor, options)
+
+
+def _output(predictor: Predictor, options: argparse.Namespace) -> AbstractContextManager[TextIO]:
+    if predictor.processes.is_main:
+        return streams.open_output(options)
+    return Path(os.devnull).open("w", encoding="utf-8")
+
+
+def _predict(predictor: Predictor, options: argparse.Namespace) -> None:
+    keeps_going = options.on_error == "keep"
     records = streams.read_input(options)
     batching = {"batch_size": options.batch_size, "more_is_waiting": streams.more_is_waiting(options)}
     if options.output_format == "conllu":
-        with streams.open_output(options) as stream:
+        with _output(predictor, options) as stream:
             formats.write(predictor.stream(records, **batching), stream, "conllu")
         return
 
@@ -48,7 +73,7 @@ def run(options: argparse.Namespace) -> None:
         else predictor.stream(records, **batching)
     )
     total = failed = 0
-    with streams.open_output(options) as stream:
+    with _output(predictor, options) as stream:
         for outcome in outcomes:
             total += 1
             failed += isinstance(outcome, DataError)

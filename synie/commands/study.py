@@ -26,12 +26,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     from synie.config.registry import include_packages
+    from synie.inference.processes import refuse_launchers
     from synie.studies.execution import run_cells
     from synie.studies.grid import load_study
     from synie.studies.report import write_report
     from synie.studies.report.document import Table
     from synie.studies.report.text import terminal_table
 
+    refuse_launchers("a study", "use --jobs, or start it once on each machine")
     if options.jobs < 1:
         raise ConfigError(f"--jobs {options.jobs}: give 1 or more")
     include_packages(options.include_package)

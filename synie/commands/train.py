@@ -28,6 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> None:
     from synie.config import load_config
     from synie.config.registry import include_packages
+    from synie.inference.processes import joined_processes
     from synie.training.allocator import keep_freed_memory
     from synie.training.plan import Plan
     from synie.training.run import train
@@ -46,7 +47,10 @@ def run(options: argparse.Namespace) -> None:
 
     folder = output_folder(options, variables)
     keep_freed_memory()
-    results = train(plan, RunFolder(folder, force=options.force, recover=options.recover))
+    with joined_processes(on_cpu=plan.experiment.trainer.build().device == "cpu") as processes:
+        results = train(plan, RunFolder(folder, force=options.force, recover=options.recover), processes)
+    if not processes.is_main:
+        return
     _print_scores(results)
     print(f"\nThe model, its scores and its predictions are in {folder}")
     if plan.is_sample:

@@ -12,6 +12,8 @@ from synie.data.segments import join_records, split_record
 from synie.data.sentence import Sentence
 from synie.errors import ConfigError, DataError, suggest
 from synie.inference.allennlp_format import to_allennlp
+from synie.inference.batching import batches
+from synie.inference.processes import ALONE
 from synie.inference.streaming import gather
 from synie.inference.surface import with_span_text
 from synie.inference.tree_supply import TreeSupply
@@ -21,7 +23,6 @@ from synie.readers import DatasetReader
 from synie.readers.reader import Instance
 
 DEFAULT_BATCH_SIZE = 64
-_BATCH_PIECES = 4096
 _OUTPUT_FORMATS = {"synie": to_record, "allennlp": to_allennlp}
 
 T = TypeVar("T")
@@ -36,6 +37,8 @@ class Predictor:
         self.reader = reader
         self.model = model
         self.trees = trees or TreeSupply()
+        self.processes = ALONE
+        self.half_precision: torch.dtype | None = None
 
     @overload
     def predict(
@@ -98,20 +101,22 @@ class Predictor:
         """Like `stream`, but a bad record's error takes its place, and the others go on."""
         if batch_size < 1:
             raise ConfigError(f"the batch size is {batch_size}; give 1 or more")
-        for group in gather(records, more_is_waiting):
-            encoded = [
-                _attempted(partial(encode_record, self.reader), record) for record in self._with_trees(group)
-            ]
-            parts = [part for item in encoded if not isinstance(item, DataError) for part in item[1]]
-            labelled = iter(self.reader.label(parts, partial(self._run, batch_size=batch_size)))
-            for item in encoded:
-                if isinstance(item, DataError):
-                    yield item
-                else:
-                    joined = join_records(item[0], [next(labelled) for _ in item[1]], self.reader.layer)
-                    yield with_span_text(joined, self.reader.layer, self.reader.warn_once)
+        for group in gather(records, more_is_waiting, self.processes.count):
+            yield from self.processes.share(partial(self._label, batch_size=batch_size), group)
 
-    def _with_trees(self, group: list[Sentence | DataError]) -> list[Sentence | DataError]:
+    def _label(self, group: Sequence[Sentence | DataError], batch_size: int) -> list[Sentence | DataError]:
+        reader = self.reader
+        encoded = [_attempted(partial(encode_record, reader), record) for record in self._with_trees(group)]
+        parts = [part for item in encoded if not isinstance(item, DataError) for part in item[1]]
+        labelled = iter(reader.label(parts, partial(self._run, batch_size=batch_size)))
+
+        def whole(record: Sentence, own: list[Any]) -> Sentence:
+            joined = join_records(record, [next(labelled) for _ in own], reader.layer)
+            return with_span_text(joined, reader.layer, reader.warn_once)
+
+        return [item if isinstance(item, DataError) else whole(*item) for item in encoded]
+
+    def _with_trees(self, group: Sequence[Sentence | DataError]) -> list[Sentence | DataError]:
         try:
             records = [record for record in group if isinstance(record, Sentence)]
             supplied = iter(self.trees.supply(records, self.reader.reads_trees))
@@ -126,9 +131,10 @@ class Predictor:
         self.model.eval()
         with (
             torch.inference_mode(),
+            torch.autocast(device.type, self.half_precision, enabled=self.half_precision is not None),
             explaining_out_of_memory("while predicting", f"lower --batch-size from {batch_size}"),
         ):
-            for rows in _batches([len(instance) for instance in instances], batch_size):
+            for rows in batches(list(map(len, instances)), batch_size, on_cpu=device.type == "cpu"):
                 batch = self.reader.collate([instances[row] for row in rows]).to(device)
                 for row, output in zip(rows, self.model.decode(batch), strict=True):
                     outputs[row] = output
@@ -151,15 +157,3 @@ def _attempted(step: Callable[[Sentence], T], record: Sentence | DataError) -> T
         return record if isinstance(record, DataError) else step(record)
     except DataError as error:
         return error
-
-
-def _batches(lengths: Sequence[int], batch_size: int) -> Iterator[list[int]]:
-    """Row numbers, grouped by length. Long rows go in smaller batches, which bounds the memory."""
-    rows: list[int] = []
-    for row in sorted(range(len(lengths)), key=lengths.__getitem__):
-        if rows and (len(rows) == batch_size or (len(rows) + 1) * lengths[row] > _BATCH_PIECES):
-            yield rows
-            rows = []
-        rows.append(row)
-    if rows:
-        yield rows

@@ -14,7 +14,7 @@ Item = TypeVar("Item", bound=Sentence | DataError)
 
 
 def gather(
-    records: Iterable[Item], more_is_waiting: Callable[[], bool] = lambda: True
+    records: Iterable[Item], more_is_waiting: Callable[[], bool] = lambda: True, processes: int = 1
 ) -> Iterator[list[Item]]:
     """A group ends early when no more input is waiting. Records before a bad one precede its error."""
     group: list[Item] = []
@@ -24,7 +24,8 @@ def gather(
             group.append(record)
             if isinstance(record, Sentence):
                 words += len(record.words) or len(record.text or "") // _CHARACTERS_PER_WORD
-            if len(group) == _GROUP_RECORDS or words >= _GROUP_WORDS or not more_is_waiting():
+            is_full = len(group) == _GROUP_RECORDS * processes or words >= _GROUP_WORDS * processes
+            if is_full or not more_is_waiting():
                 yield group
                 group, words = [], 0
     except SynieError:

@@ -15,7 +15,7 @@ from synie.modules.crf import Crf, Viterbi
 from synie.modules.late_fusion import late_fusion
 from synie.modules.layers import Dropout, linear, sum_by_word
 from synie.modules.pretrained import Pretrained
-from synie.readers.tagging import Tagging, TaggingBatch, TaggingReader
+from synie.readers.tagging import Detection, Tagging, TaggingBatch, TaggingReader
 
 
 @Model.register("crf_tagger")
@@ -79,13 +79,11 @@ class CrfTagger(Model):
         return total / len(words)
 
     def decode(self, batch: TaggingBatch) -> list[Any]:
-        """A `Tagging` per row, or the predicates' positions. A batch to decode has rows of one kind."""
-        words = self.word_states(batch)
-        if self.detector is not None and len(batch.detecting_rows):
-            is_predicate = (self.detector(words)[..., 0] > 0) & batch.mask
-            return [row.nonzero()[0].tolist() for row in is_predicate.cpu().numpy()]
+        """A `Tagging` or a `Detection` per row. A batch to decode has rows of one kind."""
+        if len(batch.detecting_rows):
+            return self._detect(batch)
 
-        emissions = self.emissions(words).float()
+        emissions = self.emissions(self.word_states(batch)).float()
         if self.predicate_tag is not None:
             emissions = self._fix_predicate(emissions, batch.predicates, self.predicate_tag)
         tags = self.crf.decode(emissions, batch.mask)
@@ -95,6 +93,16 @@ class CrfTagger(Model):
         if self.predicate_tag is None:
             self._score_spans(taggings, emissions, tags, batch.mask)
         return taggings
+
+    def _detect(self, batch: TaggingBatch) -> list[Detection]:
+        assert self.detector is not None
+        shared = batch.pieces.shared = self.embedder.shared_states(batch.pieces)
+        is_predicate = (self.detector(self.word_states(batch))[..., 0] > 0) & batch.mask
+        rows = zip(is_predicate.cpu().numpy(), batch.pieces.mask.sum(dim=1).tolist(), strict=True)
+        return [
+            Detection(words.nonzero()[0].tolist(), None if shared is None else shared[row, :length])
+            for row, (words, length) in enumerate(rows)
+        ]
 
     @staticmethod
     def _fix_predicate(emissions: Tensor, predicates: Tensor, predicate_tag: int) -> Tensor:

@@ -71,6 +71,9 @@ class JointFusionEmbedder(TransformerEmbedder):
                 f"transformer is of type {config.model_type}; choose one of those, or use Late Fusion"
             )
 
+    def quantize(self) -> None:
+        TokenEmbedder.quantize(self)
+
     def _attention_modules(self) -> list[nn.Module]:
         name = _ATTENTION_CLASSES[self.transformer.config.model_type]
         return [module for module in self.transformer.modules() if type(module).__name__ == name]

@@ -40,11 +40,35 @@ class Edges(Tensors):
 
 
 @dataclass
+class Repeats(Tensors):
+    """Which rows of a batch are passes over the same sentence.
+
+    firsts: (sentences,), the first row of each
+    sentences: (batch,), each row's sentence
+    marked: the rows that have a predicate
+    """
+
+    firsts: Tensor
+    sentences: Tensor
+    marked: Tensor
+
+    @classmethod
+    def of(cls, rows: Sequence[Pieces], predicates: Tensor) -> "Repeats":
+        """Sentences are numbered in the order of their rows. predicates: (batch,), -1 for none"""
+        seen: dict[int, int] = {}
+        leaders = [seen.setdefault(id(row), number) for number, row in enumerate(rows)]
+        firsts, sentences = torch.tensor(leaders).unique(return_inverse=True)
+        return cls(firsts, sentences, torch.where(predicates >= 0)[0])
+
+
+@dataclass
 class PieceBatch(Tensors):
     """What a `TokenEmbedder` reads. Tensors are (batch, pieces).
 
     predicate: True on the pieces of the row's predicate
     segments: the tokenizer's segment ids, for pairs
+    repeats: given wherever `predicate` is
+    shared: (batch, pieces, width), the states above the embedder's shared layers, if they are already known
     """
 
     ids: Tensor
@@ -52,6 +76,8 @@ class PieceBatch(Tensors):
     edges: Edges | None = None
     predicate: Tensor | None = None
     segments: Tensor | None = None
+    repeats: Repeats | None = None
+    shared: Tensor | None = None
 
     @classmethod
     def of(cls, rows: Sequence[Pieces]) -> "PieceBatch":

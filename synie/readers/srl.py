@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from synie.errors import DataError
 from synie.graphs import GraphBuilder
 from synie.readers.pieces import Pieces
 from synie.readers.reader import DatasetReader, ReaderContext, Run
-from synie.readers.tagging import TaggingInstance, TaggingReader
+from synie.readers.tagging import Detection, TaggingInstance, TaggingReader
 
 
 @DatasetReader.register("srl")
@@ -71,11 +72,15 @@ class SrlReader(TaggingReader):
         return super().encode(sentence)
 
     def label(self, encoded: Sequence[tuple[Sentence, Pieces]], run: Run) -> list[Sentence]:
-        asked = self._frames_to_label(encoded, run)
+        detections = self._detect(encoded, run)
+        asked = [
+            sentence.frames or [Frame(predicate) for predicate in detection.predicates]
+            for (sentence, _), detection in zip(encoded, detections, strict=True)
+        ]
         taggings = run(
             [
-                TaggingInstance(pieces, frame.predicate)
-                for (_, pieces), frames in zip(encoded, asked, strict=True)
+                TaggingInstance(pieces, frame.predicate, shared=detection.shared)
+                for (_, pieces), frames, detection in zip(encoded, asked, detections, strict=True)
                 for frame in frames
             ]
         )
@@ -91,13 +96,9 @@ class SrlReader(TaggingReader):
             for (sentence, _), frames in zip(encoded, asked, strict=True)
         ]
 
-    def _frames_to_label(self, encoded: Sequence[tuple[Sentence, Pieces]], run: Run) -> list[list[Frame]]:
-        """Each record's own frames, or else those of the words that the model takes for predicates."""
-        asked = [sentence.frames or [] for sentence, _ in encoded]
-        open_ = [
-            index for index, (sentence, _) in enumerate(encoded) if sentence.frames is None and sentence.words
-        ]
-        detections = run([TaggingInstance(encoded[index][1], detects=True) for index in open_])
-        for index, predicates in zip(open_, detections, strict=True):
-            asked[index] = [Frame(predicate) for predicate in predicates]
-        return asked
+    @staticmethod
+    def _detect(encoded: Sequence[tuple[Sentence, Pieces]], run: Run) -> list[Detection]:
+        """The model is asked only about records that do not name their predicates."""
+        is_open = [sentence.frames is None and bool(sentence.words) for sentence, _ in encoded]
+        found = iter(run([TaggingInstance(pieces, detects=True) for _, pieces in compress(encoded, is_open)]))
+        return [next(found) if asks else Detection([]) for asks in is_open]

@@ -9,22 +9,27 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 from torch import Tensor
+from torch.nn.utils.rnn import pad_sequence
 
 from synie.data.bio import flatten, tags_to_spans
 from synie.data.sentence import Span
-from synie.readers.batches import pad
+from synie.readers.batches import Repeats, pad
 from synie.readers.pieces import Pieces
 from synie.readers.words import WordBatch, WordReader
 
 
 @dataclass(slots=True)
 class TaggingInstance:
-    """One pass over a sentence. With `detects`, it asks which words are predicates, and `tags` are 0 or 1."""
+    """One pass over a sentence. With `detects`, it asks which words are predicates, and `tags` are 0 or 1.
+
+    shared: from the sentence's `Detection`, if it had one
+    """
 
     pieces: Pieces
     predicate: int | None = None
     tags: np.ndarray | None = None
     detects: bool = False
+    shared: Tensor | None = None
 
     def __len__(self) -> int:
         return len(self.pieces.ids)
@@ -52,6 +57,14 @@ class Tagging:
     span_scores: list[float] | None = None
 
 
+@dataclass
+class Detection:
+    """A sentence's predicates, and in fast mode the states of its shared layers, as (pieces, width)."""
+
+    predicates: list[int]
+    shared: Tensor | None = None
+
+
 class TaggingReader(WordReader):
     detect_predicates = False
 
@@ -60,10 +73,15 @@ class TaggingReader(WordReader):
         return ["O", *(f"{prefix}-{label}" for label in self.vocabulary.labels.names for prefix in "BI")]
 
     def collate(self, instances: Sequence[TaggingInstance]) -> TaggingBatch:
-        pieces, owners, mask = WordBatch.parts([instance.pieces for instance in instances])
+        rows = [instance.pieces for instance in instances]
+        pieces, owners, mask = WordBatch.parts(rows)
         predicates = torch.tensor([-1 if row.predicate is None else row.predicate for row in instances])
         if self.marks_predicates:
             pieces.predicate = (owners == predicates[:, None]) & (owners >= 0)
+            pieces.repeats = Repeats.of(rows, predicates)
+        shared = [instance.shared for instance in instances if instance.shared is not None]
+        if len(shared) == len(instances):
+            pieces.shared = pad_sequence(shared, batch_first=True)
         detects = torch.tensor([instance.detects for instance in instances])
         tags = [instance.tags for instance in instances if instance.tags is not None]
         return TaggingBatch(

@@ -12,7 +12,7 @@ import torch
 from torch import Tensor
 
 from synie.data.files import atomic_path
-from synie.errors import ArchiveError, first_line
+from synie.errors import ArchiveError, ConfigError, first_line
 
 logger = logging.getLogger(__name__)
 
@@ -47,6 +47,7 @@ class TrainingState:
     model: torch.nn.Module
     optimizer: torch.optim.Optimizer
     scaler: Any
+    processes: int = 1
     history: History = field(default_factory=History)
     losses: list[float] = field(default_factory=list)
     best_weights: dict[str, Tensor] = field(default_factory=dict)
@@ -78,6 +79,7 @@ class TrainingState:
             "losses": self.losses,
             "scaler": self.scaler and self.scaler.state_dict(),
             "threads": torch.get_num_threads(),
+            "processes": self.processes,
         }
         with atomic_path(path) as temporary:
             try:
@@ -107,6 +109,11 @@ class TrainingState:
         logger.info("going on after step %d", self.history.steps)
 
     def _restore(self, groups: dict[str, dict[str, Tensor]], rest: dict[str, Any]) -> None:
+        if rest["processes"] != self.processes:
+            raise ConfigError(
+                f"the run had {rest['processes']} processes and now has {self.processes}, which changes its "
+                "batches; launch it as before, or start again with --force"
+            )
         self.model.load_state_dict(groups["model"])
         moments = {
             int(name.partition(".")[2]): own for name, own in groups.items() if name.startswith("optimizer.")

@@ -80,7 +80,11 @@ class Fitting:
         if not has_dev:
             logger.warning("warning: there is no labelled dev split, so the last weights are kept")
         trainer = Trainer(
-            self.options, self.blueprint.seed, checkpoint=checkpoint, tensorboard_folder=tensorboard_folder
+            self.options,
+            self.blueprint.seed,
+            self.predictor.processes,
+            checkpoint=checkpoint,
+            tensorboard_folder=tensorboard_folder,
         )
         return trainer.fit(self.predictor.model, self.reader, self.data, dev_score if has_dev else None)
 

@@ -15,13 +15,13 @@ _SECONDS_BETWEEN_LOG_LINES = 60
 class Progress:
     """A bar with the time left on a terminal, and the same as a line a minute anywhere else."""
 
-    def __init__(self, done: int, steps: int, tensorboard_folder: Path | None) -> None:
+    def __init__(self, done: int, steps: int, tensorboard_folder: Path | None, *, has_bar: bool) -> None:
         self._done, self._steps = done, steps
         self._bar = tqdm(
             total=steps,
             initial=done,
             unit="step",
-            disable=not sys.stderr.isatty(),
+            disable=not (has_bar and sys.stderr.isatty()),
             smoothing=0.02,
             leave=False,
         )

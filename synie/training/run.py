@@ -3,6 +3,7 @@
 import logging
 import time
 from collections.abc import Iterable
+from contextlib import nullcontext
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ from synie.data.sentence import Sentence
 from synie.inference.archive import Archive
 from synie.inference.evaluation import evaluate, has_labels, is_labelled
 from synie.inference.predictor import encode_record
+from synie.inference.processes import ALONE, Processes
 from synie.inference.tree_supply import TreeSupply
 from synie.training.fitting import Fitting, train_parser
 from synie.training.plan import Plan
@@ -24,22 +26,26 @@ logger = logging.getLogger(__name__)
 HeldOut = dict[str, list[Sentence]]
 
 
-def train(plan: Plan, folder: RunFolder) -> dict[str, Any]:
+def train(plan: Plan, folder: RunFolder, processes: Processes = ALONE) -> dict[str, Any]:
     """Train, save and score. Returns the content of `metrics.json`."""
-    folder.check_free(plan.config)
+    writes = processes.is_main
+    if writes:
+        folder.check_free(plan.config)
     run = Run(plan)
     # All that can fail on its input comes before the folder's earlier run is cleared.
     held_out = run.held_out(plan)
-    run.fitting.build()
-    with folder.claimed(plan.config, run.data_digests):
-        results = folder.read_json("metrics.json")
+    run.fitting.build().processes = processes
+    with folder.claimed(plan.config, run.data_digests) if writes else nullcontext():
+        results = processes.gather(folder.read_json("metrics.json") if writes else None)[0]
         if results is None:
             run.fit(checkpoint=folder.checkpoint, tensorboard_folder=folder.tensorboard)
-            run.save(folder.archive, plan)
+            if writes:
+                run.save(folder.archive, plan)
             results = run.score(held_out, plan, folder)
         else:
             logger.info("this run had already finished")
-        folder.checkpoint.unlink(missing_ok=True)
+        if writes:
+            folder.checkpoint.unlink(missing_ok=True)
     return results
 
 
@@ -94,7 +100,8 @@ class Run:
             else:
                 logger.info("%s has no labels, so it is predicted but not scored", name)
                 predicted = list(predictor.stream(records))
-            folder.write_predictions(name, predicted)
+            if predictor.processes.is_main:
+                folder.write_predictions(name, predicted)
         results["trees"] = self._trees(plan).names() if self.reader.reads_trees else None
         results["parameters"] = predictor.model.parameter_counts()
         results["training"] = asdict(self._history) | {
@@ -102,7 +109,8 @@ class Run:
             "left_out": dict(self.reader.left_out),
             "seconds": time.monotonic() - self._started,
         }
-        folder.write_json("metrics.json", results)
+        if predictor.processes.is_main:
+            folder.write_json("metrics.json", results)
         return results
 
     def _trees(self, plan: Plan) -> TreeSources:

@@ -11,10 +11,17 @@ from synie.training.options import TrainerOptions
 _LENGTH_NOISE = 0.1
 
 
-def epoch_batches(lengths: Sequence[int], batch_size: int, seed: int, epoch: int) -> list[np.ndarray]:
-    """Every instance's number once, in shuffled batches of similar length. Noise varies them by epoch."""
+def epoch_batches(
+    lengths: Sequence[int], batch_size: int, seed: int, epoch: int, groups: np.ndarray | None = None
+) -> list[np.ndarray]:
+    """Every instance's number once, in shuffled batches of similar length. Noise varies them by epoch.
+
+    groups: a number below len(lengths) for each instance; those that share it and their length stay together
+    """
     generator = np.random.default_rng([seed, epoch])
     noise = generator.uniform(1 - _LENGTH_NOISE, 1 + _LENGTH_NOISE, len(lengths))
+    if groups is not None:
+        noise = noise[groups]
     order = np.argsort(np.asarray(lengths) * noise, kind="stable")
     return [
         order[start : start + batch_size] for start in generator.permutation(range(0, len(order), batch_size))

@@ -4,18 +4,19 @@ import importlib.util
 import logging
 import math
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing
+from collections.abc import Callable, Iterator
+from contextlib import closing, nullcontext
 from itertools import islice
 from pathlib import Path
 from statistics import fmean
 
 import numpy as np
 import torch
-from accelerate import Accelerator
+from accelerate import Accelerator, DistributedDataParallelKwargs
 from accelerate.state import AcceleratorState
 
 from synie.errors import ConfigError
+from synie.inference.processes import ALONE, Processes
 from synie.models import Model
 from synie.modules.memory import explaining_out_of_memory
 from synie.readers import DatasetReader
@@ -38,46 +39,62 @@ def check_trainer(options: TrainerOptions) -> None:
 
 
 class Trainer:
-    """With a `checkpoint` file, it goes on from there, and saves there at intervals and when stopped."""
+    """With a `checkpoint` file, it goes on from there, and saves there at intervals and when stopped.
+
+    Several `processes` each take `batch_size` instances of every update.
+    """
 
     def __init__(
         self,
         options: TrainerOptions,
         seed: int,
+        processes: Processes = ALONE,
         *,
         checkpoint: Path | None = None,
         tensorboard_folder: Path | None = None,
     ) -> None:
         self.options = options
         self.seed = seed
+        self.processes = processes
+        self.batch_size = options.batch_size * processes.count
         self.checkpoint = checkpoint
-        self.tensorboard_folder = tensorboard_folder if options.tensorboard else None
+        self.tensorboard_folder = tensorboard_folder if options.tensorboard and processes.is_main else None
         # Accelerate keeps its settings for the life of the process, and refuses others in a second run.
         AcceleratorState._reset_state(reset_partial_state=True)
-        self.accelerator = Accelerator(mixed_precision=options.mixed_precision, cpu=options.device == "cpu")
-        if self.accelerator.num_processes > 1:
-            raise ConfigError("synie trains in one process; start it without torchrun or `accelerate launch`")
+        self.accelerator = Accelerator(
+            mixed_precision=options.mixed_precision,
+            cpu=options.device == "cpu" or not torch.cuda.is_available(),
+            kwargs_handlers=[
+                DistributedDataParallelKwargs(broadcast_buffers=False, find_unused_parameters=True)
+            ],
+        )
 
     def fit(
         self, model: Model, reader: DatasetReader, data: TrainingSet, dev_score: Callable[[], float] | None
     ) -> History:
         """Leave the model with the weights that `dev_score` rated highest, or without one, the last."""
-        options = self.options
+        options, processes = self.options, self.processes
         model.to(self.accelerator.device)
-        prepared, optimizer = self.accelerator.prepare(model, make_optimizer(model, options))
+        # "Evaluation mode" only leaves out the wrapper that averages gradients with other processes.
+        prepared = self.accelerator.prepare_model(model, evaluation_mode=processes.count == 1)
+        optimizer = self.accelerator.prepare_optimizer(make_optimizer(model, options))
         peak_rates = [group["lr"] for group in optimizer.param_groups]
-        steps_per_epoch = math.ceil(len(data.instances) / options.batch_size)
+        steps_per_epoch = math.ceil(len(data.instances) / self.batch_size)
         steps = options.epochs * steps_per_epoch
 
-        state = TrainingState(model, optimizer, self.accelerator.scaler)
+        state = TrainingState(model, optimizer, self.accelerator.scaler, processes.count)
         if self.checkpoint is not None and self.checkpoint.exists():
             state.load(self.checkpoint)
         history, saved_at = state.history, time.monotonic()
+        if len(set(processes.gather(history.steps))) > 1:
+            raise ConfigError(f"{self.checkpoint}: not every process sees it; use a folder that all share")
         with (
-            closing(Progress(history.steps, steps, self.tensorboard_folder)) as progress,
+            closing(
+                Progress(history.steps, steps, self.tensorboard_folder, has_bar=processes.is_main)
+            ) as progress,
             deferred_stop(enabled=self.checkpoint is not None) as stop_signals,
         ):
-            for epoch, rows in islice(self._batches(data.instances), history.steps, None):
+            for epoch, rows in islice(self._batches(model, data), history.steps, None):
                 if history.checks_since_best == options.patience:
                     logger.info("stopping early: no better dev score in %d checks", options.patience)
                     break
@@ -85,7 +102,13 @@ class Trainer:
                 factor = rate_factor(history.steps, steps, options.warmup)
                 for group, peak in zip(optimizer.param_groups, peak_rates, strict=True):
                     group["lr"] = peak * factor
-                loss = self._update(prepared, optimizer, reader, [data.instances[row] for row in rows])
+                if processes.count > 1:
+                    # Each process drops other units, and a checkpoint needs none of their generators.
+                    seeds = np.random.SeedSequence([self.seed, history.steps, processes.rank])
+                    torch.manual_seed(int(seeds.generate_state(1)[0]))
+                own = self._update(prepared, optimizer, reader, [data.instances[row] for row in rows])
+                losses, signals = zip(*processes.gather((own, stop_signals[:1])), strict=True)
+                loss, stopping = fmean(losses), max(signals)
                 history.steps += 1
                 if not math.isfinite(loss):
                     raise self._diverged(loss, history.steps, [data.places[row] for row in rows])
@@ -101,40 +124,49 @@ class Trainer:
                         state.keep_as_best()
                     progress.check(history.steps, epoch, mean_loss, score, is_best)
 
-                stopping = list(stop_signals)
-                if self.checkpoint and (
-                    stopping or time.monotonic() - saved_at >= options.checkpoint_seconds
-                ):
+                is_due = time.monotonic() - saved_at >= options.checkpoint_seconds
+                if self.checkpoint and processes.is_main and (stopping or is_due):
                     state.save(self.checkpoint)
                     saved_at = time.monotonic()
                 if stopping:
+                    processes.gather(None)  # The launcher ends all once one exits, so wait for the save.
                     raise Interrupted(stopping[0], f"saved after step {history.steps}; go on with --recover")
 
         if state.best_weights:
             model.load_state_dict(state.best_weights)
         return history
 
-    def _batches(self, instances: Sequence[Instance]) -> Iterator[tuple[int, np.ndarray]]:
-        lengths = [len(instance) for instance in instances]
+    def _batches(self, model: Model, data: TrainingSet) -> Iterator[tuple[int, np.ndarray]]:
+        lengths = [len(instance) for instance in data.instances]
+        # Layers can be shared only among the instances of a record that meet in a batch.
+        records = np.unique(data.places, return_inverse=True)[1] if model.embedder.shared_layers else None
         for epoch in range(1, self.options.epochs + 1):
-            for rows in epoch_batches(lengths, self.options.batch_size, self.seed, epoch):
+            for rows in epoch_batches(lengths, self.batch_size, self.seed, epoch, records):
                 yield epoch, rows
 
     def _update(
         self, model: Model, optimizer: torch.optim.Optimizer, reader: DatasetReader, rows: list[Instance]
     ) -> float:
-        """One step on the mean loss of the rows, however many micro-batches they are run in."""
+        """One step on the mean loss of the rows, however they are split into processes and micro-batches.
+
+        The mean of what the processes return is that loss.
+        """
         model.train()
-        size = math.ceil(len(rows) / self.options.micro_batches)
+        rank, count = self.processes.rank, self.processes.count
+        own = rows[len(rows) * rank // count : len(rows) * (rank + 1) // count]
+        # A process with no rows must still join in the averaging, so it runs one that counts for nothing.
+        own, weight = (own, count / len(rows)) if own else (rows[:1], 0.0)
+        size = math.ceil(len(own) / self.options.micro_batches)
         losses = []
         with explaining_out_of_memory(
-            f"in a batch of {size} instances of up to {max(map(len, rows)):,} pieces",
+            f"in a batch of {size} instances of up to {max(map(len, own)):,} pieces",
             f"raise trainer.micro_batches from {self.options.micro_batches}, or lower trainer.batch_size",
         ):
-            for start in range(0, len(rows), size):
-                part = rows[start : start + size]
-                loss = model(reader.collate(part).to(self.accelerator.device)) * (len(part) / len(rows))
-                self.accelerator.backward(loss)
+            for start in range(0, len(own), size):
+                part = own[start : start + size]
+                with self.accelerator.no_sync(model) if start + size < len(own) else nullcontext():
+                    loss = model(reader.collate(part).to(self.accelerator.device)) * (len(part) * weight)
+                    self.accelerator.backward(loss)
                 losses.append(loss.detach())
             if self.options.max_gradient_norm is not None:
                 self.accelerator.clip_grad_norm_(model.parameters(), self.options.max_gradient_norm)

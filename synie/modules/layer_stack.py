@@ -1,0 +1,43 @@
+"""Some of a Hugging Face encoder's layers, run apart from the rest."""
+
+from typing import Any
+
+import torch
+from torch import Tensor
+from transformers.masking_utils import create_bidirectional_mask, create_bidirectional_sliding_window_mask
+
+LAYER_LISTS = {
+    "bert": "encoder.layer",
+    "roberta": "encoder.layer",
+    "xlm-roberta": "encoder.layer",
+    "distilbert": "transformer.layer",
+    "modernbert": "layers",
+}
+"""Where each family keeps its layers."""
+
+
+class LayerStack:
+    def __init__(self, transformer: Any) -> None:
+        self.transformer = transformer
+        self.layers = transformer.get_submodule(LAYER_LISTS[transformer.config.model_type])
+
+    def __call__(self, states: Tensor, mask: Tensor, start: int, stop: int) -> Tensor:
+        """Layers `start` to `stop`, over states of shape (windows, pieces, width)."""
+        config = self.transformer.config
+        full = create_bidirectional_mask(config=config, inputs_embeds=states, attention_mask=mask)
+        if config.model_type != "modernbert":
+            for layer in self.layers[start:stop]:
+                states = layer(states, full)
+            return states
+
+        near = create_bidirectional_sliding_window_mask(
+            config=config, inputs_embeds=states, attention_mask=mask
+        )
+        positions = torch.arange(states.shape[1], device=states.device)[None]
+        for layer in self.layers[start:stop]:
+            states = layer(
+                states,
+                attention_mask=near if layer.attention_type == "sliding_attention" else full,
+                position_embeddings=self.transformer.rotary_emb(states, positions, layer.attention_type),
+            )
+        return self.transformer.final_norm(states) if start < stop == len(self.layers) else states

@@ -1,0 +1,94 @@
+"""Two real processes on the CPU, against one."""
+
+import json
+import re
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import time
+
+import pytest
+import torch
+
+import synie
+from tests.building import approximately, read_jsonl
+
+
+def launcher(name):
+    if name == "torchrun":
+        flags = ["torch.distributed.run", "--nproc-per-node=2", "--master-addr=127.0.0.1", "--master-port"]
+    else:
+        flags = ["accelerate.commands.launch", "--multi_gpu", "--num_processes=2", "--main_process_port"]
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        return [sys.executable, "-m", *flags, str(free.getsockname()[1]), "-m", "synie"]
+
+
+def launched(name, *arguments):
+    outcome = subprocess.run([*launcher(name), *map(str, arguments)], capture_output=True, encoding="utf-8")
+    assert outcome.returncode == 0, outcome.stderr
+    return outcome
+
+
+@pytest.fixture(scope="module")
+def arguments(quick, tiny, tmp_path_factory):
+    """With no dropout, and with updates that follow the size of the gradient and not just its sign."""
+    steady = shutil.copytree(tiny(), tmp_path_factory.mktemp("steady") / "bert")
+    config = json.loads((steady / "config.json").read_text())
+    config.update(hidden_dropout_prob=0, attention_probs_dropout_prob=0)
+    (steady / "config.json").write_text(json.dumps(config))
+    settings = ("model.dropout=0", "trainer.adam_epsilon=1", "trainer.max_gradient_norm=null")
+    return lambda folder, *more: [
+        *quick("srl_fast", folder, *settings, "trainer.micro_batches=2", "trainer.epochs=2", *more),
+        f"--var=transformer={steady}",
+    ]
+
+
+def test_two_processes_train_as_one_with_twice_the_batch(cli, arguments, few_records, tmp_path):
+    instances = sum(
+        1 + len(record["frames"]) for record in read_jsonl((few_records() / "train.jsonl").read_text())
+    )
+    # Leave one instance for the last update, so that a process has none.
+    half = next(size for size in range(2, 99) if instances % (2 * size) == 1) if instances % 2 else 4
+    one, two = tmp_path / "one", tmp_path / "two"
+    assert cli(*arguments(one, f"trainer.batch_size={2 * half}")).status == 0
+    outcome = launched("torchrun", *arguments(two, f"trainer.batch_size={half}"))
+
+    weights = [synie.load(folder).model.state_dict() for folder in (one, two)]
+    torch.testing.assert_close(*weights, atol=1e-6, rtol=1e-5)
+    scores = [json.loads((folder / "metrics.json").read_text()) for folder in (one, two)]
+    for own in scores:
+        del own["training"]["seconds"]
+    assert scores[1] == approximately(scores[0])
+    assert sorted(path.name for path in one.iterdir()) == sorted(path.name for path in two.iterdir())
+    assert outcome.stdout.count("The model, its scores") == outcome.stderr.count("parameters:") == 1
+
+
+def test_a_stopped_run_of_two_processes_goes_on_only_as_two(cli, quick, tmp_path):
+    train = quick("ner_baseline", tmp_path, "trainer.epochs=60", "trainer.checkpoint_seconds=0")
+    with subprocess.Popen([*launcher("torchrun"), *train], stderr=subprocess.PIPE, encoding="utf-8") as run:
+        while run.poll() is None and not (tmp_path / "checkpoint.safetensors").exists():
+            time.sleep(0.01)
+        run.send_signal(signal.SIGTERM)
+        [step] = set(re.findall(r"saved after step (\d+)", run.stderr.read()))
+    assert "had 2 processes and now has 1" in cli(*train, "--recover").err
+    assert f"going on after step {step}\n" in launched("accelerate", *train, "--recover").stderr
+    assert json.loads((tmp_path / "metrics.json").read_text())["training"]["steps"] == 60
+
+
+def test_sharded_prediction_keeps_the_order_and_the_errors(cli, trained, sample, tmp_path):
+    lines = (sample / "dev.jsonl").read_text(encoding="utf-8").splitlines(True)[:10]
+    (tmp_path / "in.jsonl").write_text("".join([*lines[:5], "{\n", *lines[5:]]), encoding="utf-8")
+    predict = ("predict", trained("srl_fast"), tmp_path / "in.jsonl", "--on-error", "keep")
+    alone = read_jsonl(cli(*predict).out)
+    assert len(alone) == 11 and "error" in alone[5]
+    assert read_jsonl(launched("accelerate", *predict).stdout) == approximately(alone)
+
+
+@pytest.mark.parametrize("command", [("study", "does_syntax_help"), ("predict", "RUN")])
+def test_what_cannot_be_shared_is_refused(cli, trained, monkeypatch, command):
+    command = [trained("srl_fast") if word == "RUN" else word for word in command]
+    monkeypatch.setenv("WORLD_SIZE", "2")
+    monkeypatch.setenv("MASTER_ADDR", "127.0.0.1")
+    assert "does not run under torchrun" in cli(*command).err
