@@ -16,6 +16,12 @@ VARIABLES = ("corpus", "data_dir", "transformer", "seed", "scale")
 
 _VARIABLE_USE = re.compile(r"""extVar\(\s*['"]([^'"]+)['"]""")
 
+_Imports = dict[tuple[str, str], tuple[str, str] | None]
+"""For each importing folder and imported name, the file's path and content."""
+
+# Jsonnet takes half a second to start, and a study asks for the same config many times.
+_EVALUATED: dict[str, tuple[str, _Imports]] = {}
+
 
 def bundled_folder() -> Path:
     """`training_config/`, inside the package through a link, or beside it where git makes no links."""
@@ -63,26 +69,42 @@ def _evaluate(
     name: str, sources: list[str], variables: dict[str, str], unset: dict[str, str]
 ) -> dict[str, Any]:
     """Evaluate `sources[0]`, and append each file that it imports."""
+    key = json.dumps([name, sources[0], variables, unset], sort_keys=True)
+    text, imports = _EVALUATED.get(key, ("", {}))
+    if not text or any(_find_import(*asked) != found for asked, found in imports.items()):
+        text, imports = _EVALUATED[key] = _run_jsonnet(name, sources[0], variables, unset)
+    sources += [found[1] for found in imports.values() if found]
+    config = json.loads(text)
+    if not isinstance(config, dict):
+        raise ConfigError(f"{name}: expected an object in braces, but found {text.strip()[:40]}")
+    return config
 
-    def find_import(folder: str, relative: str) -> tuple[str, bytes]:
-        for path in (Path(folder) / relative, bundled_folder() / relative):
-            if path.is_file():
-                sources.append(_read(path))
-                return str(path), sources[-1].encode()
-        raise RuntimeError("it is neither beside the importing file nor among the bundled configs")
+
+def _run_jsonnet(
+    name: str, source: str, variables: dict[str, str], unset: dict[str, str]
+) -> tuple[str, _Imports]:
+    imports: _Imports = {}
+
+    def load(folder: str, relative: str) -> tuple[str, bytes]:
+        found = imports[folder, relative] = _find_import(folder, relative)
+        if found is None:
+            raise RuntimeError("it is neither beside the importing file nor among the bundled configs")
+        return found[0], found[1].encode()
 
     try:
         text = _jsonnet.evaluate_snippet(
-            name, sources[0], ext_vars=variables, ext_codes=unset, import_callback=find_import, max_trace=2
+            name, source, ext_vars=variables, ext_codes=unset, import_callback=load, max_trace=2
         )
     except RuntimeError as error:
         message = re.sub(r"^(RUNTIME|STATIC) ERROR: ", "", str(error).strip())
         hint = "\nGive it with --var NAME=VALUE." if "undefined external variable" in message else ""
         raise ConfigError(f"{name}: {message.removeprefix(f'{name}:')}{hint}") from None
-    config = json.loads(text)
-    if not isinstance(config, dict):
-        raise ConfigError(f"{name}: expected an object in braces, but found {text.strip()[:40]}")
-    return config
+    return text, imports
+
+
+def _find_import(folder: str, relative: str) -> tuple[str, str] | None:
+    paths = (Path(folder) / relative, bundled_folder() / relative)
+    return next(((str(path), _read(path)) for path in paths if path.is_file()), None)
 
 
 def _read(path: Path) -> str:

@@ -166,3 +166,10 @@ def test_help_does_not_import_torch(command):
     )
     assert result.returncode == 0 and "usage: synie" in result.stdout
     assert "torch" not in result.stderr
+
+
+def test_a_change_to_an_imported_file_is_seen_by_the_next_load(tmp_path):
+    (tmp_path / "outer.jsonnet").write_text("import 'inner.libsonnet'")
+    for seed in (1, 1, 2):
+        (tmp_path / "inner.libsonnet").write_text(f"{{ seed: {seed} }}")
+        assert load_config(tmp_path / "outer.jsonnet") == {"seed": seed}

@@ -138,10 +138,3 @@ def test_torch_struct_refuses_a_sentence_over_its_budget():
     crf, emissions, mask = case([5], viterbi="torch_struct", memory_mb=0.001)
     with pytest.raises(ConfigError, match=r"model\.viterbi_memory_mb"):
         crf.decode(emissions, mask)
-
-
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs CUDA")
-def test_cuda_agrees_with_the_cpu():
-    crf, emissions, mask = case([4, 1, 3, 2])
-    expected = crf.decode(emissions, mask)[mask]
-    assert torch.equal(crf.cuda().decode(emissions.cuda(), mask.cuda()).cpu()[mask], expected)

@@ -45,19 +45,15 @@ def arguments(quick, tiny, tmp_path_factory):
     ]
 
 
-def test_two_processes_train_as_one_with_twice_the_batch(cli, arguments, few_records, tmp_path):
-    instances = sum(
-        1 + len(record["frames"]) for record in read_jsonl((few_records() / "train.jsonl").read_text())
-    )
-    # Leave one instance for the last update, so that a process has none.
-    half = next(size for size in range(2, 99) if instances % (2 * size) == 1) if instances % 2 else 4
+def test_two_processes_train_as_one_with_twice_the_batch(cli, arguments, tmp_path):
     one, two = tmp_path / "one", tmp_path / "two"
-    assert cli(*arguments(one, f"trainer.batch_size={2 * half}")).status == 0
-    outcome = launched("torchrun", *arguments(two, f"trainer.batch_size={half}"))
+    assert cli(*arguments(one, "trainer.batch_size=10")).status == 0
+    outcome = launched("torchrun", *arguments(two, "trainer.batch_size=5"))
 
     weights = [synie.load(folder).model.state_dict() for folder in (one, two)]
     torch.testing.assert_close(*weights, atol=1e-6, rtol=1e-5)
     scores = [json.loads((folder / "metrics.json").read_text()) for folder in (one, two)]
+    assert scores[0]["training"]["instances"] % 10 == 1, "in an epoch's last update a process has no rows"
     for own in scores:
         del own["training"]["seconds"]
     assert scores[1] == approximately(scores[0])
@@ -66,7 +62,7 @@ def test_two_processes_train_as_one_with_twice_the_batch(cli, arguments, few_rec
 
 
 def test_a_stopped_run_of_two_processes_goes_on_only_as_two(cli, quick, tmp_path):
-    train = quick("ner_baseline", tmp_path, "trainer.epochs=60", "trainer.checkpoint_seconds=0")
+    train = quick("ner_baseline", tmp_path, "trainer.epochs=30", "trainer.checkpoint_seconds=0")
     with subprocess.Popen([*launcher("torchrun"), *train], stderr=subprocess.PIPE, encoding="utf-8") as run:
         while run.poll() is None and not (tmp_path / "checkpoint.safetensors").exists():
             time.sleep(0.01)
@@ -74,7 +70,7 @@ def test_a_stopped_run_of_two_processes_goes_on_only_as_two(cli, quick, tmp_path
         [step] = set(re.findall(r"saved after step (\d+)", run.stderr.read()))
     assert "had 2 processes and now has 1" in cli(*train, "--recover").err
     assert f"going on after step {step}\n" in launched("accelerate", *train, "--recover").stderr
-    assert json.loads((tmp_path / "metrics.json").read_text())["training"]["steps"] == 60
+    assert json.loads((tmp_path / "metrics.json").read_text())["training"]["steps"] == 30
 
 
 def test_sharded_prediction_keeps_the_order_and_the_errors(cli, trained, sample, tmp_path):

@@ -1,0 +1,43 @@
+"""Measure synie, the bare encoder and the installed peers in one run, on EWT. Use an idle machine."""
+
+import argparse
+from pathlib import Path
+
+from benchmarks.speed import command_line, crf, prediction, training
+from benchmarks.speed.subjects import BASE, SMALL
+from synie.data import formats
+from synie.training.options import DataOptions
+from synie.training.splits import splits_of
+
+PARTS = {
+    "small": lambda dev, options: prediction.report(SMALL, dev, options.allennlp, repeats=3),
+    "base": lambda dev, options: prediction.report(BASE, dev[:: options.every], options.allennlp, repeats=1),
+    "training": lambda dev, _: training.report(dev),
+    "crf": lambda *_: crf.report(),
+    "command": lambda dev, _: command_line.report(dev),
+    "gpu": lambda *_: crf.report_gpu(),
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="bin/benchmark", description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"{', '.join(PARTS)} (default: all)")
+    parser.add_argument("--data", type=Path, metavar="FILE", help="records with frames (default: EWT dev)")
+    parser.add_argument("--allennlp", metavar="PYTHON", help="the python of an environment with AllenNLP")
+    parser.add_argument(
+        "--every", type=int, default=10, metavar="N", help="BERT-base gets every Nth sentence (default: 10)"
+    )
+    options = parser.parse_args()
+    if unknown := set(options.parts) - set(PARTS):
+        parser.error(f"unknown part {unknown.pop()!r}; choose from {', '.join(PARTS)}")
+    records = (
+        formats.read(options.data) if options.data else splits_of(DataOptions(corpus="ewt"))["dev"].read()
+    )
+    dev = [record for record in records if record.frames is not None]
+    for part in options.parts or PARTS:
+        PARTS[part](dev, options)
+        print(flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,33 @@
+"""The models to be timed. Their new weights are untrained, which changes no amount of arithmetic."""
+
+from typing import Any
+
+import torch
+import transformers
+
+from synie.config import load_config
+from synie.data.sentence import Sentence
+from synie.training.fitting import Fitting
+from synie.training.plan import Plan
+
+SMALL = "google/bert_uncased_L-2_H-128_A-2"
+BASE = "bert-base-cased"
+
+
+def built(config: str, transformer: str, records: list[Sentence], *settings: tuple[str, Any]) -> Fitting:
+    plan = Plan(load_config(config, {"transformer": transformer, "corpus": "ewt"}, settings))
+    fitting = Fitting(plan.experiment, plan.blueprint)
+    fitting.read(records, "the benchmark's records")
+    fitting.build()
+    return fitting
+
+
+def bare_encoder(transformer: str) -> Any:
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    return transformers.AutoModel.from_pretrained(transformer, add_pooling_layer=False)
+
+
+def bare_inputs(fitting: Fitting, instances: list[Any]) -> dict[str, torch.Tensor]:
+    pieces = fitting.reader.collate(instances).pieces
+    return {"input_ids": pieces.ids, "attention_mask": pieces.mask, "token_type_ids": pieces.predicate.long()}
