@@ -1,5 +1,6 @@
 """The models to be timed. Their new weights are untrained, which changes no amount of arithmetic."""
 
+import re
 from typing import Any
 
 import torch
@@ -18,7 +19,9 @@ def built(config: str, transformer: str, records: list[Sentence], *settings: tup
     plan = Plan(load_config(config, {"transformer": transformer, "corpus": "ewt"}, settings))
     fitting = Fitting(plan.experiment, plan.blueprint)
     fitting.read(records, "the benchmark's records")
-    fitting.build()
+    # Untrained tags would change at every word, and give ten times the spans that a real model writes.
+    tags, transitions = fitting.reader.tags, fitting.build().model.crf.transitions
+    transitions.data += torch.tensor([[after == re.sub("^B", "I", tag) for after in tags] for tag in tags])
     return fitting
 
 

@@ -9,7 +9,9 @@ def sequential_viterbi(emissions: Tensor, transitions: Tensor, mask: Tensor) -> 
     """One max-plus product per word. Back-pointers are found again on the way back, for one tag each."""
     best = [emissions[:, 0]]
     for word in range(1, emissions.shape[1]):
-        step = (best[-1][:, :, None] + transitions).amax(dim=1) + emissions[:, word]
+        # With the previous tag outermost in memory, the maximum is vectorised for any number of tags.
+        paths = best[-1].T.contiguous()[:, :, None] + transitions[:, None]
+        step = paths.amax(dim=0) + emissions[:, word]
         best.append(torch.where(mask[:, word, None], step, best[-1]))
     into = transitions.T.contiguous()
     tags = [best[-1].argmax(dim=1)]
