@@ -74,7 +74,14 @@ def time_allennlp(python: str, transformer: str, dev: list[Sentence], repeats: i
         folder = Path(temporary) / Path(transformer).name
         in_own_process(save_for_allennlp, transformer, folder)
         (folder / "records.json").write_text(json.dumps([to_record(sentence) for sentence in dev]))
-        command = [python, "-I", Path(__file__).with_name("allennlp_peer.py"), folder, str(repeats)]
+        command = [
+            python,
+            "-I",
+            "-Wignore",
+            Path(__file__).with_name("allennlp_peer.py"),
+            folder,
+            str(repeats),
+        ]
         seconds, kilobytes = subprocess.check_output(command).split()[-2:]
     return float(seconds), int(kilobytes) / 1e3
 
