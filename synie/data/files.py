@@ -38,11 +38,6 @@ def display_name(path: str | Path) -> str:
     return "<stdin>" if str(path) == STANDARD_STREAM else str(path)
 
 
-def read_lines(path: str | Path) -> Iterator[tuple[int, str]]:
-    """The lines of `read_chunks`, numbered from 1 and without their line ends."""
-    return split_lines(read_chunks(path), display_name(path))
-
-
 def read_chunks(path: str | Path) -> Iterator[str]:
     """A file's text piece by piece, each as soon as it arrives. "-" is standard input.
 

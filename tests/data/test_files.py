@@ -7,7 +7,14 @@ import sys
 import pytest
 
 from synie.data import files
-from synie.data.files import atomic_output, atomic_path, read_lines, refuse_overwriting
+from synie.data.files import (
+    atomic_output,
+    atomic_path,
+    display_name,
+    read_chunks,
+    refuse_overwriting,
+    split_lines,
+)
 from synie.errors import ConfigError, DataError
 
 TEXT = "Zoë\u2028rows\x0c🙂\n\nlast\n"
@@ -25,6 +32,10 @@ SAVED = {
     "gzip": gzip.compress(TEXT.encode("utf-16")),
     "joined gzip": gzip.compress(TEXT[:5].encode()) + gzip.compress(TEXT[5:].encode()),
 }
+
+
+def read_lines(path):
+    return split_lines(read_chunks(path), display_name(path))
 
 
 @pytest.mark.parametrize("block_bytes", [1, 3, 1 << 16])

@@ -83,7 +83,7 @@ def test_a_missing_model_is_a_users_mistake(cli, tmp_path):
     assert outcome.status == 2 and "finished run" in outcome.err
 
 
-@pytest.mark.parametrize("name", ["roles", "relations", "pairs"])
+@pytest.mark.parametrize("name", ["roles", "fast", "relations", "pairs"])
 def test_format_1_archives_still_predict_the_same(fixtures, caplog, name):
     """These were written by the first release. Never write them again: add new ones beside them."""
     cases = json.loads((fixtures / "archives" / f"format1-{name}.json").read_text(encoding="utf-8"))

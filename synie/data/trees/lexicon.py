@@ -7,7 +7,6 @@ def _set(items: str) -> frozenset[str]:
 
 PUNCTUATION = _set(", . : `` '' \" -LRB- -RRB- ( ) HYPH NFP")
 NOUNS = _set("NN NNS NNP NNPS NML NX PRP EX ADD FW")
-NAMES = _set("NNP NNPS")
 VERBS = _set("VB VBD VBG VBN VBP VBZ AUX AUXG")
 FINITE_VERBS = _set("VBD VBP VBZ MD")
 ADJECTIVES = _set("JJ JJR JJS")
