@@ -148,7 +148,10 @@ def test_workers_share_the_cells_and_the_table_matches_them(study, tmp_path):
     )
     assert float(gold["baseline_difference"]) == pytest.approx(float(gold["mean"]) - float(baseline["mean"]))
     assert float(gold["control_low"]) < float(gold["control_difference"]) < float(gold["control_high"])
-    assert "No detectable difference" in (tmp_path / "out" / "report.md").read_text("utf-8")
+    report = (tmp_path / "out" / "report.md").read_text("utf-8")
+    assert "No detectable difference" in report
+    [plot] = re.findall(r"^!\[.*\]\((.*)\)$", report, re.MULTILINE)
+    assert ">Chain</text>" in (tmp_path / "out" / plot).read_text("utf-8")
 
 
 def test_a_held_out_genre_is_never_trained_on_and_is_scored_apart(study, few_records, tmp_path):

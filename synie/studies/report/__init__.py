@@ -5,7 +5,7 @@ from pathlib import Path
 from synie.data.files import atomic_output
 from synie.studies.grid import Study
 from synie.studies.report import breakdowns, conclusion, tables, text
-from synie.studies.report.document import Block, Heading, Paragraph, Table
+from synie.studies.report.document import Block, Heading, Paragraph, Plot, Table
 from synie.studies.report.page import html_page
 from synie.studies.results import gather_results
 
@@ -34,9 +34,9 @@ def write_report(study: Study, folder: Path) -> str:
             tables.figures_table(groups) if groups or not described else described[0]
         ),
         "cells.csv": text.csv_table(tables.cells_table(groups)),
-    }
-    folder.mkdir(parents=True, exist_ok=True)
+    } | {block.file_name: block.svg for block in blocks if isinstance(block, Plot)}
     for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
         with atomic_output(folder / name) as file:
             file.write(content)
     return text.terminal(study.title, [*opening, *caveats, *results, *described])

@@ -1,5 +1,7 @@
 """What a report is made of. All of it is plain text, which each output format escapes."""
 
+import re
+import zlib
 from dataclasses import dataclass
 
 
@@ -32,6 +34,12 @@ class Table:
 class Plot:
     caption: str
     svg: str
+
+    @property
+    def file_name(self) -> str:
+        """Its place in the study's folder. The digest parts captions that differ in other characters."""
+        words = "-".join(re.findall("[a-z0-9]+", self.caption.lower()))[:60]
+        return f"plots/{words}-{zlib.crc32(self.caption.encode()):08x}.svg"
 
 
 Block = Heading | Paragraph | Table | Plot

@@ -6,7 +6,7 @@ import re
 import textwrap
 from collections.abc import Iterable
 
-from synie.studies.report.document import Block, Heading, Paragraph, Table
+from synie.studies.report.document import Block, Heading, Paragraph, Plot, Table
 
 _NUMBER = re.compile(r"[-+]?\d+(\.\d+)?(e[-+]?\d+)?")
 _LATEX = {character: f"\\{character}" for character in "&%$#_{}"} | {
@@ -42,14 +42,15 @@ def terminal_table(table: Table) -> str:
 
 
 def markdown(title: str, blocks: Iterable[Block]) -> str:
-    """Plots are left to the HTML page."""
     parts = [f"# {_markdown(title)}"]
     for block in blocks:
         if isinstance(block, Heading):
             parts.append(f"## {_markdown(block.text)}")
         elif isinstance(block, Paragraph):
             parts.append(_markdown(block.text))
-        elif isinstance(block, Table):
+        elif isinstance(block, Plot):
+            parts.append(f"![{_markdown(block.caption)}]({block.file_name})")
+        else:
             table = block.without_empty_columns()
             rows = [
                 map(_markdown, table.header),
