@@ -89,11 +89,8 @@ class BiaffineParser(Model):
             functional.pad(states, (0, 1), value=1)
             for states in (self.label_dependent(nodes[:, 1:]), head_states)
         )
-        return (
-            (torch.tensordot(dependents, self.label_weights, dims=1) * head_states[:, :, None])
-            .sum(-1)
-            .float()
-        )
+        by_label = (dependents @ self.label_weights.flatten(1)).unflatten(-1, (self.labels, -1))
+        return (by_label * head_states[:, :, None]).sum(-1).float()
 
     def loss(self, batch: ParsingBatch) -> Tensor:
         assert batch.arcs is not None
