@@ -54,7 +54,13 @@ MATRIX = [
     ("glue_semantic", "model.pooler=true"),
     ("glue_semantic", "model.layer_norm=false"),
     ("glue_skeleton", "model.encoder.num_layers=0"),
-    *((task, "trainer.mixed_precision=bf16") for task in ("srl_joint_gold", "re_late", "glue_semantic")),
+]
+HALF_PRECISION = [
+    *((config, []) for config in ("parser_biaffine", "srl_fast", "srl_joint_gold", "glue_semantic")),
+    *((task, [f"model.encoder.type={encoder}"]) for task in TASKS[2:] for encoder in ENCODERS),
+    *(("ner_baseline", [f"model.encoder={json.dumps(encoder)}"]) for encoder in OTHER_ENCODERS),
+    ("srl_late_gold", ["model.encoder.type=rgcn", "model.encoder.num_bases=2"]),
+    ("srl_late_gold", ["model.viterbi=torch_struct"]),
 ]
 
 
@@ -73,6 +79,17 @@ def test_each_choice_works_alone(cli, quick, few_records, tmp_path, config, sett
     outcome = cli(*quick(config, tmp_path, setting))
     assert outcome.status == 0, outcome.err
     assert_survives(tmp_path, few_records("pairs" if config.startswith("glue") else "sentences"))
+
+
+@pytest.mark.parametrize(("config", "settings"), HALF_PRECISION)
+def test_each_model_trains_and_predicts_in_bf16(cli, quick, few_records, tmp_path, config, settings):
+    outcome = cli(*quick(config, tmp_path, "trainer.mixed_precision=bf16", *settings))
+    assert outcome.status == 0, outcome.err
+    data = few_records("pairs" if config.startswith("glue") else "sentences") / "test.jsonl"
+    predicted = read_jsonl(cli("predict", tmp_path, data, "--mixed-precision", "bf16").out)
+    assert [record["id"] for record in predicted] == [
+        record["id"] for record in read_jsonl(data.read_text(encoding="utf-8"))
+    ]
 
 
 @pytest.mark.parametrize("family", FAMILIES)
