@@ -10,6 +10,7 @@ from synie.errors import ConfigError
 from synie.modules.crf import Crf
 from synie.modules.crf.partition import log_partition
 from synie.modules.crf.viterbi import scan_bytes
+from synie.readers.batches import length_mask
 
 TAGS = ["O", "B-AM-TMP", "I-AM-TMP", "B-C-AM-TMP", "I-C-AM-TMP"]
 # Emission and transition scales: ordinary, extreme emissions, the edge of the fast path, and past it.
@@ -71,11 +72,12 @@ def test_likelihood_is_the_paths_share():
 @pytest.mark.parametrize(
     "options",
     [
+        {"viterbi": "auto"},
         {"viterbi": "sequential"},
         {"viterbi": "torch_struct"},
         {"viterbi": "torch_struct", "memory_mb": scan_bytes(7, len(TAGS)) / 2**20},
     ],
-    ids=["sequential", "torch_struct", "torch_struct in chunks"],
+    ids=["pruned", "sequential", "torch_struct", "torch_struct in chunks"],
 )
 def test_viterbi_matches_enumeration(lengths, scales, constrained, options):
     crf, emissions, mask = case(lengths, scales, constrained=constrained, **options)
@@ -93,7 +95,18 @@ def test_viterbi_matches_enumeration(lengths, scales, constrained, options):
         assert found[row][:length] == max(allowed)[1]
 
 
-@pytest.mark.parametrize("viterbi", ["sequential", "torch_struct"])
+@pytest.mark.parametrize("spread", [0.1, 1, 10])
+def test_pruning_changes_no_path_among_many_tags(spread):
+    torch.manual_seed(0)
+    crf = Crf(["O", *(f"{prefix}-{label}" for label in range(30) for prefix in "BI")])
+    torch.nn.init.normal_(crf.transitions, std=spread)
+    emissions, mask = 3 * torch.randn(40, 40, 61), length_mask(list(range(1, 41)))
+    pruned = crf.decode(emissions, mask)
+    crf.viterbi = "sequential"
+    assert pruned[mask].equal(crf.decode(emissions, mask)[mask])
+
+
+@pytest.mark.parametrize("viterbi", ["auto", "sequential", "torch_struct"])
 def test_ties_still_give_one_well_formed_path(viterbi):
     crf, emissions, mask = case([5, 2], (0, 0), viterbi=viterbi)
     emissions = emissions.detach() + torch.tensor([0, 0, 1, 0, 1])

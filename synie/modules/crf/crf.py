@@ -9,7 +9,7 @@ from torch import Tensor, nn
 
 from synie.errors import ConfigError
 from synie.modules.crf.partition import log_backward, log_forward, log_partition
-from synie.modules.crf.viterbi import scan_bytes, scan_viterbi, sequential_viterbi
+from synie.modules.crf.viterbi import pruned_viterbi, scan_bytes, scan_viterbi, sequential_viterbi
 
 Viterbi = Literal["auto", "sequential", "torch_struct"]
 
@@ -62,6 +62,8 @@ class Crf(nn.Module):
         transitions = self.transitions.detach().masked_fill(self.forbidden, -torch.inf)
         if self._scans(int(mask.shape[1]), emissions.device):
             return scan_viterbi(emissions, transitions, mask, self.budget)
+        if self.viterbi == "auto" and emissions.is_cpu:
+            return pruned_viterbi(emissions, transitions, mask)
         return sequential_viterbi(emissions, transitions, mask)
 
     @_in_fp32
