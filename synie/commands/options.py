@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import gc
 from typing import TYPE_CHECKING
 
 import synie
@@ -49,10 +50,13 @@ def load_model(options: argparse.Namespace) -> Predictor:
     from synie.config.registry import include_packages
 
     include_packages(options.include_package)
-    return synie.load(
+    predictor = synie.load(
         options.model,
         parser=options.parser,
         device=options.device,
         quantize=options.quantize,
         mixed_precision=options.mixed_precision,
     )
+    # Otherwise each full collection walks all that torch and transformers have imported.
+    gc.freeze()
+    return predictor

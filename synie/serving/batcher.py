@@ -9,6 +9,7 @@ from synie.errors import DataError
 from synie.inference.predictor import Predictor
 
 Outcome = list[Sentence] | Exception
+_LULL_SECONDS = 0.002
 
 
 class QueueFullError(Exception):
@@ -22,7 +23,7 @@ class _Request:
 
 
 class Batcher:
-    """One thread runs the model. What arrives while it works makes the next batch, so no timer is needed."""
+    """One thread runs the model. What arrives while it works, or just after, makes the next batch."""
 
     def __init__(self, predictor: Predictor, batch_size: int, most_waiting: int) -> None:
         self._predictor = predictor
@@ -44,13 +45,22 @@ class Batcher:
         """Runs until it is cancelled."""
         with ThreadPoolExecutor(1) as thread:
             while True:
-                requests = [await self._waiting.get()]
-                requests += [self._waiting.get_nowait() for _ in range(self._waiting.qsize())]
+                requests = await self._gathered()
                 groups = [request.records for request in requests]
                 outcomes = await asyncio.get_running_loop().run_in_executor(thread, self._outcomes, groups)
                 for request, outcome in zip(requests, outcomes, strict=True):
                     if not request.answer.cancelled():
                         request.answer.set_result(outcome)
+
+    async def _gathered(self) -> list[_Request]:
+        """Wait for a lull. Requests that are read while the model runs take Python's lock from it."""
+        requests = [await self._waiting.get()]
+        while True:
+            await asyncio.sleep(_LULL_SECONDS)
+            arrived = [self._waiting.get_nowait() for _ in range(self._waiting.qsize())]
+            requests += arrived
+            if not arrived or len(requests) >= self._batch_size:
+                return requests
 
     def _outcomes(self, groups: list[list[Sentence]]) -> list[Outcome]:
         try:
