@@ -18,7 +18,7 @@ from synie.inference.streaming import gather
 from synie.inference.surface import with_span_text
 from synie.inference.tree_supply import TreeSupply
 from synie.models import Model
-from synie.modules.memory import explaining_out_of_memory
+from synie.modules.memory import explaining_out_of_memory, without_kernel_cache
 from synie.readers import DatasetReader
 from synie.readers.reader import Instance
 
@@ -132,6 +132,7 @@ class Predictor:
         with (
             torch.inference_mode(),
             torch.autocast(device.type, self.half_precision, enabled=self.half_precision is not None),
+            without_kernel_cache(device.type == "cpu" and self.half_precision is None),
             explaining_out_of_memory("while predicting", f"lower --batch-size from {batch_size}"),
         ):
             for rows in batches(list(map(len, instances)), batch_size, on_cpu=device.type == "cpu"):

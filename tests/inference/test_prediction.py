@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 import pytest
+import torch
 
 import synie
 from synie.data.records import from_record
@@ -152,3 +153,11 @@ def test_a_pipe_gets_each_answer_before_it_sends_the_next_line(trained):
             assert json.loads(process.stdout.readline().decode())["id"] == name
         process.stdin.close()
         assert process.wait() == 0
+
+
+@pytest.mark.skipif(not torch.backends.mkl.is_available(), reason="this torch has no MKL")
+def test_onednn_keeps_no_kernels_while_predicting_and_is_on_again_afterwards(trained):
+    predictor, seen = synie.load(trained("ner_baseline"), device="cpu"), []
+    predictor.model.embedder.register_forward_hook(lambda *_: seen.append(torch.backends.mkldnn.enabled))
+    predictor.predict("Ada left.")
+    assert seen == [False] and torch.backends.mkldnn.enabled
