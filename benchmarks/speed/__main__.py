@@ -10,8 +10,10 @@ from synie.training.options import DataOptions
 from synie.training.splits import splits_of
 
 PARTS = {
-    "small": lambda dev, options: prediction.report(SMALL, dev, options.allennlp, repeats=3),
-    "base": lambda dev, options: prediction.report(BASE, dev[:: options.every], options.allennlp, repeats=1),
+    "small": lambda dev, options: prediction.report(SMALL, dev, options.allennlp, options.trained, repeats=3),
+    "base": lambda dev, options: prediction.report(
+        BASE, dev[:: options.every], options.allennlp, options.trained, repeats=1
+    ),
     "training": lambda dev, _: training.report(dev),
     "crf": lambda *_: crf.report(),
     "command": lambda dev, _: command_line.report(dev),
@@ -24,6 +26,7 @@ def main() -> None:
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"{', '.join(PARTS)} (default: all)")
     parser.add_argument("--data", type=Path, metavar="FILE", help="records with frames (default: EWT dev)")
     parser.add_argument("--allennlp", metavar="PYTHON", help="the python of an environment with AllenNLP")
+    parser.add_argument("--trained", type=Path, metavar="RUN", help="also time this role labeller")
     parser.add_argument(
         "--every", type=int, default=10, metavar="N", help="BERT-base gets every Nth sentence (default: 10)"
     )

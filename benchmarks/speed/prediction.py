@@ -8,6 +8,7 @@ from pathlib import Path
 import torch
 import transformers
 
+import synie
 from benchmarks.speed.subjects import bare_encoder, bare_inputs, built
 from benchmarks.speed.timing import best_seconds, in_own_process
 from synie.data.records import to_record
@@ -37,6 +38,12 @@ def time_synie(
     return best_seconds(lambda: predictor.predict(records), repeats), sum(
         one.weight.numel() for one in linears
     )
+
+
+def time_archive(archive: Path, dev: list[Sentence], repeats: int) -> float:
+    predictor, records = synie.load(archive, device="cpu"), [to_record(sentence) for sentence in dev]
+    predictor.predict(records[:8])
+    return best_seconds(lambda: predictor.predict(records), repeats)
 
 
 def time_bare(transformer: str, dev: list[Sentence], repeats: int) -> float:
@@ -86,7 +93,9 @@ def time_allennlp(python: str, transformer: str, dev: list[Sentence], repeats: i
     return float(seconds), int(kilobytes) / 1e3
 
 
-def report(transformer: str, dev: list[Sentence], allennlp: str | None, *, repeats: int) -> None:
+def report(
+    transformer: str, dev: list[Sentence], allennlp: str | None, trained: Path | None, *, repeats: int
+) -> None:
     predicates = sum(len(sentence.frames) for sentence in dev)
     print(f"{transformer}: {len(dev):,} sentences, {predicates:,} predicates")
     print(f"{'':32}{'sentences/s':>12}{'× bare':>8}{'× AllenNLP':>12}{'peak MB':>9}  time ÷ scaled baseline")
@@ -101,6 +110,8 @@ def report(transformer: str, dev: list[Sentence], allennlp: str | None, *, repea
     if peer:
         show("AllenNLP, sorted by length", *peer)
     show("bare encoder, once a predicate", *bare)
+    if trained:
+        show(f"trained: {trained.name}", *in_own_process(time_archive, trained, dev, repeats))
     per_operation = {}
     for name, (config, quantize) in MODELS.items():
         (seconds, work), memory = in_own_process(time_synie, config, quantize, transformer, dev, repeats)
