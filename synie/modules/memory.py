@@ -28,9 +28,9 @@ def without_kernel_cache(applies: bool) -> Iterator[None]:
     """
     switches = applies and torch.backends.mkl.is_available() and torch.backends.mkldnn.enabled
     if switches:
-        torch.backends.mkldnn.enabled = False
+        torch.backends.mkldnn.enabled = False  # type: ignore[assignment]
     try:
         yield
     finally:
         if switches:
-            torch.backends.mkldnn.enabled = True
+            torch.backends.mkldnn.enabled = True  # type: ignore[assignment]
