@@ -14,7 +14,7 @@ from benchmarks.speed.timing import best_seconds, in_own_process
 from synie.data.records import to_record
 from synie.data.sentence import Sentence
 from synie.inference.batching import batches
-from synie.inference.predictor import DEFAULT_BATCH_SIZE
+from synie.inference.predictor import DEFAULT_BATCH_SIZE, Predictor
 
 MODELS = {
     "baseline": ("srl_baseline", False),
@@ -32,16 +32,16 @@ def time_synie(
     predictor = built(config, transformer, dev).predictor
     if quantize:
         predictor.model.embedder.quantize()
-    records = [to_record(sentence) for sentence in dev]
-    predictor.predict(records[:8])
     linears = [module for module in predictor.model.modules() if isinstance(module, torch.nn.Linear)]
-    return best_seconds(lambda: predictor.predict(records), repeats), sum(
-        one.weight.numel() for one in linears
-    )
+    return _time_predictor(predictor, dev, repeats), sum(one.weight.numel() for one in linears)
 
 
 def time_archive(archive: Path, dev: list[Sentence], repeats: int) -> float:
-    predictor, records = synie.load(archive, device="cpu"), [to_record(sentence) for sentence in dev]
+    return _time_predictor(synie.load(archive, device="cpu"), dev, repeats)
+
+
+def _time_predictor(predictor: Predictor, dev: list[Sentence], repeats: int) -> float:
+    records = [to_record(sentence) for sentence in dev]
     predictor.predict(records[:8])
     return best_seconds(lambda: predictor.predict(records), repeats)
 
