@@ -85,7 +85,7 @@ class CrfTagger(Model):
 
         emissions = self.emissions(self.word_states(batch)).float()
         if self.predicate_tag is not None:
-            emissions = self._fix_predicate(emissions, batch.predicates, self.predicate_tag)
+            self._fix_predicate(emissions, batch.predicates, self.predicate_tag)
         tags = self.crf.decode(emissions, batch.mask)
         scores = self.crf.log_likelihood(emissions, tags, batch.mask).double().exp().clamp(max=1)
         rows = zip(tags.tolist(), batch.mask.sum(dim=1).tolist(), scores.tolist(), strict=True)
@@ -105,12 +105,13 @@ class CrfTagger(Model):
         ]
 
     @staticmethod
-    def _fix_predicate(emissions: Tensor, predicates: Tensor, predicate_tag: int) -> Tensor:
+    def _fix_predicate(emissions: Tensor, predicates: Tensor, predicate_tag: int) -> None:
         """Allow B-V on the predicate alone, and nothing else there."""
-        _, words, tags = emissions.shape
-        is_predicate = torch.arange(words, device=emissions.device) == predicates[:, None]
-        is_predicate_tag = torch.arange(tags, device=emissions.device) == predicate_tag
-        return emissions.masked_fill(is_predicate[..., None] != is_predicate_tag, -torch.inf)
+        rows = torch.arange(len(emissions), device=emissions.device)
+        kept = emissions[rows, predicates, predicate_tag]
+        emissions[..., predicate_tag] = -torch.inf
+        emissions[rows, predicates] = -torch.inf
+        emissions[rows, predicates, predicate_tag] = kept
 
     def _score_spans(self, taggings: list[Tagging], emissions: Tensor, tags: Tensor, mask: Tensor) -> None:
         found = [tags_to_spans([self.tags[tag] for tag in tagging.tags]) for tagging in taggings]

@@ -41,9 +41,9 @@ class _ScaledPartition(torch.autograd.Function):
     @staticmethod
     def forward(ctx: Any, emissions: Tensor, transitions: Tensor, mask: Tensor) -> Tensor:
         real = mask.T[..., None]  # (words, batch, 1)
-        emissions = emissions.transpose(0, 1).masked_fill(~real, 0).contiguous()
+        emissions = torch.where(real, emissions.transpose(0, 1), 0).contiguous()
         emission_peaks, transition_peak = emissions.amax(dim=-1, keepdim=True), transitions.max()
-        factors, steps = (emissions - emission_peaks).exp(), (transitions - transition_peak).exp()
+        factors, steps = emissions.sub_(emission_peaks).exp_(), (transitions - transition_peak).exp()
 
         forward, scales = factors.clone(), torch.empty_like(emission_peaks)
         previous = None
@@ -53,16 +53,16 @@ class _ScaledPartition(torch.autograd.Function):
             current /= torch.sum(current, dim=-1, keepdim=True, out=scale)
             previous = current
 
-        ctx.save_for_backward(forward, factors / scales, steps, real)
+        ctx.save_for_backward(forward, factors, scales, steps, real)
         per_word = (scales.log() + emission_peaks) * real
         return per_word.sum(dim=(0, 2)) + (mask.sum(dim=1) - 1) * transition_peak
 
     @staticmethod
     def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, Tensor, None]:
         """The gradients are the marginal probabilities of tags and of transitions."""
-        forward, factors, steps, real = ctx.saved_tensors
+        forward, factors, scales, steps, real = ctx.saved_tensors
         with torch.autocast(gradient.device.type, enabled=False):
-            onward = factors * real
+            onward = factors / scales * real
             backward = (~real).roll(-1, dims=0).expand_as(forward).to(forward.dtype).contiguous()
             backward[-1] = 1
             for word in range(len(forward) - 1, 0, -1):

@@ -25,15 +25,15 @@ def sequential_viterbi(emissions: Tensor, transitions: Tensor, mask: Tensor) -> 
 def pruned_viterbi(emissions: Tensor, transitions: Tensor, mask: Tensor) -> Tensor:
     """The same on a CPU, without the products that cannot win.
 
-    A tag that any other may precede is open. A path that trails the leader by more than the spread of the
-    transitions into an open tag cannot be the best way into it. The other tags have few predecessors.
+    A tag that any other may precede is open. A path whose best step into an open tag loses to another path's
+    worst step cannot be the best way into any of them. The other tags have few predecessors.
     """
     scores, steps, real = emissions.numpy(), transitions.numpy(), mask.numpy()
     is_allowed = steps > -np.inf
     is_open = is_allowed.all(axis=0)
     open_tags, other_tags = np.flatnonzero(is_open), np.flatnonzero(~is_open)
     into_open = np.ascontiguousarray(steps[:, open_tags])
-    spread = np.ptp(into_open, axis=0).max(initial=0)
+    highest, lowest = into_open.max(axis=1), into_open.min(axis=1)
     most = is_allowed[:, other_tags].sum(axis=0).max(initial=1)
     predecessors = np.argsort(~is_allowed[:, other_tags], axis=0, kind="stable")[:most]
     into_other, batch = steps[predecessors, other_tags], np.arange(len(scores))
@@ -41,7 +41,7 @@ def pruned_viterbi(emissions: Tensor, transitions: Tensor, mask: Tensor) -> Tens
     best = [scores[:, 0]]
     for word in range(1, scores.shape[1]):
         last, step = best[-1], np.empty_like(best[-1])
-        rows, near = np.nonzero(~(last < last.max(axis=1, keepdims=True) - spread))
+        rows, near = np.nonzero(~(last + highest < (last + lowest).max(axis=1, keepdims=True)))
         paths = last[rows, near, None] + into_open[near]
         step[:, open_tags] = np.maximum.reduceat(paths, rows.searchsorted(batch))
         step[:, other_tags] = (last[:, predecessors] + into_other).max(axis=1)
