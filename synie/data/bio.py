@@ -16,17 +16,21 @@ def tags_to_spans(tags: Sequence[str], place: str = "tags") -> list[Span]:
     """
     spans: list[Span] = []
     current: Span | None = None
+    continuing = ""
     for index, tag in enumerate(tags):
         if tag == "O":
             current = None
             continue
+        if current is not None and tag == continuing:
+            current.end = index + 1
+            continue
         prefix, _, label = tag.partition("-")
         if prefix not in ("B", "I", "E", "S") or not label:
             raise DataError(f"{place}: tag {tag!r} of word {index} is not a BIO tag; write O, B-X or I-X")
-        if prefix in ("I", "E") and current is not None and current.label == label:
+        if prefix == "E" and current is not None and current.label == label:
             current.end = index + 1
         else:
-            current = Span(index, index + 1, label)
+            current, continuing = Span(index, index + 1, label), "I-" + label
             spans.append(current)
         if prefix in ("E", "S"):
             current = None
@@ -65,14 +69,11 @@ def frame_from_spans(spans: Sequence[Span], predicate: int | None = None, place:
         predicate = next((span.start for span in spans if span.label == "V"), None)
     if predicate is None:
         raise DataError(f"{place}: this frame has no V span, so its predicate is unknown; mark it with V")
-    parts = sorted((span for span in spans if span.label in PREDICATE_ROLES), key=lambda span: span.start)
-    bounds = [Span(span.start, span.end) for span in parts]
-    has_more_words = any(span != Span(predicate, predicate + 1) for span in bounds)
-    return Frame(
-        predicate,
-        [span for span in spans if span.label not in PREDICATE_ROLES],
-        predicate_spans=bounds if has_more_words else None,
-    )
+    arguments = [span for span in spans if span.label not in PREDICATE_ROLES]
+    parts = [(span.start, span.end) for span in spans if span.label in PREDICATE_ROLES]
+    if parts.count((predicate, predicate + 1)) == len(parts):
+        return Frame(predicate, arguments)
+    return Frame(predicate, arguments, predicate_spans=[Span(*part) for part in sorted(parts)])
 
 
 def predicate_parts(frame: Frame) -> list[Span]:

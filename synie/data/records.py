@@ -277,7 +277,9 @@ def _edge(value: object, place: str, nodes: int) -> Edge:
 
 def _present(extra: dict[str, Any], **known: Any) -> dict[str, Any]:
     record = {key: value for key, value in known.items() if value is not None}
-    return record | {key: value for key, value in extra.items() if key not in record}
+    for key, value in extra.items():
+        record.setdefault(key, value)
+    return record
 
 
 def _span_record(span: Span, label_key: str = "label") -> dict[str, Any]:

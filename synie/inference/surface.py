@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from synie.data.offsets import word_offsets
-from synie.data.sentence import Sentence, Span
+from synie.data.sentence import Frame, Sentence, Span
 
 _CHARACTER_FIELDS = ("start_char", "end_char")
 
@@ -41,7 +41,7 @@ def with_span_text(sentence: Sentence, layer: str, warn: Callable[[str, str], No
         ]
         return replace(sentence, relations=relations)
     frames = [
-        replace(frame, arguments=each(frame.arguments), predicate_spans=each(frame.predicate_spans))
+        Frame(frame.predicate, each(frame.arguments), frame.sense, each(frame.predicate_spans), frame.extra)
         for frame in sentence.frames or ()
     ]
     return replace(sentence, frames=frames)

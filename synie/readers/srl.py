@@ -89,7 +89,8 @@ class SrlReader(TaggingReader):
         def labelled(frame: Frame) -> Frame:
             tagging, spans = next(outputs)
             found = frame_from_spans(spans, frame.predicate)
-            return replace(found, sense=frame.sense, extra=frame.extra | {"score": tagging.score})
+            found.sense, found.extra = frame.sense, frame.extra | {"score": tagging.score}
+            return found
 
         return [
             replace(sentence, frames=[labelled(frame) for frame in frames])
