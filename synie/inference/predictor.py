@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
+from itertools import islice
 from typing import Any, Literal, TypeVar, overload
 
 import torch
@@ -18,11 +19,12 @@ from synie.inference.streaming import gather
 from synie.inference.surface import with_span_text
 from synie.inference.tree_supply import TreeSupply
 from synie.models import Model
-from synie.modules.memory import explaining_out_of_memory, without_kernel_cache
+from synie.modules.memory import explaining_out_of_memory, without_garbage_collection, without_kernel_cache
 from synie.readers import DatasetReader
 from synie.readers.reader import Instance
 
 DEFAULT_BATCH_SIZE = 64
+_RECORDS_BETWEEN_COLLECTIONS = 4096
 _OUTPUT_FORMATS = {"synie": to_record, "allennlp": to_allennlp}
 
 T = TypeVar("T")
@@ -65,7 +67,14 @@ class Predictor:
         if isinstance(records, Mapping) or not isinstance(records, Iterable):
             return convert(next(self.stream([from_record(records)], batch_size=batch_size)))
         sentences = (from_record(record, f"record {number}") for number, record in enumerate(records, 1))
-        return [convert(sentence) for sentence in self.stream(sentences, batch_size=batch_size)]
+        labelled: list[dict[str, Any]] = []
+        while True:
+            with without_garbage_collection():
+                some = islice(sentences, _RECORDS_BETWEEN_COLLECTIONS)
+                more = [convert(sentence) for sentence in self.stream(some, batch_size=batch_size)]
+            if not more:
+                return labelled
+            labelled += more
 
     def converter(self, output_format: str) -> Callable[[Sentence], dict[str, Any]]:
         if output_format not in _OUTPUT_FORMATS:

@@ -1,5 +1,6 @@
 """Keeping memory steady, and saying what to change when it runs out."""
 
+import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -34,3 +35,19 @@ def without_kernel_cache(applies: bool) -> Iterator[None]:
     finally:
         if switches:
             torch.backends.mkldnn.enabled = True  # type: ignore[assignment]
+
+
+@contextmanager
+def without_garbage_collection() -> Iterator[None]:
+    """For a bounded step that makes many objects and no cycles.
+
+    They would set off full collections, each of which walks all that torch and transformers have imported.
+    """
+    switches = gc.isenabled()
+    if switches:
+        gc.disable()
+    try:
+        yield
+    finally:
+        if switches:
+            gc.enable()

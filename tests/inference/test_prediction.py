@@ -1,4 +1,5 @@
 import copy
+import gc
 import json
 import subprocess
 import sys
@@ -161,3 +162,22 @@ def test_onednn_keeps_no_kernels_while_predicting_and_is_on_again_afterwards(tra
     predictor.model.embedder.register_forward_hook(lambda *_: seen.append(torch.backends.mkldnn.enabled))
     predictor.predict("Ada left.")
     assert seen == [False] and torch.backends.mkldnn.enabled
+
+
+def test_many_records_keep_their_order_and_numbers_across_garbage_collections(trained, monkeypatch):
+    monkeypatch.setattr("synie.inference.predictor._RECORDS_BETWEEN_COLLECTIONS", 2)
+    predictor, records = synie.load(trained("srl_baseline")), [ADA | {"id": number} for number in range(5)]
+    assert [record["id"] for record in predictor.predict(iter(records))] == [0, 1, 2, 3, 4]
+    with pytest.raises(DataError, match="record 6"):
+        predictor.predict([*records, {}])
+    assert gc.isenabled()
+
+
+def test_a_garbage_collector_that_was_off_stays_off(trained):
+    predictor = synie.load(trained("srl_baseline"))
+    gc.disable()
+    try:
+        predictor.predict([ADA])
+        assert not gc.isenabled()
+    finally:
+        gc.enable()
