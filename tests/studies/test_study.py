@@ -79,6 +79,7 @@ def test_bundled_studies_run_to_a_report(cli, tiny, tmp_path, name, variables):
     assert not re.search(r"""(src|href)=["'](?!data:)""", page)
     if name == "sachan_figure3":
         assert page.count("standard error") == 2 and "F1 by distance" in page
+        assert [0 < float(uas) < 100 for uas in re.findall(r"mean UAS of ([\d.]+),", page)] == [True, True]
     if name == "does_syntax_help":
         assert (
             len(set(re.findall(r" (\d+,\d{3})$", outcome.out.partition("Gold trees ")[2], re.MULTILINE))) <= 2
@@ -124,9 +125,14 @@ def test_a_cell_equals_the_same_run_on_its_own(study, cli, tmp_path):
 def test_a_failed_cell_is_shown_and_the_rest_go_on(study, tmp_path):
     broken = {"name": "Rules", "config": "ner_late_gold", "set": {"trees.test": "head-rules"}}
     outcome = study([broken, GOLD, BASELINE])
-    assert outcome.status == 1 and "Failed: Rules, seed 1:" in outcome.out and "0, 1 failed" in outcome.out
+    assert outcome.status == 1 and "Failed: Rules, seed 1:" in outcome.out and "0 (1 failed)" in outcome.out
     assert [row["State"] for row in table(tmp_path / "out" / "cells.csv")] == ["failed", "done", "done"]
     assert "failed: Rules" in study([broken, GOLD, BASELINE]).err
+
+
+def test_the_report_names_its_data_transformers_and_schedules(study, tiny, few_records):
+    outcome = study([BASELINE, GOLD], "--report-only")
+    assert f"Data: {few_records()}. Transformer: {tiny()}. Epochs: 1." in " ".join(outcome.out.split())
 
 
 def test_a_model_that_another_worker_holds_is_left_to_it(study, tmp_path):

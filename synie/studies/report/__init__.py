@@ -17,6 +17,8 @@ def write_report(study: Study, folder: Path) -> str:
     results = [tables.results_table(group) for group in groups]
     described = list(breakdowns.graph_statistics(study))
     caveats = [Paragraph(line) for line in conclusion.caveats(study, groups)]
+    if groups:
+        caveats.append(Paragraph(conclusion.setting(study)))
 
     blocks: list[Block] = [*opening, *caveats, Heading("Results"), *results, *described]
     if groups:

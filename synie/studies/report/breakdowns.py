@@ -102,7 +102,7 @@ def _side_by_side(
         ]
         for name, (count, _) in counts
     ]
-    return Table(captioned(caption, group), [key, "Gold", *columns], rows)
+    return Table(captioned(caption, group), [key, "Count", *columns], rows)
 
 
 def _domains(groups: Sequence[Group]) -> Iterator[Table]:
@@ -140,7 +140,8 @@ def _tree_quality(group: Group, pair: TreeQuality) -> Iterator[Block]:
     line = stats.linregress(xs, ys)
     yield plotting.line_plot(caption, xs, ys, line.slope, line.intercept)
     yield Paragraph(
-        f"Over {len(xs):,} sentences, y = {line.slope:.3f}x {'-' if line.intercept < 0 else '+'} "
-        f"{abs(line.intercept):.2f}. The slope's standard error is {line.stderr:.3f}."
+        f"Over {len(xs):,} sentences with a mean UAS of {xs.mean():.1f}, "
+        f"y = {line.slope:.3f}x {'-' if line.intercept < 0 else '+'} {abs(line.intercept):.2f}. "
+        f"The slope's standard error is {line.stderr:.3f}."
         + (f" The paper has {pair.paper}." if pair.paper else "")
     )

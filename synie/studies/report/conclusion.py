@@ -71,6 +71,17 @@ def caveats(study: Study, groups: Sequence[Group]) -> Iterator[str]:
     yield from study.options.notes or ()
 
 
+def setting(study: Study) -> str:
+    """What the findings are about, for a reader who has the report and not the command."""
+    plans = [cell.plan for cell in study.cells]
+    facts = {
+        "Data": [" in ".join(filter(None, (plan.data.corpus, plan.data.dir))) for plan in plans],
+        "Transformer": [plan.experiment.transformer for plan in plans],
+        "Epochs": [str(plan.experiment.trainer.build().epochs) for plan in plans],
+    }
+    return " ".join(f"{name}: {', '.join(dict.fromkeys(values))}." for name, values in facts.items())
+
+
 def _parser_has_other_encoder(plan: Plan) -> bool:
     for source in (plan.trees.train, plan.trees.test):
         if trains_a_parser(source) and plan.trees.parser is not None:

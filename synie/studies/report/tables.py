@@ -112,7 +112,8 @@ def cells_table(groups: Sequence[Group]) -> Table:
 
 def _seeds(row: Row) -> str:
     others = Counter(cell.state for cell in row.cells if cell not in row.done)
-    return ", ".join([str(len(row.done)), *(f"{count} {state}" for state, count in others.items())])
+    missing = ", ".join(f"{count} {state}" for state, count in others.items())
+    return f"{len(row.done)} ({missing})" if missing else str(len(row.done))
 
 
 def _numbers(item: Difference | None) -> list[float | None]:
