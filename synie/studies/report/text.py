@@ -24,8 +24,10 @@ _LATEX = {character: f"\\{character}" for character in "&%$#_{}"} | {
 
 
 def terminal(title: str, blocks: Iterable[Paragraph | Table]) -> str:
+    # Paths, flags and model names stay whole, so that they can be copied.
+    wrapper = textwrap.TextWrapper(100, break_on_hyphens=False, break_long_words=False)
     parts = (
-        terminal_table(block) if isinstance(block, Table) else textwrap.fill(_line(block.text), 100)
+        terminal_table(block) if isinstance(block, Table) else wrapper.fill(_line(block.text))
         for block in blocks
     )
     return "\n\n".join([_line(title), *parts])
