@@ -29,8 +29,8 @@ SAVED = {
     "utf-16-be": codecs.BOM_UTF16_BE + TEXT.encode("utf-16-be"),
     "utf-16 without a mark": TEXT.encode("utf-16-le"),
     "utf-32": TEXT.encode("utf-32"),
-    "gzip": gzip.compress(TEXT.encode("utf-16")),
-    "joined gzip": gzip.compress(TEXT[:5].encode()) + gzip.compress(TEXT[5:].encode()),
+    "gzip": gzip.compress(TEXT.encode("utf-16"), mtime=0),
+    "joined gzip": gzip.compress(TEXT[:5].encode(), mtime=0) + gzip.compress(TEXT[5:].encode()),
 }
 
 
