@@ -17,8 +17,8 @@ import time
 from pathlib import Path
 
 from synie.config import load_config
+from synie.encoding.vocabulary import Vocabulary
 from synie.modules.pretrained import Pretrained
-from synie.readers.vocabulary import Vocabulary
 from synie.training.plan import Plan
 from synie.training.schedule import epoch_batches
 from synie.training.splits import splits_of

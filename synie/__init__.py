@@ -19,9 +19,10 @@ def load(
     *,
     parser: str | Path | None = None,
     device: str | None = None,
-    quantize: bool = False,
+    quantize: bool | None = None,
     mixed_precision: str = "no",
     base: str | Path | None = None,
+    layers: Iterable[str] | None = None,
 ) -> Predictor:
     """Load a trained model.
 
@@ -30,31 +31,23 @@ def load(
         parser: A parser whose trees replace the input's: "en", "bundled", a synie parser's run folder or
             archive, "stanza", "stanza:LANG", "stanza:DIR" or "spacy:NAME".
         device: Where to run, such as "cpu" or "cuda:1". The default is a GPU if there is one.
-        quantize: Run the transformer in int8, which is faster on a CPU. It needs the `quantize` extra.
+        quantize: Run the transformer in int8, which is faster on a CPU. By default, only a distilled
+            model does.
         mixed_precision: "bf16" or "fp16" is faster on a GPU.
         base: For a model that holds only adapters, as "en" does, a folder with its transformer. Without
             one, that comes from the Hub.
+        layers: Of a model with several layers, the ones to fill in, such as `["frames"]`.
 
     Examples:
         >>> model = synie.load("en")
         >>> model.predict("Ada sold the engine.")["frames"][0]["sense"]
         'sell.01'
     """
-    from synie.errors import ArchiveError
-    from synie.inference.archive import load_archive
-    from synie.inference.parsers.loading import choose_parser
-    from synie.inference.precision import check_precision, lower_precision
+    from synie.inference.loading import Request
 
-    check_precision(device, quantize=quantize, mixed_precision=mixed_precision)
-    archive = load_archive(model, device="cpu" if quantize else device, base=base)
-    predictor = archive.predictor
-    lower_precision(predictor, quantize=quantize, mixed_precision=mixed_precision)
-    if parser is not None:
-        choose_parser(predictor, str(parser), device=device, base=base)
-    parts = (archive, predictor.trees.bundled, predictor.trees.chosen)
-    if base is not None and not any(getattr(part, "has_base", False) for part in parts):
-        raise ArchiveError(f"{model}: it holds its own transformer, and needs no --base; leave that out")
-    return predictor
+    names = None if layers is None else tuple(layers.split(",") if isinstance(layers, str) else layers)
+    parser = None if parser is None else str(parser)
+    return Request(model, parser, device, quantize, mixed_precision, base, names).load()
 
 
 def train(

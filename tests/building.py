@@ -6,9 +6,9 @@ import pytest
 import torch
 
 from synie.data.records import from_record
+from synie.encoding.vocabulary import Vocabulary
 from synie.inference.blueprint import Blueprint
 from synie.modules.pretrained import Pretrained
-from synie.readers.vocabulary import Vocabulary
 
 MODELS = {"srl": "crf_tagger", "ner": "crf_tagger", "re": "relation_classifier"}
 

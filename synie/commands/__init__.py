@@ -15,6 +15,7 @@ from synie.signals import Interrupted, interrupt, on_stop_signals
 _COMMANDS = {
     "train": "train a model from a Jsonnet config",
     "finetune": "train a model a little further on your own labelled data",
+    "distill": "train a small, fast model on what another says about your text",
     "evaluate": "score a trained model on labelled data",
     "predict": "label records with a trained model",
     "parse": "give records dependency trees",

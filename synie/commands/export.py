@@ -16,6 +16,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "folder", metavar="DIR", type=Path, help="where to put the archive and its model card"
     )
+    parser.add_argument(
+        "--onnx", action="store_true", help="also write the model as ONNX graphs, in DIR/onnx"
+    )
     add_include_package(parser)
 
 
@@ -25,7 +28,7 @@ def run(options: argparse.Namespace) -> None:
     from synie.inference.model_card import model_card
 
     folder: Path = options.folder
-    for path in (folder / ARCHIVE_NAME, folder / "README.md"):
+    for path in (folder / ARCHIVE_NAME, folder / "README.md", *[folder / "onnx"] * options.onnx):
         if path.exists():
             raise ConfigError(f"{path} exists; remove it, or choose another folder")
     include_packages(options.include_package)
@@ -33,6 +36,8 @@ def run(options: argparse.Namespace) -> None:
     scores = source.with_name("metrics.json")
     results = json.loads(scores.read_bytes()) if source.name == ARCHIVE_NAME and scores.exists() else None
     name = folder.resolve().name
+    if options.onnx:
+        _write_onnx(options, folder / "onnx")
     archive = copy_whole(source, folder / ARCHIVE_NAME, options.base)
     is_ready = source.is_relative_to(READY_FOLDER)
     with atomic_output(folder / "README.md") as file:
@@ -47,3 +52,18 @@ def run(options: argparse.Namespace) -> None:
         return
     print(f"Add a licence to {folder / 'README.md'}, then upload it:")
     print(f"  hf upload OWNER/{name} {shlex.quote(str(folder))}")
+
+
+def _write_onnx(options: argparse.Namespace, folder: Path) -> None:
+    from synie.inference.archive import load_archive
+    from synie.inference.onnx.cache import write_files
+    from synie.inference.onnx.writing import fits_onnx, onnx_files
+
+    archive = load_archive(options.model, device="cpu", base=options.base)
+    if not fits_onnx(archive):
+        raise ConfigError(
+            f"--onnx: {options.model} is not a multi_head model that reads only text and has synie's own "
+            "heads for words, as en and srl_one_pass do; export it without --onnx"
+        )
+    write_files(folder, onnx_files(archive))
+    print(f"The ONNX graphs are in {folder}")

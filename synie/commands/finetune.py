@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from synie.commands.file_options import add_file_options
-from synie.commands.options import MODELS, add_include_package
+from synie.commands.options import MODELS, add_include_package, add_run_options
 from synie.data.formats.hints import FOR_FORMATS
 
 logger = logging.getLogger(__name__)
@@ -18,25 +18,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("model", metavar="MODEL", help=MODELS)
     parser.add_argument("data", metavar="DATA", help="a labelled file, or a folder with train and dev files")
     parser.add_argument(
-        "-s", "--serialization-dir", dest="folder", metavar="DIR", help="default: runs/finetuned"
-    )
-    parser.add_argument(
         "--dev",
         type=float,
         metavar="SHARE",
         help=f"the share to score on, if DATA has no dev file (default: {_USUAL_DEV})",
     )
     parser.add_argument("--from", dest="format", metavar="FORMAT", help="detected unless given")
-    parser.add_argument(
-        "--set",
-        action="append",
-        default=[],
-        metavar="KEY.PATH=VALUE",
-        help="set a key, such as trainer.epochs=10",
-    )
-    earlier = parser.add_mutually_exclusive_group()
-    earlier.add_argument("--recover", action="store_true", help="go on with the stopped run in DIR")
-    earlier.add_argument("--force", action="store_true", help="replace the run in DIR")
+    add_run_options(parser, "runs/finetuned")
     add_file_options(parser)
     add_include_package(parser)
 
@@ -60,7 +48,7 @@ def run(options: argparse.Namespace) -> None:
     if options.dev is not None or "dev" not in splits_of(FileOptions(**data)):
         data["dev"] = _USUAL_DEV if options.dev is None else options.dev
     config = apply_settings(gentle_config(options.model, data), map(parse_setting, options.set))
-    folder = Path(options.folder or "runs/finetuned")
+    folder = Path(options.folder)
     keep_freed_memory()
     results = train(
         Plan(config), RunFolder(folder, force=options.force, recover=options.recover), scores_start=True

@@ -44,6 +44,23 @@ def add_base(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_run_options(parser: argparse.ArgumentParser, folder: str) -> None:
+    """For a command that makes its own config and trains it."""
+    parser.add_argument(
+        "-s", "--serialization-dir", dest="folder", metavar="DIR", default=folder, help=f"default: {folder}"
+    )
+    parser.add_argument(
+        "--set",
+        action="append",
+        default=[],
+        metavar="KEY.PATH=VALUE",
+        help="set a key, such as trainer.epochs=10",
+    )
+    earlier = parser.add_mutually_exclusive_group()
+    earlier.add_argument("--recover", action="store_true", help="go on with the stopped run in DIR")
+    earlier.add_argument("--force", action="store_true", help="replace the run in DIR")
+
+
 def add_reading_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--from", dest="format", metavar="FORMAT", help="the input's format (default: detected)"
@@ -58,7 +75,14 @@ def add_model_options(parser: argparse.ArgumentParser, *, required: bool = True)
         "--batch-size", type=int, default=64, metavar="N", help="rows per batch (default: 64)"
     )
     parser.add_argument("--parser", metavar="P", help=f"replace the input's trees: bundled, {PARSERS}")
-    parser.add_argument("--quantize", action="store_true", help="run the transformer in int8, on the CPU")
+    parser.add_argument(
+        "--quantize",
+        action=argparse.BooleanOptionalAction,
+        help="run the transformer in int8, on the CPU (default: only for a distilled model)",
+    )
+    parser.add_argument(
+        "--layers", metavar="A,B", help="fill in only these, such as frames or entities,heads"
+    )
     parser.add_argument(
         "--mixed-precision", choices=["no", "bf16", "fp16"], default="no", help="for a GPU (default: no)"
     )
@@ -74,16 +98,20 @@ def load_model(options: argparse.Namespace) -> Predictor:
         quantize=options.quantize,
         mixed_precision=options.mixed_precision,
         base=options.base,
+        layers=options.layers,
     )
 
 
 @contextmanager
 def tuned_for(predictor: Predictor) -> Iterator[None]:
     """Speed up prediction with settings of the whole process, which the library itself never touches."""
-    from synie.modules.memory import without_kernel_cache
-
     # This spares the garbage collector from walking through torch's and transformers' objects each time.
     gc.freeze()
+    if predictor.model is None:  # ONNX Runtime runs it
+        yield
+        return
+    from synie.modules.memory import without_kernel_cache
+
     with without_kernel_cache(predictor.half_precision is None):
         yield
 

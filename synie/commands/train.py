@@ -52,13 +52,13 @@ def run(options: argparse.Namespace) -> None:
         results = train(plan, RunFolder(folder, force=options.force, recover=options.recover), processes)
     if not processes.is_main:
         return
-    _print_scores(results)
+    print_scores(results)
     print(f"\nThe model, its scores and its predictions are in {folder}")
     if plan.is_sample:
         _print_next_steps(options.config, folder, splits_of(plan.data)["test"].path, results["task"])
 
 
-def _print_scores(results: dict[str, Any]) -> None:
+def print_scores(results: dict[str, Any]) -> None:
     from synie.metrics import TASKS
 
     metric = results["metric"]

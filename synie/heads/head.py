@@ -11,10 +11,10 @@ from torch import Tensor, nn
 from synie.config import Component
 from synie.data.layers import Layer
 from synie.data.sentence import Sentence
+from synie.encoding.vocabulary import Names
 from synie.modules.backbone import States
 from synie.modules.context import InputContext
 from synie.modules.pretrained import Pretrained
-from synie.readers.vocabulary import Names
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,7 @@
 """Predicates and their roles, from one pass over the sentence."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 import torch
@@ -12,25 +10,23 @@ from torch.nn import functional
 
 from synie.config.registry import PositiveCount, Rate
 from synie.data.layers import FRAMES
-from synie.data.sentence import Frame, Sentence
+from synie.data.sentence import Sentence
+from synie.decoding.frames import RoleDecoder, role_inputs
+from synie.encoding.pieces import WINDOW_WORDS
+from synie.encoding.vocabulary import Names
+from synie.heads.decoded import DecodedHead
 from synie.heads.head import Head, HeadContext
-from synie.heads.spans import best_taggings
 from synie.heads.tree import ARCS, DEPRELS
 from synie.modules.backbone import States
 from synie.modules.crf import Crf
 from synie.modules.layers import linear
 from synie.modules.role_scorer import RoleScorer
 from synie.readers.batches import pad
-from synie.readers.pieces import WINDOW_WORDS, window_start
-from synie.readers.srl import asked_frames, labelled_frame, role_tags
-from synie.readers.tagging import detections, tag_names
-from synie.readers.vocabulary import Names
-
-_CORE_ROLE = re.compile(r"B-A(RG)?\d")
+from synie.readers.srl import role_tags
 
 
 @Head.register("roles")
-class RoleHead(Head):
+class RoleHead(DecodedHead):
     """Finds the predicates, unless the record names them, and tags the arguments of each with a CRF.
 
     reads_tree: use the tree probabilities of an earlier head, if there is one
@@ -49,13 +45,13 @@ class RoleHead(Head):
         unique_core_roles: bool = True,
     ) -> None:
         super().__init__(context)
-        self.tags = tag_names(context.labels)
+        self.decoder = decoder = RoleDecoder(context.labels.names, unique_core_roles)
+        self.tags, self.once = decoder.tags, decoder.once
         deprels = context.offered.get(DEPRELS) if reads_tree else None
         self.reads_tree = deprels is not None
         self.detector = linear(context.width, 1)
         self.scorer = RoleScorer(context.width, width, len(self.tags), deprels, dropout)
         self.crf = Crf(self.tags)
-        self.once = [n for n, tag in enumerate(self.tags) if unique_core_roles and _CORE_ROLE.fullmatch(tag)]
 
     @classmethod
     def targets(cls, record: Sentence, labels: Names, left_out: Counter[str]) -> dict[int, np.ndarray]:
@@ -81,7 +77,10 @@ class RoleHead(Head):
         )
         if not asked:
             return total
-        emissions, mask, starts = self._emissions(states, asked)
+        tree = [states.offered[name] for name in (ARCS, DEPRELS) if self.reads_tree]
+        inputs, starts = role_inputs(asked, states.words, states.mask, tree)
+        words, mask, rows, *rest = (torch.as_tensor(one, device=logits.device) for one in inputs)
+        emissions, mask = self(words, mask, rows, *rest), mask[rows]
         tags = [
             targets[row][word][start:][:WINDOW_WORDS]
             for (row, word), start in zip(asked, starts, strict=True)
@@ -89,38 +88,9 @@ class RoleHead(Head):
         padded = pad(tags, length=mask.shape[1]).to(mask.device)
         return total - self.crf.log_likelihood(emissions, padded, mask).sum()
 
-    def label(self, states: States, records: Sequence[Sentence]) -> list[Sentence]:
-        found = detections(self.detector(states.words)[..., 0], states.mask)
-        given = [*map(asked_frames, records, found)]
-        asked = [(row, frame) for row, frames in enumerate(given) for frame in frames]
-        labelled = iter(self._frames(states, asked) if asked else ())
-        return [
-            replace(one, frames=[next(labelled) for _ in own])
-            for one, own in zip(records, given, strict=True)
-        ]
+    def scores(self, states: States) -> dict[str, Tensor]:
+        tree = {name: states.offered[name] for name in (ARCS, DEPRELS) if self.reads_tree}
+        return {"predicates": self.detector(states.words)[..., 0], "words": states.words, **tree}
 
-    def _frames(self, states: States, asked: list[tuple[int, Frame]]) -> list[Frame]:
-        emissions, mask, starts = self._emissions(states, [(row, frame.predicate) for row, frame in asked])
-        taggings = best_taggings(self.crf, self.tags, emissions, mask, self.once)
-        return [
-            labelled_frame(given, tagging.spans(self.tags), start, tagging.score)
-            for (_, given), tagging, start in zip(asked, taggings, starts, strict=True)
-        ]
-
-    def _emissions(self, states: States, asked: list[tuple[int, int]]) -> tuple[Tensor, Tensor, list[int]]:
-        """For each sentence's row and predicate: the emissions, their mask, and the word where they start.
-
-        That is 0, except in a very long sentence, of which each predicate sees only a window.
-        """
-        words, mask, starts = states.words, states.mask, [0] * len(asked)
-        tree = [states.offered[name] for name in (ARCS, DEPRELS) if self.reads_tree]
-        rows, predicates = states.owners.new_tensor(asked).T
-        if mask.shape[1] > WINDOW_WORDS:
-            lengths = mask.sum(dim=1).tolist()
-            starts = [window_start(word, lengths[row]) for row, word in asked]
-            predicates = predicates - rows.new_tensor(starts)
-            windows, rows = torch.stack([rows, rows.new_tensor(starts)], 1).unique(dim=0, return_inverse=True)
-            own, at = windows[:, :1], windows[:, 1:] + torch.arange(WINDOW_WORDS, device=rows.device)
-            words, mask = words[own, at], mask[own, at]
-            tree = tree and [tree[0][own[..., None], at[..., None], at[:, None]], tree[1][own, at]]
-        return self(words, mask, rows, predicates, *tree), mask[rows], starts
+    def constants(self) -> dict[str, Tensor]:
+        return {"transitions": self.crf.transitions}

@@ -8,20 +8,22 @@ import torch
 from torch import Tensor
 
 from synie.config.registry import Positive, Rate
-from synie.data.bio import tags_to_spans
 from synie.data.layers import ENTITIES
 from synie.data.sentence import Sentence
+from synie.decoding.chain import Tagging, scored_taggings
+from synie.decoding.words import EntityDecoder
+from synie.encoding.vocabulary import Names
+from synie.heads.decoded import DecodedHead
 from synie.heads.head import Head, HeadContext
 from synie.modules.backbone import States
 from synie.modules.crf import Crf, Viterbi
 from synie.modules.layers import Dropout, linear
-from synie.readers.batches import pad
-from synie.readers.tagging import Tagging, number_tags, tag_names
-from synie.readers.vocabulary import Names
+from synie.readers.batches import as_array, pad
+from synie.readers.tagging import number_tags
 
 
 @Head.register("entities")
-class SpanHead(Head):
+class SpanHead(DecodedHead):
     """Tags spans that do not overlap. A subclass with another `layer` tags the spans of that layer.
 
     viterbi_memory_mb: the most that the torch_struct back end may use at once
@@ -39,7 +41,8 @@ class SpanHead(Head):
         viterbi_memory_mb: Positive = 2048,
     ) -> None:
         super().__init__(context)
-        self.tags = tag_names(context.labels)
+        self.decoder = decoder = EntityDecoder(context.labels.names, bio_constraints)
+        self.tags = decoder.tags
         self.dropout = Dropout(dropout)
         self.emissions = linear(context.width, len(self.tags))
         self.crf = Crf(self.tags, constrained=bio_constraints, viterbi=viterbi, memory_mb=viterbi_memory_mb)
@@ -56,7 +59,14 @@ class SpanHead(Head):
         tags = pad(targets, length=states.mask.shape[1]).to(states.mask.device)
         return -self.crf.log_likelihood(self(states.words), tags, states.mask).sum()
 
+    def scores(self, states: States) -> dict[str, Tensor]:
+        return {"emissions": self(states.words)}
+
+    def constants(self) -> dict[str, Tensor]:
+        return {"transitions": self.crf.transitions}
+
     def label(self, states: States, records: Sequence[Sentence]) -> list[Sentence]:
+        """In torch, this head may have another `layer` and another `viterbi` than its decoder."""
         rows = zip(records, self.taggings(self(states.words), states.mask), strict=True)
         return [self.layer.put(record, tagging.spans(self.tags)) for record, tagging in rows]
 
@@ -64,29 +74,8 @@ class SpanHead(Head):
         """Each row's best tags, with B-V on its predicate."""
         if predicates is not None:
             fix_predicates(emissions, predicates, self.tags.index("B-V"))
-        return best_taggings(self.crf, self.tags, emissions, mask)
-
-
-def best_taggings(
-    crf: Crf, names: Sequence[str], emissions: Tensor, mask: Tensor, once: Sequence[int] = ()
-) -> list[Tagging]:
-    """Each row's best tags, with their probability and that of each span in them."""
-    tags = crf.decode(emissions, mask, once)
-    scores = crf.log_likelihood(emissions, tags, mask).cpu().double().exp().clamp(max=1).tolist()
-    rows = [row[:length] for row, length in zip(tags.tolist(), mask.sum(dim=1).tolist(), strict=True)]
-    found = [tags_to_spans([names[tag] for tag in row]) for row in rows]
-    spans = [
-        (row, span.start, span.end, names.index(f"I-{span.label}"))
-        for row, own in enumerate(found)
-        for span in own
-    ]
-    span_scores = iter(
-        crf.span_probabilities(emissions, tags, mask, tags.new_tensor(spans).view(-1, 4)).tolist()
-    )
-    return [
-        Tagging(row, score, [next(span_scores) for _ in own])
-        for row, score, own in zip(rows, scores, found, strict=True)
-    ]
+        tags = as_array(self.crf.decode(emissions, mask))
+        return scored_taggings(tags, self.tags, *map(as_array, (emissions, self.crf.transitions, mask)))
 
 
 def fix_predicates(emissions: Tensor, predicates: Tensor, predicate_tag: int) -> None:

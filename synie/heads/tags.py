@@ -1,7 +1,7 @@
 """One tag for each word."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from torch import Tensor
@@ -9,25 +9,24 @@ from torch.nn import functional
 
 from synie.data.layers import LEMMAS, POS
 from synie.data.sentence import Sentence
+from synie.decoding.words import LemmaDecoder, PosDecoder, lemma_change
+from synie.encoding.vocabulary import Names
+from synie.heads.decoded import DecodedHead
 from synie.heads.head import Head, HeadContext
-from synie.heads.lexicon import changed_ending
 from synie.modules.backbone import States
 from synie.modules.layers import linear
 from synie.readers.batches import pad
-from synie.readers.vocabulary import Names
-
-_CASES: dict[str, Callable[[str], str]] = {"lower": str.lower, "same": str, "capital": str.capitalize}
-_CHANGES_TRIED = 5
 
 
 @Head.register("pos")
-class PosHead(Head):
+class PosHead(DecodedHead):
     """Parts of speech. It reads the first layer of a word LSTM, so that the second can build on them."""
 
     layer = POS
 
     def __init__(self, context: HeadContext) -> None:
         super().__init__(context)
+        self.decoder = PosDecoder(context.labels.names)
         self.classifier = linear(context.width, len(context.labels))
 
     @classmethod
@@ -42,10 +41,8 @@ class PosHead(Head):
         logits = self(states.lower_words).flatten(0, 1)
         return functional.cross_entropy(logits, tags, ignore_index=-1, reduction="sum")
 
-    def label(self, states: States, records: Sequence[Sentence]) -> list[Sentence]:
-        rows = zip(records, self(states.lower_words).argmax(dim=-1).tolist(), strict=True)
-        names = self.labels.names
-        return [self.layer.put(one, [names[tag] for tag in tags[: len(one.words)]]) for one, tags in rows]
+    def scores(self, states: States) -> dict[str, Tensor]:
+        return {"tags": self(states.lower_words)}
 
 
 @Head.register("lemmas")
@@ -56,30 +53,11 @@ class LemmaHead(PosHead):
 
     def __init__(self, context: HeadContext) -> None:
         super().__init__(context)
+        self.decoder = LemmaDecoder(context.labels.names)
         # This tells a later head that the record's lemmas are predictions, which it may correct.
         self.offers = {LEMMAS.name: 0}
 
     @classmethod
     def targets(cls, record: Sentence, labels: Names, left_out: Counter[str]) -> np.ndarray:
         pairs = zip(record.words, record.lemmas or (), strict=True)
-        return np.array([labels.add(_change(word, lemma)) for word, lemma in pairs], dtype=np.int32)
-
-    def label(self, states: States, records: Sequence[Sentence]) -> list[Sentence]:
-        likeliest = self(states.lower_words).topk(min(_CHANGES_TRIED, len(self.labels))).indices.tolist()
-        return [
-            self.layer.put(record, [*map(self._lemma, record.words, row)])
-            for record, row in zip(records, likeliest, strict=True)
-        ]
-
-    def _lemma(self, word: str, changes: list[int]) -> str:
-        """By the first change that fits the word's ending."""
-        for case, old, new in (self.labels.names[number] for number in changes):
-            if (cased := _CASES[case](word)).endswith(old) and (lemma := cased.removesuffix(old) + new):
-                return lemma
-        return word
-
-
-def _change(word: str, lemma: str) -> list[str]:
-    """The shortest one."""
-    splits = [(case, *changed_ending(recase(word), lemma)) for case, recase in _CASES.items()]
-    return list(min(splits, key=lambda split: len(split[1])))
+        return np.array([labels.add(lemma_change(word, lemma)) for word, lemma in pairs], dtype=np.int32)

@@ -12,24 +12,24 @@ from torch.nn import functional
 from synie.config.registry import PositiveCount, Rate
 from synie.data.layers import TREE
 from synie.data.sentence import Sentence
+from synie.decoding.trees import TreeDecoder
+from synie.encoding.vocabulary import Names
+from synie.heads.decoded import DecodedHead
 from synie.heads.head import Head, HeadContext
 from synie.modules.backbone import States
 from synie.modules.layers import Dropout
 from synie.modules.soft_tree import without_traces
-from synie.modules.spanning_tree import best_heads
-from synie.readers.batches import pad
-from synie.readers.parsing import NO_DEPREL, number_arcs, with_tree
-from synie.readers.vocabulary import Names
+from synie.readers.batches import as_array, pad
+from synie.readers.parsing import NO_DEPREL, number_arcs
 
 ARCS, DEPRELS = "arcs", "deprels"
 """What a tree head offers: (batch, words, words) as in `soft_tree`, and (batch, words, deprels)."""
 
 _SCORES, _NODES = "arc scores", "nodes"
-_ROOT_DEPREL = "root"
 
 
 @Head.register("tree")
-class TreeHead(Head):
+class TreeHead(DecodedHead):
     """Scores every arc, and labels those of the best tree with one root.
 
     An arc's score also has a learned term for its direction and length, up to `max_distance`. A transformer's
@@ -41,6 +41,7 @@ class TreeHead(Head):
 
     layer = TREE
     is_supervised = True
+    decoder: TreeDecoder
 
     def __init__(
         self,
@@ -63,7 +64,7 @@ class TreeHead(Head):
         self.arc_query = nn.Linear(arc_dim, arc_dim + 2 * max_distance + 1)
         self.label_weights = nn.Parameter(torch.zeros(label_dim + 1, max(1, len(self.labels)), label_dim + 1))
         self.gold_share, self.offers = gold_share, {DEPRELS: self.label_weights.shape[1]}
-        self.root_label = self.labels.find(_ROOT_DEPREL)
+        self.decoder = TreeDecoder(self.labels.names)
         nn.init.zeros_(self.arc_query.weight)
         nn.init.zeros_(self.arc_query.bias)
 
@@ -87,7 +88,9 @@ class TreeHead(Head):
             offsets.clamp(-self.max_distance, self.max_distance).masked_fill(positions == 0, 0)
             + self.max_distance
         )
-        scores = by_content @ heads.transpose(1, 2) + by_distance.gather(2, slots.expand(len(nodes), -1, -1))
+        scores = by_content @ heads.transpose(1, 2) + by_distance.gather(
+            2, slots.expand(nodes.shape[0], -1, -1)
+        )
         allowed = functional.pad(mask, (1, 0), value=True)[:, None] & (offsets != 0)
         return scores.float().masked_fill(~allowed, -torch.inf)
 
@@ -98,12 +101,8 @@ class TreeHead(Head):
             head_states = heads @ head_states
         else:
             head_states = head_states.gather(1, heads[..., None].expand(-1, -1, head_states.shape[-1]))
-        dependents, head_states = (
-            functional.pad(states, (0, 1), value=1)
-            for states in (self.label_dependent(nodes[:, 1:]), head_states)
-        )
-        by_label = (dependents @ self.label_weights.flatten(1)).unflatten(-1, self.label_weights.shape[1:])
-        return (by_label * head_states[:, :, None]).sum(-1).float()
+        head_states = functional.pad(head_states, (0, 1), value=1)
+        return (self._by_label(nodes) * head_states[:, :, None]).sum(-1).float()
 
     def offer(self, states: States, records: Sequence[Sentence], targets: Sequence[Any]) -> dict[str, Tensor]:
         nodes = self.node_states(states)
@@ -133,9 +132,8 @@ class TreeHead(Head):
         arcs = pad(targets, length=states.mask.shape[1]).to(states.mask.device)
         return self.arc_loss(states.offered[_NODES], states.offered[_SCORES], states.mask, arcs)
 
-    def label(self, states: States, records: Sequence[Sentence]) -> list[Sentence]:
-        trees = self.trees(states.offered[_NODES], states.offered[_SCORES], states.mask)
-        return [with_tree(*row, self.labels) for row in zip(records, trees, strict=True)]
+    def scores(self, states: States) -> dict[str, Tensor]:
+        return self._parts(states.offered[_NODES], states.offered[_SCORES])
 
     def arc_loss(self, nodes: Tensor, scores: Tensor, mask: Tensor, arcs: Tensor) -> Tensor:
         """arcs: (batch, words, 2), each word's head and the number of its deprel"""
@@ -154,15 +152,18 @@ class TreeHead(Head):
 
     def trees(self, nodes: Tensor, scores: Tensor, mask: Tensor) -> list[tuple[list[int], list[int]]]:
         """Each row's heads and the numbers of their deprels."""
-        rows = zip(scores.cpu().numpy(), mask.sum(dim=1).tolist(), strict=True)
-        trees = [best_heads(scores[:length, : length + 1]) for scores, length in rows]
-        heads = pad(trees, length=mask.shape[1]).to(nodes.device)
-        scores = self.label_scores(nodes, heads)
-        if self.root_label is not None and len(self.labels) > 1:
-            is_root_label = torch.arange(len(self.labels), device=nodes.device) == self.root_label
-            scores = scores.masked_fill((heads == 0)[..., None] != is_root_label, -torch.inf)
-        deprels = scores.argmax(dim=-1).tolist()
-        return [(tree.tolist(), row[: len(tree)]) for tree, row in zip(trees, deprels, strict=True)]
+        arrays = {name: as_array(value) for name, value in self._parts(nodes, scores).items()}
+        return self.decoder.trees(arrays, as_array(mask))
+
+    def _parts(self, nodes: Tensor, scores: Tensor) -> dict[str, Tensor]:
+        as_head = functional.pad(self.label_head(nodes), (0, 1), value=1)
+        return {"arcs": scores, "as_head": as_head, "by_label": self._by_label(nodes)}
+
+    def _by_label(self, nodes: Tensor) -> Tensor:
+        """(batch, words, labels, label_dim + 1): what a word's head is multiplied by, for each label."""
+        dependents = functional.pad(self.label_dependent(nodes[:, 1:]), (0, 1), value=1)
+        by_label = dependents @ self.label_weights.flatten(1)
+        return by_label.reshape(*dependents.shape[:2], *self.label_weights.shape[1:])
 
 
 def one_hot_tree(arcs: Tensor, deprels: int) -> tuple[Tensor, Tensor]:

@@ -11,13 +11,13 @@ from torch import Tensor
 
 from synie.data.layers import TREE
 from synie.data.sentence import Sentence
+from synie.encoding.vocabulary import Names
 from synie.graphs.trivial import BalancedGraph
 from synie.heads.head import Head, HeadContext
 from synie.heads.tree import ARCS, DEPRELS, TreeHead, one_hot_tree
 from synie.modules.backbone import States
 from synie.readers.batches import pad
 from synie.readers.parsing import NO_DEPREL, number_arcs
-from synie.readers.vocabulary import Names
 
 _LATENT_DEPRELS = 48
 

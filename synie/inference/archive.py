@@ -17,6 +17,8 @@ import transformers
 from synie import __version__
 from synie.data.files import atomic_path
 from synie.data.layers import TREE
+from synie.encoding.tokenizer import PieceTokenizer
+from synie.encoding.vocabulary import Vocabulary
 from synie.errors import ArchiveError, ConfigError, first_line
 from synie.inference.base import Base, adapter_rank, checksum, without_adapters
 from synie.inference.blueprint import Blueprint, choose_device
@@ -30,8 +32,6 @@ from synie.inference.tree_supply import TreeSupply
 from synie.modules.adapters import has_adapters, merged
 from synie.modules.memory import explaining_out_of_memory
 from synie.modules.pretrained import Pretrained
-from synie.readers.tokenizer import PieceTokenizer
-from synie.readers.vocabulary import Vocabulary
 
 FORMAT_VERSION = 2
 """The newest. An archive is written in the oldest format that can hold it."""

@@ -1,5 +1,6 @@
-"""Which rows go through the model together."""
+"""Which rows go through the model together, and how many batches at once."""
 
+import os
 from collections.abc import Iterator, Sequence
 
 DEFAULT_BATCH_SIZE = 64
@@ -7,6 +8,16 @@ DEFAULT_BATCH_SIZE = 64
 _PIECES_PER_ROW = 64
 # On a CPU, about this much padding costs as much as starting another batch.
 _CPU_PADDING = 128
+# Decoding holds Python's lock, so further threads would only wait.
+_MOST_THREADS = 16
+
+
+def usable_threads() -> int:
+    """`OMP_NUM_THREADS` sets it, as it does for torch."""
+    if (asked := os.environ.get("OMP_NUM_THREADS", "")).isdecimal():
+        return max(1, int(asked))
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(cores, _MOST_THREADS)
 
 
 def batches(lengths: Sequence[int], batch_size: int, *, on_cpu: bool) -> Iterator[list[int]]:

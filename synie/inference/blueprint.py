@@ -10,6 +10,7 @@ from synie.config import Part
 from synie.config.checking import checked
 from synie.config.registry import Options, arguments_of, registered
 from synie.data.layers import TREE, Layer, layer_named
+from synie.encoding.vocabulary import Vocabulary
 from synie.errors import ConfigError, first_line, suggest
 from synie.heads import Head
 from synie.models import Model
@@ -19,7 +20,6 @@ from synie.modules.fast_mode import fast_mode_problems
 from synie.modules.pretrained import Pretrained
 from synie.readers import DatasetReader
 from synie.readers.reader import ReaderContext
-from synie.readers.vocabulary import Vocabulary
 
 
 @dataclass(frozen=True)

@@ -7,22 +7,23 @@ from typing import Any, Protocol
 from synie import metrics
 from synie.data.layers import FRAMES
 from synie.data.sentence import Sentence
+from synie.encoding.task import Task
 from synie.errors import DataError
 from synie.inference.batching import DEFAULT_BATCH_SIZE
-from synie.readers import DatasetReader
 
 
 class _Labeller(Protocol):
-    reader: DatasetReader
+    @property
+    def reader(self) -> Task: ...
 
     def stream(self, sentences: Iterable[Sentence], *, batch_size: int = ...) -> Iterator[Sentence]: ...
 
 
-def is_labelled(reader: DatasetReader, sentence: Sentence) -> bool:
+def is_labelled(reader: Task, sentence: Sentence) -> bool:
     return reader.is_labelled(sentence)
 
 
-def has_labels(reader: DatasetReader, sentences: Sequence[Sentence]) -> bool:
+def has_labels(reader: Task, sentences: Sequence[Sentence]) -> bool:
     return any(map(reader.layers[0].is_in, sentences))
 
 

@@ -32,6 +32,14 @@ def as_records(items: Any) -> Iterator[Sentence]:
     return (as_record(item, f"record {number}") for number, item in enumerate(items, 1))
 
 
+def records_or_errors(items: Iterable[Any], place: str) -> Iterator[Sentence | DataError]:
+    for number, item in enumerate(items, 1):
+        try:
+            yield as_record(item, f"{place} {number}")
+        except DataError as error:
+            yield error
+
+
 def _plain(value: Any, depth: int) -> Any:
     if isinstance(value, np.generic | np.ndarray):
         value = value.tolist()

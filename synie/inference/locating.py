@@ -1,5 +1,6 @@
 """From what the user calls a model to its archive on disk."""
 
+import hashlib
 import logging
 import os
 import re
@@ -36,6 +37,11 @@ def find_archive(model: str | Path) -> Path:
             f"{path}: no such file; give the folder of a finished run, or its {ARCHIVE_NAME}, or {ready}"
         )
     return path
+
+
+def archive_digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:16]
 
 
 def might_exist(model: str) -> bool:

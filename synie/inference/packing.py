@@ -30,7 +30,10 @@ def write_members(path: Path, members: Mapping[str, bytes]) -> None:
             archive.addfile(member, io.BytesIO(content))
 
 
-def read_members(file: BinaryIO, place: str, names: Collection[str]) -> dict[str, bytes]:
+def read_members(
+    file: BinaryIO, place: str, names: Collection[str], *, whole: bool = True
+) -> dict[str, bytes]:
+    """Unless `whole`, it stops once it has the members, and so does not notice damage after them."""
     most = _LARGEST_EXPANSION * file.seek(0, io.SEEK_END) + _JSON_ALLOWANCE
     file.seek(0)
     members = {}
@@ -41,6 +44,8 @@ def read_members(file: BinaryIO, place: str, names: Collection[str]) -> dict[str
                 if name in names and member.isfile() and not member.issparse():
                     stream.seek(member.offset_data)
                     members[name] = stream.read(member.size)
+                    if not whole and len(members) == len(names):
+                        return members
             while stream.read(1 << 20):  # gzip checks its sum at the end
                 pass
     except (EOFError, gzip.BadGzipFile, tarfile.TarError, zlib.error) as error:

@@ -1,37 +1,43 @@
 """Records in, labelled records out."""
 
+from __future__ import annotations
+
+import copy
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import partial
 from itertools import chain
-from typing import Any, Literal, overload
-
-import torch
+from typing import TYPE_CHECKING, Any, Literal, overload
 
 from synie.data.layers import FRAMES
 from synie.data.raw_text import with_words
 from synie.data.records import to_record
 from synie.data.segments import join_records, split_record
 from synie.data.sentence import Sentence
+from synie.encoding.task import Instance, Task
 from synie.errors import ConfigError, DataError, suggest
 from synie.inference.allennlp_format import to_allennlp
-from synie.inference.batching import DEFAULT_BATCH_SIZE, batches
+from synie.inference.batching import DEFAULT_BATCH_SIZE
 from synie.inference.calibration import Calibration
 from synie.inference.descriptions import Describer
 from synie.inference.evaluation import evaluate
-from synie.inference.inputs import as_record, as_records
+from synie.inference.inputs import as_record, as_records, records_or_errors
 from synie.inference.processes import ALONE
 from synie.inference.streaming import gather
 from synie.inference.surface import with_span_text
 from synie.inference.tree_supply import TreeSupply
-from synie.models import Model
-from synie.modules.memory import explaining_out_of_memory
-from synie.readers import DatasetReader
-from synie.readers.reader import Instance
+from synie.tables.arrow import texts_of, with_layers
 from synie.tables.dataframes import Input
 from synie.tables.rows import table_kinds
 from synie.tables.table import Table
 from synie.viewing.notebook import Result
+
+if TYPE_CHECKING:
+    import torch
+
+    from synie.models import Model
+    from synie.readers import DatasetReader
 
 _LIST_OF_TEXTS = "a list of strings is the words of one sentence; for several texts, use model.pipe(texts)"
 _SENTENCE_LIKE = re.compile(r"\S\s+\S|\w\w[.!?]$")
@@ -45,7 +51,13 @@ OutputFormat = Literal["synie", "allennlp"]
 
 
 class Predictor:
-    """A trained model. `synie.load` gives one."""
+    """A trained model. `synie.load` gives one.
+
+    Its pickle only names the model, which the other process then loads from the same path or name.
+    """
+
+    origin: tuple[Callable[..., Predictor], tuple[Any, ...]] | None = None
+    """A function that loads it again, and the arguments for that."""
 
     def __init__(self, reader: DatasetReader, model: Model, trees: TreeSupply | None = None) -> None:
         self.reader = reader
@@ -55,6 +67,37 @@ class Predictor:
         self.calibration: Calibration | None = None
         self._describe, self._describe_if_able = Describer(), Describer(required=False)
         self.half_precision: torch.dtype | None = None
+        self._checks: list[Callable[[], None]] = []
+
+    def __reduce_ex__(self, protocol: Any) -> Any:
+        return self.origin or super().__reduce_ex__(protocol)
+
+    def __copy__(self) -> Predictor:
+        twin = object.__new__(type(self))
+        twin.__dict__.update(self.__dict__)
+        return twin
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Predictor:
+        twin = object.__new__(type(self))
+        twin.__dict__.update(copy.deepcopy(self.__dict__, memo))
+        return twin
+
+    @contextmanager
+    def checking(self, check: Callable[[], None]) -> Iterator[None]:
+        """Call `check` before each batch, also those of its parsers. It raises to abandon the work."""
+        parsers = (getattr(one, "predictor", None) for one in (self.trees.chosen, self.trees.bundled))
+        predictors = [self, *filter(None, parsers)]
+        for predictor in predictors:
+            predictor._checks.append(check)
+        try:
+            yield
+        finally:
+            for predictor in predictors:
+                predictor._checks.remove(check)
+
+    def _before_batch(self) -> None:
+        for check in self._checks:
+            check()
 
     @overload
     def predict(
@@ -167,6 +210,36 @@ class Predictor:
         )
         rows = (row for number, pair in enumerate(pairs) for row in made.rows(*pair, number))
         return given.table(rows, made.columns, made.kind.columns)
+
+    def label_batch(
+        self,
+        batch: Any,
+        *,
+        text_column: str = "text",
+        min_score: float | None = None,
+        describe: bool = False,
+        on_error: Literal["stop", "keep"] = "stop",
+    ) -> Any:
+        """Label a batch of columns, as `datasets.map` and Ray Data's `map_batches` give it.
+
+        The result is an Arrow table with the same rows, and a new column for each field that the model fills
+        in. With `on_error="keep"`, a row that cannot be labelled has the reason in a column `error`. The
+        other options are those of `predict`.
+
+        Examples:
+            >>> labelled = model.label_batch({"text": ["Ada left.", "Yes."]})
+            >>> [[frame["sense"] for frame in frames] for frames in labelled["frames"].to_pylist()]
+            [['leave.11'], []]
+        """
+        if on_error not in ("stop", "keep"):
+            raise ConfigError(f'on_error is {on_error!r}; choose "stop" or "keep"')
+        table, texts = texts_of(batch, text_column)
+        convert, records = self.converter("synie", describe=describe, min_score=min_score), []
+        for outcome in self.attempt(records_or_errors(texts, "the batch, row")):
+            if isinstance(outcome, DataError) and on_error == "stop":
+                raise DataError(f'{outcome}. With on_error="keep", the other rows go on') from outcome
+            records.append({"error": str(outcome)} if isinstance(outcome, DataError) else convert(outcome))
+        return with_layers(table, records, self.reader.layers, ["error"] * (on_error == "keep"))
 
     def evaluate(self, records: Iterable[Record], *, batch_size: int = DEFAULT_BATCH_SIZE) -> dict[str, Any]:
         """The scores on labelled records, from 0 to 1, as `synie evaluate` prints them.
@@ -293,22 +366,14 @@ class Predictor:
             return error
 
     def _run(self, instances: Sequence[Instance], batch_size: int) -> list[Any]:
-        device = next(self.model.parameters()).device
-        outputs: list[Any] = [None] * len(instances)
-        self.model.eval()
-        with (
-            torch.inference_mode(),
-            torch.autocast(device.type, self.half_precision, enabled=self.half_precision is not None),
-            explaining_out_of_memory("while predicting", f"lower --batch-size from {batch_size}"),
-        ):
-            for rows in batches(list(map(len, instances)), batch_size, on_cpu=device.type == "cpu"):
-                batch = self.reader.collate([instances[row] for row in rows]).to(device)
-                for row, output in zip(rows, self.model.decode(batch), strict=True):
-                    outputs[row] = output
-        return outputs
+        from synie.inference.torch_running import decode_all
+
+        return decode_all(
+            self.model, self.reader, instances, batch_size, self.half_precision, self._before_batch
+        )
 
 
-def encode_record(reader: DatasetReader, record: Sentence) -> tuple[Sentence, list[Any]]:
+def encode_record(reader: Task, record: Sentence) -> tuple[Sentence, list[Any]]:
     """A model of words learnt from single sentences, so it gets a record's sentences one by one."""
     parts = [record]
     if reader.labels_words:

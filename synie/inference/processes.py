@@ -8,9 +8,6 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any, TypeVar
 
-import torch
-from torch import distributed
-
 from synie.errors import ConfigError
 
 T = TypeVar("T")
@@ -36,6 +33,8 @@ class Processes:
         """Each process's value, by rank. It returns once all have called it."""
         values: list[Any] = [value] * self.count
         if self.count > 1:
+            from torch import distributed
+
             distributed.all_gather_object(values, value)
         return values
 
@@ -63,6 +62,9 @@ def joined_processes(*, on_cpu: bool) -> Iterator[Processes]:
     if launched_count() == 1:
         yield ALONE
         return
+    import torch
+    from torch import distributed
+
     uses_gpu = not on_cpu and torch.cuda.is_available()
     if uses_gpu:
         torch.cuda.set_device(int(os.environ["LOCAL_RANK"]))

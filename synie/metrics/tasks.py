@@ -10,6 +10,7 @@ from synie.errors import ConfigError, suggest
 from synie.metrics.attachment import attachment_figures, count_arcs
 from synie.metrics.classes import class_figures, count_label, paraphrase_figures
 from synie.metrics.counts import Counts, Figures, labelled_match_figures, match_figures
+from synie.metrics.edges import count_edges, edge_figures
 from synie.metrics.regression import count_value, regression_figures
 from synie.metrics.relations import count_relations, semeval_figures, tacred_figures
 from synie.metrics.spans import count_arguments, count_entities, count_predicates
@@ -83,6 +84,7 @@ _PREDICATES = Need('"frames"', layers.FRAMES.is_in, can_be_empty=True)
 _SENSES = Need('"frames" with a "sense"', layers.SENSES.is_in, can_be_empty=True)
 _RELATIONS = Need('"relations" with a "label"', _has_relations)
 _HEADS = Need('"heads"', layers.TREE.is_in)
+_GRAPH = Need('a "graph"', layers.GRAPH.is_in, on_words=False)
 _LABEL = Need('a "label"', layers.LABEL.is_in, on_words=False)
 
 _CLASSES = Task("accuracy", _LABEL, count_label, class_figures)
@@ -99,6 +101,7 @@ TASKS = _Tasks(
     tacred=Task("f1", _RELATIONS, count_relations, tacred_figures),
     semeval=Task("macro_f1", _RELATIONS, count_relations, semeval_figures),
     parse=Task("uas", _HEADS, count_arcs, attachment_figures),
+    graph=Task("f1", _GRAPH, count_edges, edge_figures),
     accuracy=_CLASSES,
     regression=_REGRESSION,
     cola=replace(_CLASSES, main="matthews"),

@@ -7,13 +7,15 @@ from torch.nn import functional
 
 from synie.config import Part
 from synie.config.registry import Positive, Rate
+from synie.decoding.frames import detections
 from synie.heads.spans import SpanHead
 from synie.models.model import BackboneModel, Model
 from synie.modules import Seq2SeqEncoder, TokenEmbedder
 from synie.modules.crf import Viterbi
 from synie.modules.layers import linear
 from synie.modules.pretrained import Pretrained
-from synie.readers.tagging import TaggingBatch, TaggingReader, detections
+from synie.readers.batches import as_array
+from synie.readers.tagging import TaggingBatch, TaggingReader
 
 
 @Model.register("crf_tagger")
@@ -76,6 +78,6 @@ class CrfTagger(BackboneModel):
         """A `Tagging` or a `Detection` per row. A batch to decode has rows of one kind."""
         words = self.word_states(batch)
         if self.detector is not None and len(batch.detecting_rows):
-            return detections(self.detector(words)[..., 0], batch.mask)
+            return detections(as_array(self.detector(words)[..., 0]), as_array(batch.mask))
         predicates = None if self.predicate_tag is None else batch.predicates
         return self.head.taggings(self.head.emissions(words).float(), batch.mask, predicates)

@@ -6,6 +6,7 @@ from typing import Any
 from torch import Tensor, nn
 
 from synie.config import Component, Part
+from synie.encoding.vocabulary import Names
 from synie.heads.head import HeadContext
 from synie.heads.head import best_classes as best_classes
 from synie.modules import TokenEmbedder
@@ -14,7 +15,6 @@ from synie.modules.context import InputContext
 from synie.modules.late_fusion import late_fusion
 from synie.modules.pretrained import Pretrained
 from synie.readers import DatasetReader
-from synie.readers.vocabulary import Names
 
 
 class Model(nn.Module, Component, ABC):

@@ -71,7 +71,7 @@ class MultiHeadModel(BackboneModel):
 
     def decode(self, batch: LayeredBatch) -> list[Sentence]:
         states, records = self.backbone(batch), batch.records
-        for head in self.heads.values():
+        for name, head in self.heads.items():
             states.offered |= head.offer(states, records, [None] * len(records))
-            records = head.label(states, records) if head.writes else records
+            records = head.label(states, records) if head.writes and name not in batch.skipped else records
         return records

@@ -8,6 +8,7 @@ from torch.nn import functional
 
 from synie.config import Part
 from synie.config.registry import PositiveCount, Rate
+from synie.encoding.vocabulary import Names
 from synie.heads.head import best_classes
 from synie.heads.label import LabelHead
 from synie.models.model import BackboneModel, Model
@@ -15,7 +16,6 @@ from synie.modules import Seq2SeqEncoder, TokenEmbedder
 from synie.modules.encoders import reads_graph
 from synie.modules.pretrained import Pretrained
 from synie.readers.classification import ClassificationBatch, ClassificationReader
-from synie.readers.vocabulary import Names
 
 
 @Model.register("sentence_classifier")

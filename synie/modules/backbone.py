@@ -61,10 +61,12 @@ class Backbone(nn.Module):
         return states if self.fusion is None else self.fusion(states, pieces)
 
     def forward(self, batch: WordBatch) -> States:
-        pieces = self.piece_states(batch.pieces)
-        words = sum_by_word(pieces, batch.owners, batch.mask.shape[1])
+        return self.word_states(self.piece_states(batch.pieces), batch.pieces.mask, batch.owners, batch.mask)
+
+    def word_states(self, pieces: Tensor, piece_mask: Tensor, owners: Tensor, mask: Tensor) -> States:
+        words = sum_by_word(pieces, owners, mask.shape[1])
         lower, root = words, pieces[:, :1]
         if self.word_lstm is not None:
-            lower, words = self.word_lstm(words, batch.mask)
-            root = self.word_lstm.root.expand(len(words), 1, -1)
-        return States(words, batch.mask, lower, root, pieces, batch.pieces.mask, batch.owners)
+            lower, words = self.word_lstm(words, mask)
+            root = self.word_lstm.root.expand(words.shape[0], 1, -1)
+        return States(words, mask, lower, root, pieces, piece_mask, owners)

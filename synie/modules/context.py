@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeVar, cast
 
-from synie.readers.vocabulary import Vocabulary
+from synie.encoding.vocabulary import Vocabulary
 
 F = TypeVar("F", bound=Callable[..., Any])
 

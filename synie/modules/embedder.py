@@ -12,7 +12,7 @@ from synie.errors import ConfigError
 from synie.modules.adapters import add_adapters, is_adapter
 from synie.modules.context import InputContext, accepts_reader
 from synie.modules.fast_mode import PredicateMarker, SharedLayers, count_shared, fast_states
-from synie.modules.layer_stack import LayerStack
+from synie.modules.layer_stack import LayerStack, keep_layers
 from synie.modules.layers import embedding
 from synie.modules.pretrained import Pretrained
 from synie.modules.windows import Windows
@@ -61,6 +61,7 @@ class TransformerEmbedder(TokenEmbedder):
     shared_layers: so many layers, or this share of them, run once per sentence; see `fast_mode`
     dropout: a rate for all of the transformer's dropout, in place of its own
     adapter_rank: freeze the transformer, and train low-rank adapters of this rank in its place
+    layers: keep only so many of the transformer's layers, from the bottom
     """
 
     @accepts_reader
@@ -73,10 +74,13 @@ class TransformerEmbedder(TokenEmbedder):
         shared_layers: SharedLayers = 0,
         dropout: Rate | None = None,
         adapter_rank: PositiveCount | None = None,
+        layers: PositiveCount | None = None,
     ) -> None:
         super().__init__()
-        self.shared_layers = count_shared(shared_layers, pretrained.config)
         self.transformer = pretrained.load_model()
+        if layers is not None:
+            keep_layers(self.transformer, pretrained.config, layers)
+        self.shared_layers = count_shared(shared_layers, pretrained.config)
         for module in self.transformer.modules():
             if isinstance(module, nn.Dropout) and dropout is not None:
                 module.p = dropout

@@ -8,7 +8,7 @@ class Family:
     """layers: the path of its list of layers
     attention: the name of its self-attention class
     int8_parts: the paths, within a layer, of the query, key, value and output projections, the norm after
-        them, the two feed-forward layers and the last norm. Empty if its layers have another structure
+        them, the two feed-forward layers and the last norm. Empty for ModernBERT
     """
 
     layers: str

@@ -1,114 +1,125 @@
-"""A transformer's layers with 8-bit weights, run by ONNX Runtime on a CPU.
+"""A transformer with 8-bit weights, as a graph that ONNX Runtime runs on a CPU.
 
-The graph is written out from the weights with ONNX Runtime's fused operators. Exporting and then quantising
-gives the same kind of graph, but takes long enough to need a cache on disk.
+The graph is written out from the weights, since tracing would lose the fused attention.
 """
 
-from itertools import count
+from functools import cache
 from typing import Any
 
-import onnx
-import onnxruntime
 import torch
-from torch import Tensor, nn
+from onnx import TensorProto
+from torch import Tensor
 
 from synie.errors import ConfigError
 from synie.modules.families import FAMILIES
 from synie.modules.layer_stack import LayerStack
+from synie.modules.onnx_graph import FUSED, OnnxGraph
+from synie.sessions import open_session
 
-_PARTS = {name: family.int8_parts for name, family in FAMILIES.items() if family.int8_parts}
-_FUSED = "com.microsoft"
-# An x86 processor without VNNI sums pairs of products in 16 bits, which weights past this would overflow.
-_LARGEST_WEIGHT = 63
+_AXES = ["batch", "length"]
+_MASK = {"mask": (TensorProto.INT32, _AXES)}
+_OUT_OF_REACH = -10_000.0
 
 
 class Int8Stack(LayerStack):
+    """Layers in int8, inside a model that is otherwise run by torch."""
+
     def __init__(self, transformer: Any) -> None:
-        config = transformer.config
-        activation = getattr(config, "hidden_act", None) or getattr(config, "activation", None)
-        if config.model_type not in _PARTS or activation != "gelu":
-            raise ConfigError(
-                f"--quantize works for {', '.join(_PARTS)} models that use gelu, but this one is of type "
-                f"{config.model_type}; predict without it"
-            )
+        _check(transformer.config)
         super().__init__(transformer)
-        onnxruntime.disable_telemetry_events()
         self._sessions: dict[tuple[int, int], Any] = {}
 
     def __call__(self, states: Tensor, mask: Tensor, start: int, stop: int) -> Tensor:
         if start == stop or not len(states):
             return states
         if (start, stop) not in self._sessions:
-            self._sessions[start, stop] = self._session(start, stop)
-        inputs = {"states": states.contiguous().numpy(), "mask": mask.int().numpy()}
-        return torch.from_numpy(self._sessions[start, stop].run(None, inputs)[0])
-
-    def _session(self, start: int, stop: int) -> Any:
-        config = self.transformer.config
-        graph, states = _Graph(), "states"
-        for layer in self.layers[start:stop]:
-            parts = map(layer.get_submodule, _PARTS[config.model_type])
-            states = _layer(graph, states, config.num_attention_heads, *parts)
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = torch.get_num_threads()
-        # ONNX Runtime's waiting threads would otherwise keep the cores busy while torch needs them.
-        options.add_session_config_entry("session.force_spinning_stop", "1")
-        options.enable_mem_pattern = False
-        return onnxruntime.InferenceSession(graph.serialised(states), options, ["CPUExecutionProvider"])
+            graph, inputs = OnnxGraph(), {"states": (TensorProto.FLOAT, [*_AXES, "width"])} | _MASK
+            content = graph.serialised(inputs, _layers(graph, self, "states", start, stop))
+            self._sessions[start, stop] = open_session(content, torch.get_num_threads())
+        given = {"states": states.contiguous().numpy(), "mask": mask.int().numpy()}
+        return torch.from_numpy(self._sessions[start, stop].run(None, given)[0])
 
 
-def _layer(graph: "_Graph", states: str, heads: int, *parts: Any) -> str:
-    query, key, value, mixer, attention_norm, widen, narrow, output_norm = parts
-    projected = graph.linear(states, query, key, value)
-    attended = graph.add(
-        "MultiHeadAttention", *graph.split(projected, 3), "", "mask", domain=_FUSED, num_heads=heads
-    )
-    states = graph.residual_norm(graph.linear(attended, mixer), states, attention_norm)
-    wide = graph.add("Gelu", graph.linear(states, widen), domain=_FUSED)
-    return graph.residual_norm(graph.linear(wide, narrow), states, output_norm)
+def encoder_graph(transformer: Any) -> bytes:
+    """All of it, from the `ids` and `mask` of pieces to their states."""
+    _check(transformer.config)
+    graph, embeddings, stack = OnnxGraph(), transformer.embeddings, LayerStack(transformer)
+    table = transformer.get_input_embeddings().weight.half()
+    states = graph.add("Cast", graph.add("Gather", table, "ids"), to=TensorProto.FLOAT)
+    if hasattr(embeddings, "position_embeddings"):
+        # RoBERTa and its relatives number their positions from one past the padding id.
+        positions = embeddings.position_embeddings.weight[getattr(embeddings, "padding_idx", -1) + 1 :]
+        if hasattr(embeddings, "token_type_embeddings"):
+            positions = positions + embeddings.token_type_embeddings.weight[0]
+        states = graph.add("Add", states, graph.add("Gather", positions, _positions(graph)))
+    states = graph.norm(states, getattr(embeddings, "LayerNorm", None) or embeddings.norm)
+    inputs = {"ids": (TensorProto.INT64, _AXES)} | _MASK
+    return graph.serialised(inputs, _layers(graph, stack, states, 0, len(stack.layers)))
 
 
-class _Graph:
-    """Its methods add nodes, and return the names of their outputs."""
-
-    def __init__(self) -> None:
-        self._nodes: list[Any] = []
-        self._constants: list[Any] = []
-        self._names = map(str, count())
-
-    def add(self, operator: str, *inputs: str | Tensor, **attributes: Any) -> str:
-        names = [value if isinstance(value, str) else self._constant(value) for value in inputs]
-        output = next(self._names)
-        self._nodes.append(onnx.helper.make_node(operator, names, [output], **attributes))
-        return output
-
-    def split(self, states: str, parts: int) -> list[str]:
-        outputs = [next(self._names) for _ in range(parts)]
-        self._nodes.append(onnx.helper.make_node("Split", [states], outputs, axis=-1))
-        return outputs
-
-    def linear(self, states: str, *layers: nn.Linear) -> str:
-        """The layers' outputs, side by side. Each column of weights has a scale of its own."""
-        weights = torch.cat([layer.weight for layer in layers])
-        scales = weights.abs().amax(dim=1).clamp(min=1e-12) / _LARGEST_WEIGHT
-        rounded = (weights / scales[:, None]).round_().to(torch.int8).T
-        biases = torch.cat([layer.bias for layer in layers])
-        return self.add("DynamicQuantizeMatMul", states, rounded, scales, "", biases, domain=_FUSED)
-
-    def residual_norm(self, update: str, states: str, norm: nn.LayerNorm) -> str:
-        return self.add(
-            "SkipLayerNormalization", update, states, norm.weight, norm.bias, domain=_FUSED, epsilon=norm.eps
+def _check(config: Any) -> None:
+    activations = [getattr(config, key, None) for key in ("hidden_act", "activation", "hidden_activation")]
+    if config.model_type not in FAMILIES or "gelu" not in activations:
+        raise ConfigError(
+            f"--quantize works for {', '.join(FAMILIES)} models that use gelu, but this one is of type "
+            f"{config.model_type}; predict without it"
         )
 
-    def serialised(self, output: str) -> bytes:
-        value, types = onnx.helper.make_tensor_value_info, onnx.TensorProto
-        inputs = [value("states", types.FLOAT, [None] * 3), value("mask", types.INT32, [None] * 2)]
-        outputs = [value(output, types.FLOAT, [None] * 3)]
-        graph = onnx.helper.make_graph(self._nodes, "layers", inputs, outputs, self._constants)
-        operators = [onnx.helper.make_opsetid("", 17), onnx.helper.make_opsetid(_FUSED, 1)]
-        return onnx.helper.make_model(graph, opset_imports=operators, ir_version=8).SerializeToString()
 
-    def _constant(self, value: Tensor) -> str:
-        name = next(self._names)
-        self._constants.append(onnx.numpy_helper.from_array(value.detach().contiguous().numpy(), name))
-        return name
+def _layers(graph: OnnxGraph, stack: LayerStack, states: str, start: int, stop: int) -> str:
+    config, layers = stack.transformer.config, stack.layers[start:stop]
+    if config.model_type == "modernbert":
+        states = _modern_layers(graph, stack.transformer, states, layers)
+        return graph.norm(states, stack.transformer.final_norm) if stop == len(stack.layers) else states
+    for layer in layers:
+        parts = map(layer.get_submodule, FAMILIES[config.model_type].int8_parts)
+        states = _bert_layer(graph, states, config.num_attention_heads, *parts)
+    return states
+
+
+def _bert_layer(graph: OnnxGraph, states: str, heads: int, *parts: Any) -> str:
+    query, key, value, mixer, attention_norm, widen, narrow, output_norm = parts
+    inputs, projections = graph.rounded(states), (query, key, value)
+    projected = [graph.product(inputs, layer.weight) for layer in projections]
+    biases = torch.cat([layer.bias for layer in projections])
+    attended = graph.add("MultiHeadAttention", *projected, biases, "mask", domain=FUSED, num_heads=heads)
+    states = graph.norm(graph.add("Add", graph.linear(attended, mixer), states), attention_norm)
+    wide = graph.add("BiasGelu", graph.product(graph.rounded(states), widen.weight), widen.bias, domain=FUSED)
+    return graph.norm(graph.add("Add", graph.linear(wide, narrow, after_gelu=True), states), output_norm)
+
+
+def _modern_layers(graph: OnnxGraph, transformer: Any, states: str, layers: Any) -> str:
+    config, first = transformer.config, graph.constant(torch.tensor([0]))
+    fused = {"domain": FUSED, "num_heads": config.num_attention_heads}
+
+    @cache
+    def angles(kind: str) -> list[str]:
+        tables = transformer.rotary_emb(
+            torch.zeros(1), torch.arange(config.max_position_embeddings)[None], kind
+        )
+        return [graph.constant(table[0].chunk(2, dim=-1)[0]) for table in tables]
+
+    @cache
+    def reach(kind: str) -> str:
+        if kind != "sliding_attention":
+            return ""
+        positions = _positions(graph)
+        gaps = graph.add("Sub", graph.add("Unsqueeze", positions, torch.tensor([0, 1, 3])), positions)
+        is_far = graph.add("Greater", graph.add("Abs", gaps), torch.tensor(config.sliding_window))
+        return graph.add("Where", is_far, torch.tensor(_OUT_OF_REACH), torch.tensor(0.0))
+
+    for layer in layers:
+        *rotated, value = graph.split(graph.linear(graph.norm(states, layer.attn_norm), layer.attn.Wqkv), 3)
+        kind = layer.attention_type
+        query, key = (graph.add("RotaryEmbedding", one, first, *angles(kind), **fused) for one in rotated)
+        attended = graph.add("MultiHeadAttention", query, key, value, "", "mask", reach(kind), **fused)
+        states = graph.add("Add", states, graph.linear(attended, layer.attn.Wo))
+        wide, gate = graph.split(graph.linear(graph.norm(states, layer.mlp_norm), layer.mlp.Wi), 2)
+        gated = graph.add("Mul", graph.add("Gelu", wide, domain=FUSED), gate)
+        states = graph.add("Add", states, graph.linear(gated, layer.mlp.Wo))
+    return states
+
+
+def _positions(graph: OnnxGraph) -> str:
+    length = graph.add("Gather", graph.add("Shape", "mask"), torch.tensor(1))
+    return graph.add("Range", torch.tensor(0), length, torch.tensor(1))

@@ -6,6 +6,7 @@ import torch
 from torch import Tensor
 from transformers.masking_utils import create_bidirectional_mask, create_bidirectional_sliding_window_mask
 
+from synie.errors import ConfigError
 from synie.modules.families import FAMILIES
 
 LAYER_LISTS = {name: family.layers for name, family in FAMILIES.items()}
@@ -36,3 +37,18 @@ class LayerStack:
                 position_embeddings=self.transformer.rotary_emb(states, positions, layer.attention_type),
             )
         return self.transformer.final_norm(states) if start < stop == len(self.layers) else states
+
+
+def keep_layers(transformer: Any, stored_config: Any, count: int) -> None:
+    """Drop the layers above these. `stored_config` is the one that an archive will hold."""
+    if stored_config.model_type not in FAMILIES or count > stored_config.num_hidden_layers:
+        raise ConfigError(
+            f"model.embedder.layers: cannot keep {count} of this {stored_config.model_type} model's "
+            f"{stored_config.num_hidden_layers} layers; give no more than it has, and a model of type "
+            f"{', '.join(FAMILIES)}"
+        )
+    del LayerStack(transformer).layers[count:]
+    for config in (transformer.config, stored_config):
+        config.num_hidden_layers = count
+        if getattr(config, "layer_types", None):
+            config.layer_types = config.layer_types[:count]

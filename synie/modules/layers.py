@@ -52,6 +52,8 @@ def sum_by_word(states: Tensor, owners: Tensor, words: int) -> Tensor:
 
     owners: (batch, pieces), each piece's word, or -1 for none
     """
+    if torch.onnx.is_in_onnx_export():  # ONNX Runtime would scatter the numbers one by one.
+        return (owners[:, None] == torch.arange(words, device=owners.device)[:, None]).float() @ states
     batch, _, width = states.shape
     slots = owners + 1 + (words + 1) * torch.arange(batch, device=states.device)[:, None]
     sums = states.new_zeros(batch * (words + 1), width).index_add(0, slots.flatten(), states.flatten(0, 1))

@@ -12,9 +12,9 @@ import transformers
 from transformers.models.auto.modeling_auto import MODEL_FOR_MASKED_LM_MAPPING_NAMES
 
 from synie.data.hub import hub_failure
+from synie.encoding.tokenizer import PieceTokenizer
 from synie.errors import ConfigError, first_line
 from synie.modules.layers import use_fast_dropout
-from synie.readers.tokenizer import PieceTokenizer
 
 _NAMES_CODE = re.compile("^_|implementation|auto_map|kernel_config|quantization")
 

@@ -46,7 +46,11 @@ class RoleScorer(nn.Module):
         """
         words = self.word(words)
         if arcs is not None and deprels is not None:
-            words = words + _TREE_GAIN * self.deprel(deprels) + 2 * self.child_deprels(arcs.mT @ deprels)
+            words = (
+                words
+                + _TREE_GAIN * self.deprel(deprels)
+                + 2 * self.child_deprels(arcs.transpose(1, 2) @ deprels)
+            )
         as_word, as_predicate = words.chunk(2, dim=-1)
         offsets = torch.arange(mask.shape[1], device=mask.device) - predicates[:, None]
         states = as_word.index_select(0, rows) + as_predicate[rows, predicates][:, None]
@@ -57,8 +61,7 @@ class RoleScorer(nn.Module):
             states = states + self.pair(_TREE_GAIN * pair_features(arcs, ancestors, rows, predicates))
             # Each word gathers from its ancestors, which tells it whose subtree it is in.
             sent = functional.gelu(states)
-            states = states + (ancestors.index_select(0, rows) * self.gate(sent).sigmoid().mT) @ self.value(
-                sent
-            )
+            gates = self.gate(sent).sigmoid().transpose(1, 2)
+            states = states + (ancestors.index_select(0, rows) * gates) @ self.value(sent)
         states = self.norm(functional.gelu(states))
         return self.emissions(states + self.lstm(states, real)).float()

@@ -13,7 +13,7 @@ PAIR_FEATURES = 13
 
 def without_traces(probabilities: Tensor) -> Tensor:
     """Products of tiny probabilities are denormal numbers, which a CPU handles very slowly."""
-    return functional.threshold(probabilities, 1e-6, 0.0)
+    return functional.hardshrink(probabilities, 1e-6)
 
 
 def soft_ancestors(arcs: Tensor) -> Tensor:
@@ -22,11 +22,13 @@ def soft_ancestors(arcs: Tensor) -> Tensor:
     This is I + P + P² + … + P¹⁵, by three squarings. Dividing each row by its own diagonal entry takes out
     the paths that go round a cycle.
     """
-    power, total = arcs, torch.eye(arcs.shape[1], device=arcs.device) + arcs
+    words = torch.arange(arcs.shape[1], device=arcs.device)
+    identity = (words[:, None] == words).float()
+    power, total = arcs, identity + arcs
     for _ in range(3):
         power = without_traces(power @ power)
         total = total + total @ power
-    return without_traces(total / total.diagonal(dim1=1, dim2=2)[:, None])
+    return without_traces(total / (total * identity).sum(dim=1, keepdim=True))
 
 
 def pair_features(arcs: Tensor, ancestors: Tensor, rows: Tensor, predicates: Tensor) -> Tensor:

@@ -18,9 +18,9 @@ class BiLstm(nn.Module):
         self.back = nn.LSTM(input_width, output_width - output_width // 2, batch_first=True)
 
     def forward(self, states: Tensor, mask: Tensor) -> Tensor:
-        rows, words = (torch.arange(size, device=mask.device) for size in mask.shape)
+        rows, words = (torch.arange(mask.shape[axis], device=mask.device) for axis in (0, 1))
         mirrored = torch.where(mask, mask.sum(dim=1, keepdim=True) - 1 - words, words)
-        order = (mirrored + len(words) * rows[:, None]).flatten()
+        order = (mirrored + mask.shape[1] * rows[:, None]).flatten()
 
         def reverse(values: Tensor) -> Tensor:
             return values.flatten(0, 1).index_select(0, order).view(values.shape)

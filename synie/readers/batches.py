@@ -8,7 +8,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from synie.readers.pieces import Pieces
+from synie.encoding.arrays import padded, real_positions
+from synie.encoding.pieces import Pieces
 
 
 @dataclass
@@ -89,11 +90,13 @@ class PieceBatch(Tensors):
 
 def pad(rows: Sequence[np.ndarray], value: int = 0, length: int = 1) -> Tensor:
     """(batch, longest, ...) whole numbers, at least `length` positions long."""
-    padded = np.full((len(rows), max(length, *map(len, rows)), *rows[0].shape[1:]), value, dtype=np.int64)
-    for index, row in enumerate(rows):
-        padded[index, : len(row)] = row
-    return torch.from_numpy(padded)
+    return torch.from_numpy(padded(rows, value, length))
 
 
 def length_mask(lengths: Sequence[int]) -> Tensor:
-    return torch.arange(max(1, *lengths)) < torch.tensor(lengths)[:, None]
+    return torch.from_numpy(real_positions(lengths))
+
+
+def as_array(tensor: Tensor) -> np.ndarray:
+    """On the CPU, and in fp32 if it has fractions."""
+    return (tensor.float() if tensor.is_floating_point() else tensor).detach().cpu().numpy()

@@ -6,41 +6,29 @@ from dataclasses import dataclass
 from typing import Any
 
 from synie.config import Part
-from synie.data.layers import FRAMES, Layer
 from synie.data.raw_text import with_words
-from synie.data.segments import join_records
 from synie.data.sentence import Sentence
+from synie.encoding.layered import LayeredInstance, LayeredTask
+from synie.encoding.pieces import Pieces
+from synie.encoding.vocabulary import Names
 from synie.errors import DataError
 from synie.graphs import GraphBuilder
 from synie.graphs.parsed import require_tree
-from synie.readers.pieces import Pieces
-from synie.readers.reader import DatasetReader, ReaderContext, Run
-from synie.readers.vocabulary import Names
+from synie.readers.reader import DatasetReader, ReaderContext
 from synie.readers.words import WordBatch, WordReader
 
 logger = logging.getLogger(__name__)
-
-
-@dataclass(slots=True)
-class LayeredInstance:
-    """`targets` has those of each head that the record trains, under the head's type."""
-
-    record: Sentence
-    pieces: Pieces
-    targets: dict[str, Any]
-
-    def __len__(self) -> int:
-        return len(self.pieces.ids)
 
 
 @dataclass
 class LayeredBatch(WordBatch):
     records: list[Sentence]
     targets: list[dict[str, Any]]
+    skipped: frozenset[str] = frozenset()
 
 
 @DatasetReader.register("layers")
-class LayeredReader(WordReader):
+class LayeredReader(LayeredTask, WordReader):
     """For `multi_head`: fills in the layer of each head. A record trains the heads whose layers it has.
 
     main: the type of the head whose dev score chooses the checkpoint. The default is the first
@@ -55,7 +43,7 @@ class LayeredReader(WordReader):
         main: str | None = None,
         optional: list[str] | None = None,
     ) -> None:
-        super().__init__(context, graph)
+        WordReader.__init__(self, context, graph)
         self.main, self.optional = main or next(iter(context.heads)), optional or []
         self.layer = context.heads[self.main].layer.name
         known = self.vocabulary.heads
@@ -66,28 +54,8 @@ class LayeredReader(WordReader):
         }
 
     @property
-    def layers(self) -> list[Layer]:
-        heads = (self.heads[name] for name in dict.fromkeys([self.main, *self.heads]))
-        return [head.layer for head in heads if head.writes]
-
-    @property
     def reads_trees(self) -> bool:
         return super().reads_trees or any(head.reads_trees for head in self.heads.values())
-
-    @property
-    def detect_predicates(self) -> bool:  # type: ignore[override]
-        return FRAMES in self.layers
-
-    @property
-    def main_labels(self) -> Names:
-        return self.vocabulary.heads[self.main]
-
-    def labels_of(self, layer: Layer) -> list[Any]:
-        own = (name for name, head in self.heads.items() if head.layer is layer)
-        return [label for name in own for label in self.vocabulary.heads[name].names]
-
-    def is_labelled(self, sentence: Sentence) -> bool:
-        return any(head.layer.is_in(sentence) for head in self.heads.values())
 
     def end_training_data(self) -> None:
         for name in [name for name in self.heads if name not in self.vocabulary.heads]:
@@ -100,7 +68,7 @@ class LayeredReader(WordReader):
             del self.heads[name]
 
     def encode(self, sentence: Sentence) -> tuple[Sentence, Pieces]:
-        sentence, pieces = super().encode(sentence)
+        sentence, pieces = WordReader.encode(self, sentence)
         if self.reads_trees:
             require_tree(sentence)
         return sentence, pieces
@@ -114,11 +82,7 @@ class LayeredReader(WordReader):
         targets = {name: own for name, own in targets.items() if own is not None}
         return [LayeredInstance(*self.encode(record), targets)] if targets else []
 
-    def label(self, encoded: Sequence[tuple[Sentence, Pieces]], run: Run) -> list[Sentence]:
-        found = iter(run([LayeredInstance(record, pieces, {}) for record, pieces in encoded if record.words]))
-        names = [layer.name for layer in self.layers]
-        return [next(found) if record.words else join_records(record, [], *names) for record, _ in encoded]
-
     def collate(self, instances: Sequence[LayeredInstance]) -> LayeredBatch:
         parts = WordBatch.parts([row.pieces for row in instances])
-        return LayeredBatch(*parts, [row.record for row in instances], [row.targets for row in instances])
+        records, targets = [row.record for row in instances], [row.targets for row in instances]
+        return LayeredBatch(*parts, records, targets, self.skipped)

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from synie.config import Part
 from synie.data.sentence import Sentence
+from synie.encoding.pieces import Pieces
 from synie.graphs import GraphBuilder
-from synie.readers.pieces import Pieces
 from synie.readers.reader import DatasetReader, ReaderContext, Run
 from synie.readers.tagging import TaggingInstance, TaggingReader
 

@@ -1,18 +1,19 @@
 """Dependency parsing: one instance per sentence."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from torch import Tensor
 
 from synie.config import Part
 from synie.data.sentence import Sentence
+from synie.decoding.trees import with_tree
+from synie.encoding.pieces import Pieces
+from synie.encoding.vocabulary import Names
 from synie.graphs import GraphBuilder
 from synie.readers.batches import pad
-from synie.readers.pieces import Pieces
 from synie.readers.reader import DatasetReader, ReaderContext, Run
-from synie.readers.vocabulary import Names
 from synie.readers.words import WordBatch, WordReader
 
 NO_DEPREL = -1
@@ -52,7 +53,7 @@ class ParsingReader(WordReader):
     def label(self, encoded: Sequence[tuple[Sentence, Pieces]], run: Run) -> list[Sentence]:
         trees = iter(run([ParsingInstance(pieces) for sentence, pieces in encoded if sentence.words]))
         return [
-            with_tree(sentence, next(trees) if sentence.words else ([], []), self.vocabulary.labels)
+            with_tree(sentence, next(trees) if sentence.words else ([], []), self.vocabulary.labels.names)
             for sentence, _ in encoded
         ]
 
@@ -69,8 +70,3 @@ def number_arcs(sentence: Sentence, labels: Names) -> np.ndarray | None:
         return None
     deprels = [labels.add(deprel) for deprel in sentence.deprels or ()]
     return np.array([sentence.heads, deprels or [NO_DEPREL] * len(sentence.heads)], dtype=np.int32).T
-
-
-def with_tree(sentence: Sentence, tree: tuple[list[int], list[int]], labels: Names) -> Sentence:
-    heads, deprels = tree
-    return replace(sentence, heads=heads, deprels=[labels.names[n] for n in deprels] if labels else None)

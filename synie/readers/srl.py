@@ -8,15 +8,15 @@ from itertools import compress
 import numpy as np
 
 from synie.config import Part
-from synie.data.bio import frame_from_spans, predicate_parts
-from synie.data.layers.layer import shifted
-from synie.data.sentence import Frame, Sentence, Span
+from synie.data.bio import predicate_parts
+from synie.data.sentence import Frame, Sentence
+from synie.decoding.frames import Detection, asked_frames, labelled_frame
+from synie.encoding.pieces import WINDOW_WORDS, Pieces, window_start
+from synie.encoding.vocabulary import Names
 from synie.errors import DataError
 from synie.graphs import GraphBuilder
-from synie.readers.pieces import WINDOW_WORDS, Pieces, window_start
 from synie.readers.reader import DatasetReader, ReaderContext, Run
-from synie.readers.tagging import Detection, TaggingInstance, TaggingReader, number_tags
-from synie.readers.vocabulary import Names
+from synie.readers.tagging import TaggingInstance, TaggingReader, number_tags
 
 
 @DatasetReader.register("srl")
@@ -96,23 +96,6 @@ class SrlReader(TaggingReader):
         is_open = [sentence.frames is None and bool(sentence.words) for sentence, _ in encoded]
         found = iter(run([TaggingInstance(pieces, detects=True) for _, pieces in compress(encoded, is_open)]))
         return [next(found) if asks else Detection([]) for asks in is_open]
-
-
-def asked_frames(record: Sentence, detection: Detection) -> list[Frame]:
-    """The record's frames, whose predicates are certain, or else a frame for each detected predicate."""
-    if record.frames is not None:
-        return [replace(frame, extra=frame.extra | {"predicate_score": 1.0}) for frame in record.frames]
-    frames = [Frame(predicate) for predicate in detection.predicates]
-    for frame, score in zip(frames, detection.scores or (), strict=False):
-        frame.extra["predicate_score"] = score
-    return frames
-
-
-def labelled_frame(given: Frame, spans: list[Span], start: int, score: float) -> Frame:
-    """The given frame with the predicted spans, which count from the word `start`."""
-    frame = frame_from_spans([shifted(span, start) for span in spans] if start else spans, given.predicate)
-    frame.sense, frame.extra = given.sense, given.extra | {"score": score}
-    return frame
 
 
 def role_tags(sentence: Sentence, labels: Names, left_out: Counter[str]) -> Iterator[np.ndarray]:

@@ -1,7 +1,4 @@
-"""What role labelling and entity recognition share: one BIO tag per word.
-
-Tag 0 is O. Label `n` of the vocabulary has tags `2n + 1` for B and `2n + 2` for I.
-"""
+"""What role labelling and entity recognition share: one BIO tag per word."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -11,11 +8,13 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from synie.data.bio import flatten, tags_to_spans
+from synie.data.bio import flatten
 from synie.data.sentence import Span
+from synie.decoding.chain import Tagging, tag_names
+from synie.decoding.frames import Detection as Detection
+from synie.encoding.pieces import Pieces
+from synie.encoding.vocabulary import Names
 from synie.readers.batches import Repeats, pad
-from synie.readers.pieces import Pieces
-from synie.readers.vocabulary import Names
 from synie.readers.words import WordBatch, WordReader
 
 
@@ -45,40 +44,10 @@ class TaggingBatch(WordBatch):
     tags: Tensor | None
 
 
-@dataclass
-class Tagging:
-    """A row's best tags and their probability. `span_scores` has that of each span in them."""
-
-    tags: list[int]
-    score: float
-    span_scores: list[float] | None = None
-
-    def spans(self, names: Sequence[str]) -> list[Span]:
-        spans = tags_to_spans([names[tag] for tag in self.tags])
-        for span, score in zip(spans, self.span_scores or (), strict=False):
-            span.extra["score"] = score
-        return spans
-
-
-@dataclass
-class Detection:
-    """A sentence's predicates. `scores` are their probabilities. `shared`, from plug-ins, is not read."""
-
-    predicates: list[int]
-    shared: Tensor | None = None
-    scores: list[float] | None = None
-
-
-def detections(logits: Tensor, mask: Tensor) -> list[Detection]:
-    """logits: (batch, words), above 0 for a predicate"""
-    rows = zip(((logits > 0) & mask).cpu().numpy(), logits.cpu().double().sigmoid().numpy(), strict=True)
-    return [Detection(found.nonzero()[0].tolist(), scores=scores[found].tolist()) for found, scores in rows]
-
-
 class TaggingReader(WordReader):
     @property
     def tags(self) -> list[str]:
-        return tag_names(self.vocabulary.labels)
+        return tag_names(self.vocabulary.labels.names)
 
     def collate(self, instances: Sequence[TaggingInstance]) -> TaggingBatch:
         rows = [instance.pieces for instance in instances]
@@ -105,10 +74,6 @@ class TaggingReader(WordReader):
     def spans_of(self, taggings: Iterable[Tagging]) -> list[list[Span]]:
         names = self.tags
         return [tagging.spans(names) for tagging in taggings]
-
-
-def tag_names(labels: Names) -> list[str]:
-    return ["O", *(f"{prefix}-{label}" for label in labels.names for prefix in "BI")]
 
 
 def number_tags(

@@ -3,12 +3,10 @@
 import asyncio
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
 from dataclasses import dataclass
 
 from synie.data.sentence import Sentence
 from synie.errors import DataError
-from synie.inference.parsers.trained import TrainedParser
 from synie.inference.predictor import Predictor
 
 Outcome = list[Sentence] | Exception
@@ -75,16 +73,12 @@ class Batcher:
     def _outcomes(self, requests: list[_Request]) -> list[Outcome]:
         groups = [[] if request.answer.cancelled() else request.records for request in requests]
 
-        def stop_if_abandoned(*_: object) -> None:
+        def stop_if_abandoned() -> None:
             if any(group and one.answer.cancelled() for group, one in zip(groups, requests, strict=True)):
                 raise _AbandonedError
 
-        trees = self._predictor.trees
-        parsers = [one.predictor for one in (trees.chosen, trees.bundled) if isinstance(one, TrainedParser)]
         try:
-            with ExitStack() as hooks:
-                for predictor in (self._predictor, *parsers):
-                    hooks.enter_context(predictor.model.embedder.register_forward_pre_hook(stop_if_abandoned))
+            with self._predictor.checking(stop_if_abandoned):
                 records = [record for group in groups for record in group]
                 results = iter(list(self._predictor.attempt(records, batch_size=self._batch_size)))
         except _AbandonedError:

@@ -3,10 +3,10 @@
 import logging
 from collections.abc import Container, Iterable
 
+from synie.encoding.vocabulary import Vocabulary
 from synie.errors import ConfigError
 from synie.inference.predictor import Predictor
 from synie.modules.adapters import plain_name
-from synie.readers.vocabulary import Vocabulary
 
 logger = logging.getLogger(__name__)
 

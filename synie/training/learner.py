@@ -11,6 +11,7 @@ import torch
 from synie import metrics
 from synie.config.checking import checked
 from synie.data.sentence import Sentence
+from synie.encoding.vocabulary import Vocabulary
 from synie.errors import DataError
 from synie.inference.archive import Archive, load_archive
 from synie.inference.base import adapter_rank
@@ -20,7 +21,6 @@ from synie.modules.adapters import has_adapters, round_to_half
 from synie.modules.pretrained import Pretrained
 from synie.readers import DatasetReader
 from synie.readers.reader import TrainingSet
-from synie.readers.vocabulary import Vocabulary
 from synie.training.calibrating import fit_calibration
 from synie.training.checkpoint import History
 from synie.training.fine_tuning import inherited_vocabulary, take_weights

@@ -108,3 +108,4 @@ class Experiment(Recipe):
     data: Part[DataOptions]
     trees: Part[TreeOptions] | None = None
     evaluate_on_test: bool = True
+    quantize: bool = False

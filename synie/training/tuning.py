@@ -30,7 +30,7 @@ def gentle_config(model: str, data: Mapping[str, Any]) -> dict[str, Any]:
     trainer |= {key: before[key] for key in ("max_gradient_norm", "weight_decay") if key in before}
     config: dict[str, Any] = {
         key: stored[key]
-        for key in ("transformer", "dataset_reader", "model", "seed", "calibrate")
+        for key in ("transformer", "dataset_reader", "model", "seed", "calibrate", "quantize")
         if key in stored
     }
     config |= {"init_from": model, "data": {**data, "by_sentence": True}, "trainer": trainer | _SCHEDULE}

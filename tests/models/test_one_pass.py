@@ -9,7 +9,7 @@ import torch
 
 import synie
 from synie.data.records import to_record
-from synie.heads.lexicon import Lexicon
+from synie.decoding.lexicon import Lexicon
 from synie.inference.predictor import Predictor
 from synie.modules.crf import Crf
 from synie.modules.soft_tree import pair_features, soft_ancestors

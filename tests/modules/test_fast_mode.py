@@ -116,7 +116,7 @@ def test_fewer_bits_move_the_scores_only_slightly(cli, trained, few_records, con
 def test_what_cannot_be_quantized_says_why(trained):
     with pytest.raises(ConfigError, match="plain `transformer` embedder"):
         synie.load(trained("srl_joint_gold"), quantize=True)
-    with pytest.raises(ConfigError, match="of type modernbert"):
-        synie.load(trained("srl_fast", family="modernbert"), quantize=True)
+    with pytest.raises(ConfigError, match="of type deberta-v2"):
+        synie.load(trained("ner_baseline", family="deberta-v2"), quantize=True)
     with pytest.raises(ConfigError, match="only on a CPU"):
         synie.load(trained("srl_fast"), quantize=True, device="cuda")

@@ -5,8 +5,8 @@ import pytest
 from allennlp_light.nn.chu_liu_edmonds import decode_mst
 
 from synie.data.heads import check_heads
+from synie.decoding.spanning_tree import best_heads
 from synie.errors import DataError
-from synie.modules.spanning_tree import best_heads
 
 
 def is_tree(heads):

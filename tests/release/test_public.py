@@ -14,7 +14,7 @@ ROOT = FOLDER.parent.parent
 PUBLIC = re.findall(r"^::: (.*)", (ROOT / "docs/python.md").read_text(encoding="utf-8"), re.MULTILINE)
 ADDED = {
     "synie.train",
-    *(f"synie.inference.predictor.Predictor.{name}" for name in ("pipe", "table", "evaluate")),
+    *(f"synie.inference.predictor.Predictor.{name}" for name in ("pipe", "table", "evaluate", "label_batch")),
     "synie.data.formats.Hints",
     *(f"synie.heads.Head{name}" for name in ("", ".targets", ".loss", ".label")),
     "synie.heads.spans.SpanHead",

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from synie.data.corpora import conll2005, ewt, glue, ontonotes, semeval, tacred, upstream
+from synie.data.corpora import conll2005, ewt, glue, ontonotes, redwoods, semeval, tacred, upstream
 from synie.data.corpora.search import spelling
 from synie.data.corpora.split import Split
 from synie.errors import ConfigError, suggest
@@ -49,6 +49,12 @@ CORPORA: dict[str, Corpus] = {
         "TRAIN_FILE.TXT and TEST_FILE_FULL.TXT",
         semeval.find,
         upstream.download_semeval,
+    ),
+    "redwoods": Corpus(
+        "Redwoods: gold English Resource Grammar analyses, converted to DM graphs (open)",
+        "the profiles in the English Resource Grammar's tsdb/gold, such as ws201",
+        redwoods.find,
+        redwoods.download,
     ),
     "conll2005": Corpus(
         "CoNLL-2005 frames, with the WSJ and Brown test sets (licensed)",

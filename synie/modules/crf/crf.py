@@ -7,10 +7,13 @@ from typing import Any, Literal
 import torch
 from torch import Tensor, nn
 
+from synie.decoding.chain import forbidden_tags
+from synie.decoding.posterior import Posterior
+from synie.decoding.unique import remove_repeats
 from synie.errors import ConfigError
-from synie.modules.crf.partition import log_backward, log_forward, log_partition
-from synie.modules.crf.unique import without_repeats
+from synie.modules.crf.partition import log_partition
 from synie.modules.crf.viterbi import pruned_viterbi, scan_bytes, scan_viterbi, sequential_viterbi
+from synie.readers.batches import as_array
 
 Viterbi = Literal["auto", "sequential", "torch_struct"]
 
@@ -44,10 +47,9 @@ class Crf(nn.Module):
         self.viterbi = viterbi
         self.budget = int(memory_mb * 2**20)
         self.transitions = nn.Parameter(nn.init.xavier_uniform_(torch.empty(len(tags), len(tags))))
-        inside = torch.tensor([constrained and tag.startswith("I-") for tag in tags])
-        same_label = torch.tensor([[before[2:] == tag[2:] for tag in tags] for before in tags])
-        self.register_buffer("forbidden", inside & ~same_label, persistent=False)
-        self.register_buffer("forbidden_first", inside, persistent=False)
+        forbidden_first, forbidden = map(torch.from_numpy, forbidden_tags(tags, constrained))
+        self.register_buffer("forbidden", forbidden, persistent=False)
+        self.register_buffer("forbidden_first", forbidden_first, persistent=False)
 
     @_in_fp32
     def log_likelihood(self, emissions: Tensor, tags: Tensor, mask: Tensor) -> Tensor:
@@ -63,11 +65,9 @@ class Crf(nn.Module):
         transitions = self.transitions.detach().masked_fill(self.forbidden, -torch.inf)
         tags = self._viterbi(emissions, transitions, mask)
         if once:
-            counts = ((tags[..., None] == tags.new_tensor(once)) & mask[..., None]).sum(dim=1)
-            for row in (counts > 1).any(dim=1).nonzero()[:, 0].tolist():
-                path, scores = (value[row, mask[row]].cpu().numpy() for value in (tags, emissions))
-                steps = transitions.cpu().numpy()
-                tags[row, : len(path)] = tags.new_tensor(without_repeats(path, scores, steps, once))
+            paths, *rest = (value.cpu().numpy() for value in (tags, emissions, transitions, mask))
+            remove_repeats(paths, *rest, once)
+            tags = torch.from_numpy(paths).to(tags.device)
         return tags
 
     def _viterbi(self, emissions: Tensor, transitions: Tensor, mask: Tensor) -> Tensor:
@@ -85,20 +85,8 @@ class Crf(nn.Module):
 
         spans: (spans, 4), each a row, a start, an end, and the tag that would extend it
         """
-        # This needs float64, which some devices lack.
-        emissions, transitions = emissions.cpu().double(), self.transitions.cpu().double()
-        tags, mask, (rows, starts, ends, extending) = tags.cpu(), mask.cpu(), spans.cpu().T
-        last = ends - 1
-        forward = log_forward(emissions, transitions, mask)
-        backward = log_backward(emissions, transitions, mask)
-        totals = self._word_scores(emissions, tags).masked_fill(~mask, 0).cumsum(dim=1)
-        up_to_end = forward[rows, starts, tags[rows, starts]] + totals[rows, last] - totals[rows, starts]
-
-        following = ends.clamp(max=mask.shape[1] - 1)
-        onward = transitions[tags[rows, last]] + emissions[rows, following] + backward[rows, following]
-        onward = onward.scatter(1, extending[:, None], -torch.inf).logsumexp(dim=1)
-        onward = onward.masked_fill(ends == mask.sum(dim=1)[rows], 0)
-        return (up_to_end + onward - forward[rows, -1].logsumexp(dim=1)).exp().clamp(max=1)
+        scores, steps, paths, real, asked = map(as_array, (emissions, self.transitions, tags, mask, spans))
+        return torch.from_numpy(Posterior(scores, steps, real, paths).of_spans(asked))
 
     def _word_scores(self, emissions: Tensor, tags: Tensor) -> Tensor:
         """(batch, words): each word's emission, and the transition into it."""

@@ -1,9 +1,10 @@
 """Ways to find each row's best tags, as (batch, words). Forbidden emissions and transitions are -inf."""
 
-import numpy as np
 import torch
 import torch_struct
 from torch import Tensor
+
+from synie.decoding.viterbi import best_paths
 
 
 def sequential_viterbi(emissions: Tensor, transitions: Tensor, mask: Tensor) -> Tensor:
@@ -23,35 +24,8 @@ def sequential_viterbi(emissions: Tensor, transitions: Tensor, mask: Tensor) -> 
 
 
 def pruned_viterbi(emissions: Tensor, transitions: Tensor, mask: Tensor) -> Tensor:
-    """The same on a CPU, without the products that cannot win.
-
-    A tag that any other may precede is open. A path whose best step into an open tag loses to another path's
-    worst step cannot be the best way into any of them. The other tags have few predecessors.
-    """
-    scores, steps, real = emissions.numpy(), transitions.numpy(), mask.numpy()
-    is_allowed = steps > -np.inf
-    is_open = is_allowed.all(axis=0)
-    open_tags, other_tags = np.flatnonzero(is_open), np.flatnonzero(~is_open)
-    into_open = np.ascontiguousarray(steps[:, open_tags])
-    highest, lowest = into_open.max(axis=1), into_open.min(axis=1)
-    most = is_allowed[:, other_tags].sum(axis=0).max(initial=1)
-    predecessors = np.argsort(~is_allowed[:, other_tags], axis=0, kind="stable")[:most]
-    into_other, batch = steps[predecessors, other_tags], np.arange(len(scores))
-
-    best = [scores[:, 0]]
-    for word in range(1, scores.shape[1]):
-        last, step = best[-1], np.empty_like(best[-1])
-        rows, near = np.nonzero(~(last + highest < (last + lowest).max(axis=1, keepdims=True)))
-        paths = last[rows, near, None] + into_open[near]
-        step[:, open_tags] = np.maximum.reduceat(paths, rows.searchsorted(batch))
-        step[:, other_tags] = (last[:, predecessors] + into_other).max(axis=1)
-        best.append(np.where(real[:, word, None], step + scores[:, word], last))
-    into = np.ascontiguousarray(steps.T)
-    tags = [best[-1].argmax(axis=1)]
-    for word in range(scores.shape[1] - 1, 0, -1):
-        previous = (best[word - 1] + into[tags[-1]]).argmax(axis=1)
-        tags.append(np.where(real[:, word], previous, tags[-1]))
-    return torch.from_numpy(np.stack(tags[::-1], axis=1))
+    """The same on a CPU, and much faster."""
+    return torch.from_numpy(best_paths(emissions.numpy(), transitions.numpy(), mask.numpy()))
 
 
 def scan_bytes(words: int, tags: int) -> int:

@@ -5,6 +5,10 @@ from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Sequence
 from itertools import takewhile
 
+import numpy as np
+
+from synie.encoding.arrays import padded, real_positions
+
 # An ending that changes in this many words is taken as regular, so that `fold` is not read like `told`.
 _REGULAR = 4
 # A guessed lemma must match this, so that `fled` does not become `fl` or `fle`.
@@ -65,6 +69,14 @@ class Lexicon:
         ]
         plain = lemma_of(senses[0], word).partition("_")[0]
         return fitting or list(self._senses.get(plain) or [plain + self._first_sense])
+
+    def numbered(self, choices: Sequence[Sequence[str]]) -> tuple[np.ndarray, np.ndarray]:
+        """The numbers of each predicate's possible senses, padded, and their mask.
+
+        A sense that training did not show is always its word's only choice, so any number will do.
+        """
+        numbers = padded([np.array([self.numbers.get(sense, 0) for sense in own]) for own in choices])
+        return numbers, real_positions([len(own) for own in choices])
 
     def _guess(self, word: str) -> str:
         """A known lemma that a regular change gives, or else the change in words that end most like it."""

@@ -5,6 +5,15 @@ from collections.abc import Sequence
 import numpy as np
 
 
+def remove_repeats(
+    paths: np.ndarray, scores: np.ndarray, steps: np.ndarray, mask: np.ndarray, once: Sequence[int]
+) -> None:
+    """Replace each of a batch's best `paths` in which one of `once` repeats."""
+    counts = ((paths[..., None] == np.array(once)) & mask[..., None]).sum(axis=1)
+    for row in np.flatnonzero((counts > 1).any(axis=1)):
+        paths[row, mask[row]] = without_repeats(paths[row, mask[row]], scores[row, mask[row]], steps, once)
+
+
 def without_repeats(
     path: np.ndarray, scores: np.ndarray, steps: np.ndarray, once: Sequence[int]
 ) -> np.ndarray:

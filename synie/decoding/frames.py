@@ -1,0 +1,111 @@
+"""Predicates, and the roles of each."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from synie.data.bio import frame_from_spans
+from synie.data.layers import FRAMES
+from synie.data.layers.layer import shifted
+from synie.data.sentence import Frame, Sentence, Span
+from synie.decoding.chain import best_tags, forbidden_tags, scored_taggings, tag_names
+from synie.decoding.decoder import Decoder, Scores
+from synie.encoding.pieces import WINDOW_WORDS, window_start
+
+_CORE_ROLE = re.compile(r"B-A(RG)?\d")
+
+
+@dataclass
+class Detection:
+    """A sentence's predicates. `scores` are their probabilities. `shared`, from plug-ins, is not read."""
+
+    predicates: list[int]
+    shared: Any = None
+    scores: list[float] | None = None
+
+
+@dataclass
+class RoleDecoder(Decoder):
+    """Reads the logits `predicates` and the CRF's `transitions`, and asks for each predicate's emissions.
+
+    To ask, it hands back `words`, and `arcs` and `deprels` if the head reads a tree.
+    """
+
+    unique_core_roles: bool
+
+    layer = FRAMES
+
+    def __post_init__(self) -> None:
+        self.tags = tag_names(self.labels)
+        self.once = [
+            n for n, tag in enumerate(self.tags) if self.unique_core_roles and _CORE_ROLE.fullmatch(tag)
+        ]
+        self._forbidden = forbidden_tags(self.tags)
+
+    def label(self, scores: Scores, records: Sequence[Sentence]) -> list[Sentence]:
+        given = [*map(asked_frames, records, detections(scores["predicates"], scores.mask))]
+        asked = [(row, frame) for row, frames in enumerate(given) for frame in frames]
+        labelled = iter(self._frames(scores, asked) if asked else ())
+        return [
+            replace(one, frames=[next(labelled) for _ in own])
+            for one, own in zip(records, given, strict=True)
+        ]
+
+    def _frames(self, scores: Scores, asked: list[tuple[int, Frame]]) -> list[Frame]:
+        tree = [scores[name] for name in ("arcs", "deprels") if name in scores.arrays]
+        places = [(row, frame.predicate) for row, frame in asked]
+        (words, mask, rows, *rest), starts = role_inputs(places, scores["words"], scores.mask, tree)
+        chain = scores.ask(words, mask, rows, *rest), scores["transitions"], mask[rows]
+        taggings = scored_taggings(best_tags(*chain, self._forbidden, self.once), self.tags, *chain)
+        return [
+            labelled_frame(given, tagging.spans(self.tags), start, tagging.score)
+            for (_, given), tagging, start in zip(asked, taggings, starts, strict=True)
+        ]
+
+
+def role_inputs(
+    places: Sequence[tuple[int, int]], words: Any, mask: Any, tree: list[Any]
+) -> tuple[list[Any], list[int]]:
+    """The arguments of `RoleHead.forward` for each row and predicate, and the word where its emissions start.
+
+    That is 0, except in a very long sentence, of which each predicate sees only a window. This works on
+    arrays and on tensors.
+    """
+    rows, predicates = np.array(places, dtype=np.int64).T.copy()
+    starts = [0] * len(places)
+    if mask.shape[1] > WINDOW_WORDS:
+        lengths = mask.sum(1).tolist()
+        starts = [window_start(word, lengths[row]) for row, word in places]
+        predicates = predicates - starts
+        windows, inverse = np.unique(np.stack([rows, starts], 1), axis=0, return_inverse=True)
+        own, at, rows = windows[:, :1], windows[:, 1:] + np.arange(WINDOW_WORDS), inverse.ravel()
+        words, mask = words[own, at], mask[own, at]
+        tree = tree and [tree[0][own[..., None], at[..., None], at[:, None]], tree[1][own, at]]
+    return [words, mask, rows, predicates, *tree], starts
+
+
+def detections(logits: np.ndarray, mask: np.ndarray) -> list[Detection]:
+    """logits: (batch, words), above 0 for a predicate"""
+    probabilities = (1 + np.tanh(logits.astype(np.float64) / 2)) / 2
+    rows = zip((logits > 0) & mask, probabilities, strict=True)
+    return [Detection(found.nonzero()[0].tolist(), scores=scores[found].tolist()) for found, scores in rows]
+
+
+def asked_frames(record: Sentence, detection: Detection) -> list[Frame]:
+    """The record's frames, whose predicates are certain, or else a frame for each detected predicate."""
+    if record.frames is not None:
+        return [replace(frame, extra=frame.extra | {"predicate_score": 1.0}) for frame in record.frames]
+    frames = [Frame(predicate) for predicate in detection.predicates]
+    for frame, score in zip(frames, detection.scores or (), strict=False):
+        frame.extra["predicate_score"] = score
+    return frames
+
+
+def labelled_frame(given: Frame, spans: list[Span], start: int, score: float) -> Frame:
+    """The given frame with the predicted spans, which count from the word `start`."""
+    frame = frame_from_spans([shifted(span, start) for span in spans] if start else spans, given.predicate)
+    frame.sense, frame.extra = given.sense, given.extra | {"score": score}
+    return frame

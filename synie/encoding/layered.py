@@ -1,0 +1,97 @@
+"""Prediction with several heads: one instance per sentence."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from synie.data.layers import FRAMES, LEMMAS, POS, SENSES, Layer
+from synie.data.raw_text import with_words
+from synie.data.segments import join_records
+from synie.data.sentence import Sentence
+from synie.encoding.pieces import Pieces
+from synie.encoding.task import Run, Task
+from synie.encoding.vocabulary import Names
+
+
+@dataclass(slots=True)
+class LayeredInstance:
+    """`targets` has those of each head that the record trains, under the head's type."""
+
+    record: Sentence
+    pieces: Pieces
+    targets: dict[str, Any]
+
+    def __len__(self) -> int:
+        return len(self.pieces.ids)
+
+
+class LayeredTask(Task):
+    """heads: for each head's type, something with its `layer` and whether it `writes` that layer
+    main: the type of the head whose layer comes first
+    skipped: the types of the heads whose scores need no decoding
+    """
+
+    heads: dict[str, Any]
+    main: str
+    skipped: frozenset[str] = frozenset()
+    _hidden: frozenset[str] = frozenset()
+
+    @property
+    def layers(self) -> list[Layer]:
+        heads = (
+            self.heads[name] for name in dict.fromkeys([self.main, *self.heads]) if name not in self._hidden
+        )
+        return [head.layer for head in heads if head.writes]
+
+    @property
+    def detect_predicates(self) -> bool:  # type: ignore[override]
+        return FRAMES in self.layers
+
+    @property
+    def main_labels(self) -> Names:
+        return self.vocabulary.heads[self.main]
+
+    def labels_of(self, layer: Layer) -> list[Any]:
+        own = (name for name, head in self.heads.items() if head.layer is layer)
+        return [label for name in own for label in self.vocabulary.heads[name].names]
+
+    def is_labelled(self, sentence: Sentence) -> bool:
+        return any(
+            head.layer.is_in(sentence) for name, head in self.heads.items() if name not in self._hidden
+        )
+
+    def gold_labels(self, sentence: Sentence) -> Iterable[Any]:
+        return self.layers[0].labels(sentence)
+
+    def keep_only(self, names: Iterable[str]) -> None:
+        """A head's type stands for its layer. Senses lie in frames, so either brings the other."""
+        layers = {kind: head.layer.name for kind, head in self.heads.items() if head.writes}
+        shown = {layers.get(name, name) for name in names}
+        super().keep_only(shown)
+        if shown & {FRAMES.name, SENSES.name}:
+            shown |= {FRAMES.name, SENSES.name}
+        # A verb's lemma is corrected from its tag and its sense.
+        needed = shown | ({POS.name, FRAMES.name, SENSES.name} if LEMMAS.name in shown else set())
+        self._hidden = frozenset(kind for kind, name in layers.items() if name not in shown)
+        self.skipped = frozenset(kind for kind, name in layers.items() if name not in needed)
+        self.main = next(kind for kind in (self.main, *layers) if kind not in self._hidden)
+        self.layer = layers[self.main]
+
+    def encode(self, sentence: Sentence) -> tuple[Sentence, Pieces]:
+        sentence = with_words(sentence)
+        return sentence, Pieces.of_words(self.tokenizer.words(sentence.words), self.tokenizer)
+
+    def label(self, encoded: Sequence[tuple[Sentence, Pieces]], run: Run) -> list[Sentence]:
+        found = iter(run([LayeredInstance(record, pieces, {}) for record, pieces in encoded if record.words]))
+        names = [layer.name for layer in self.layers]
+        helping = {self.heads[kind].layer for kind in self._hidden - self.skipped} - {SENSES}
+
+        def labelled(given: Sentence) -> Sentence:
+            record = next(found)
+            for layer in helping:
+                record = layer.put(record, layer.get(given))
+            return record
+
+        return [
+            labelled(record) if record.words else join_records(record, [], *names) for record, _ in encoded
+        ]
