@@ -2,29 +2,19 @@
 
 python -m benchmarks.ready en --split test --plot docs/precision.svg
 python -m benchmarks.ready en --split dev --cases 8
-python -m benchmarks.ready en --split dev --speed 10
 """
 
 import argparse
 
 import matplotlib.pyplot as plt
 import numpy as np
-import torch
-from transformers import AutoTokenizer
 
 import synie
-from benchmarks.speed.subjects import bare_encoder
-from benchmarks.speed.timing import best_seconds
 from synie import metrics
 from synie.data.corpora import find_splits
 from synie.data.layers import FRAMES
-from synie.data.records import from_record
-from synie.inference.batching import batches
 from synie.training.splits import recased
 
-_BERT = "bert-base-cased"
-# AllenNLP's speed as a share of the bare encoder's, from the first table of docs/performance.md.
-_ALLENNLP_AGAINST_BARE = 0.28
 _BINS = 10
 _THRESHOLDS = (0.5, 0.7, 0.9, 0.95)
 
@@ -124,31 +114,6 @@ def report(gold, given, found, plot_path):
         plot(scores, right, plot_path)
 
 
-def bare_bert(gold):
-    """BERT-base alone, once for each predicate, as AllenNLP runs it."""
-    tokenizer, encoder = AutoTokenizer.from_pretrained(_BERT), bare_encoder(_BERT)
-    rows = (tokenizer(one.words, is_split_into_words=True) for one in gold for _ in one.frames or ())
-    rows = sorted(rows, key=lambda row: len(row["input_ids"]))
-    inputs = [
-        tokenizer.pad([rows[row] for row in own], return_tensors="pt")
-        for own in batches([len(row["input_ids"]) for row in rows], 64, on_cpu=True)
-    ]
-    return torch.inference_mode()(lambda: [encoder(**one) for one in inputs])
-
-
-def report_speed(name, model, gold):
-    records, quantized = [{"words": one.words} for one in gold], synie.load(name, quantize=True)
-    allennlp = best_seconds(bare_bert(gold), 1) / _ALLENNLP_AGAINST_BARE
-    print(f"| AllenNLP, estimated | {len(records) / allennlp:.1f} sentences a second |")
-    for label, one in (("fp32", model), ("--quantize", quantized)):
-        f1 = metrics.score("srl", gold, map(from_record, one.predict(records)))["f1"]
-        seconds = best_seconds(lambda one=one: one.predict(records), 1)
-        print(
-            f"| {label} | {len(records) / seconds:.0f} sentences a second | {allennlp / seconds:.1f} × "
-            f"AllenNLP | end-to-end F1 {100 * f1:.1f} |"
-        )
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("model")
@@ -157,12 +122,8 @@ def main():
     parser.add_argument(
         "--cases", type=int, metavar="N", help="instead, score every Nth sentence in each case"
     )
-    parser.add_argument("--speed", type=int, metavar="N", help="instead, time every Nth sentence")
     options = parser.parse_args()
     model, gold = synie.load(options.model), list(find_splits("ewt", None)[options.split].read())
-    if options.speed:
-        report_speed(options.model, model, gold[:: options.speed])
-        return
     if not options.cases:
         report(gold, list(model.stream(gold)), list(model.stream(map(FRAMES.clear, gold))), options.plot)
         return

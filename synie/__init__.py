@@ -27,12 +27,13 @@ def load(
     """Load a trained model.
 
     Args:
-        model: The ready model "en", a run folder, its `model.tar.gz`, or a Hugging Face Hub repository.
+        model: The ready model "en" or "en-fast", a run folder, its `model.tar.gz`, or a repository on the
+            Hugging Face Hub.
         parser: A parser whose trees replace the input's: "en", "bundled", a synie parser's run folder or
             archive, "stanza", "stanza:LANG", "stanza:DIR" or "spacy:NAME".
         device: Where to run, such as "cpu" or "cuda:1". The default is a GPU if there is one.
-        quantize: Run the transformer in int8, which is faster on a CPU. By default, only a distilled
-            model does.
+        quantize: Run the transformer in int8, which is faster on a CPU. By default, only "en-fast" and
+            other distilled models do.
         mixed_precision: "bf16" or "fp16" is faster on a GPU.
         base: For a model that holds only adapters, as "en" does, a folder with its transformer. Without
             one, that comes from the Hub.

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from benchmarks.speed import command_line, crf, one_pass, prediction, training
+from benchmarks.speed import command_line, crf, one_pass, prediction, ready, training
 from benchmarks.speed.subjects import BASE, SMALL
 from synie.data import formats
 from synie.training.options import DataOptions
@@ -18,7 +18,10 @@ PARTS = {
     "long": lambda dev, options: one_pass.report_long(dev, options.trained),
     "training": lambda dev, _: training.report(dev),
     "crf": lambda *_: crf.report(),
-    "command": lambda dev, _: command_line.report(dev),
+    "ready": ready.report,
+    "start": lambda *_: command_line.report_start(),
+    "jobs": lambda dev, _: command_line.report_jobs(dev),
+    "memory": lambda dev, _: command_line.report_memory(dev),
     "gpu": lambda *_: crf.report_gpu(),
 }
 
@@ -28,6 +31,11 @@ def main() -> None:
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"{', '.join(PARTS)} (default: all)")
     parser.add_argument("--data", type=Path, metavar="FILE", help="records with frames (default: EWT dev)")
     parser.add_argument("--allennlp", metavar="PYTHON", help="the python of an environment with AllenNLP")
+    parser.add_argument("--spacy", metavar="NAME", help="a spaCy pipeline to time beside the ready models")
+    parser.add_argument(
+        "--candidate", action="append", default=[], metavar="LABEL=RUN", help="a student to time beside them"
+    )
+    parser.add_argument("--plot", type=Path, metavar="FILE.svg", help="where to draw their F1 against speed")
     parser.add_argument("--trained", type=Path, metavar="RUN", help="also time this role labeller")
     parser.add_argument(
         "--every", type=int, default=10, metavar="N", help="BERT-base gets every Nth sentence (default: 10)"

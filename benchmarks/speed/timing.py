@@ -21,12 +21,12 @@ def best_seconds(work: Callable[[], Any], repeats: int) -> float:
     return min(times)
 
 
-def megabytes(usage: resource.struct_rusage) -> float:
-    return usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+def megabytes(maxrss: int) -> float:
+    return maxrss / (1e6 if sys.platform == "darwin" else 1e3)
 
 
-def in_own_process(function: Callable[..., Any], *arguments: Any) -> tuple[Any, float]:
+def in_own_process(function: Callable[..., Any], *arguments: Any, **options: Any) -> tuple[Any, float]:
     """The result, and that process's peak memory in MB."""
     with ProcessPoolExecutor(1, _PROCESSES) as process:
-        result = process.submit(function, *arguments).result()
-        return result, megabytes(process.submit(resource.getrusage, resource.RUSAGE_SELF).result())
+        result = process.submit(function, *arguments, **options).result()
+        return result, megabytes(process.submit(resource.getrusage, resource.RUSAGE_SELF).result().ru_maxrss)

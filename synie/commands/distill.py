@@ -12,7 +12,7 @@ from synie.data.files import display_name
 
 logger = logging.getLogger(__name__)
 
-_STUDENT, _STUDENT_LAYERS = "sentence-transformers/all-MiniLM-L6-v2", 3
+_STUDENT = "google/bert_uncased_L-2_H-128_A-2"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -25,12 +25,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="DATA",
         help="labelled data to learn from too, and to score on: ewt, or a folder of splits",
     )
-    parser.add_argument("--student", metavar="NAME", help=f"its transformer (default: {_STUDENT})")
+    parser.add_argument(
+        "--student", metavar="NAME", default=_STUDENT, help=f"its transformer (default: {_STUDENT})"
+    )
     parser.add_argument(
         "--student-layers",
         type=int,
         metavar="N",
-        help=f"how many of its layers to keep (default: {_STUDENT_LAYERS}, or with --student all)",
+        help="how many of its layers to keep (default: all)",
     )
     parser.add_argument("--quantize", action=argparse.BooleanOptionalAction, help="run the teacher in int8")
     add_run_options(parser, "runs/distilled")
@@ -43,7 +45,6 @@ def run(options: argparse.Namespace) -> None:
     from synie.config.overrides import apply_settings, parse_setting
     from synie.data.corpora.catalog import CORPORA
     from synie.inference.processes import refuse_launchers
-    from synie.modules.pretrained import Pretrained
     from synie.training.allocator import keep_freed_memory
     from synie.training.distilling import label_text, student_config
     from synie.training.plan import Plan
@@ -56,14 +57,12 @@ def run(options: argparse.Namespace) -> None:
     folder = RunFolder(options.folder, force=options.force, recover=options.recover)
     labelled = Path(options.folder, "labelled-by-teacher.jsonl")
     gold = options.gold and {"corpus" if options.gold in CORPORA else "dir": options.gold}
-    layers = _STUDENT_LAYERS if options.student is options.student_layers is None else options.student_layers
-    config = student_config(options.teacher, labelled, gold, options.student or _STUDENT, layers)
+    config = student_config(options.teacher, labelled, gold, options.student, options.student_layers)
     plan = Plan(apply_settings(config, map(parse_setting, options.set)))
     # Labelling can take hours, so whatever else can fail does so first.
     folder.check_free(plan.config)
     if gold:
         splits_of(plan.data)
-    Pretrained.from_name(plan.experiment.transformer)
     if options.recover and labelled.exists():
         logger.info("going on with the labels in %s, without reading the text again", labelled)
     else:

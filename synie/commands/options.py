@@ -14,7 +14,7 @@ from synie.inference.locating import DEFAULT_MODEL
 if TYPE_CHECKING:
     from synie.inference.predictor import Predictor
 
-MODELS = "the ready model en, a run folder, its model.tar.gz, or a Hugging Face Hub repository"
+MODELS = "the ready model en or en-fast, a run folder, its model.tar.gz, or a Hugging Face Hub repository"
 PARSERS = "en, a synie parser's run folder or archive, stanza, stanza:LANG, stanza:DIR or spacy:NAME"
 
 

@@ -18,11 +18,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_config_options(
         parser,
         variables="corpus, data_dir, transformer, scale, seeds, task, parser, treebank or gold",
-        dry_run="check every config and data path, and list the cells",
+        dry_run="list the cells, try each condition on its data, and estimate the time and memory",
         config="a Jsonnet file, the name of a bundled study, or the folder of a study that has run",
     )
     parser.add_argument(
         "--jobs", type=int, default=1, metavar="N", help="workers, spread over the GPUs (default: 1)"
+    )
+    parser.add_argument(
+        "--no-estimate", action="store_true", help="with --dry-run, load no transformer and try nothing"
     )
     parser.add_argument("--keep-models", action="store_true", help="keep each cell's model.tar.gz")
     parser.add_argument(
@@ -57,12 +60,7 @@ def _command_and_folder(options: argparse.Namespace) -> tuple[StudyCommand, Path
                 f"{named} is a study's folder, which keeps its own -s, --var, --set and --include-package; "
                 "drop them, or name the study's config and give them all"
             )
-        if (remembered := StudyCommand.read(named)) is None:
-            raise ConfigError(
-                f"{named} does not say which command made it; give that command once more, with "
-                "--report-only, and the folder will remember it"
-            )
-        return remembered, named
+        return StudyCommand.of(named), named
     folder = output_folder(options, variables_and_settings(options)[0])
     remembered = StudyCommand.read(folder) if options.report_only and not typed.has_flags else None
     if remembered and Path(remembered.config).stem == named.stem:
@@ -75,6 +73,7 @@ def _run(command: StudyCommand, folder: Path, options: argparse.Namespace) -> in
     from synie.config.registry import include_packages
     from synie.studies.execution import run_cells
     from synie.studies.grid import load_study
+    from synie.studies.rehearsal import rehearse
     from synie.studies.report import write_report
     from synie.studies.report.document import Table
     from synie.studies.report.text import terminal_table
@@ -83,13 +82,18 @@ def _run(command: StudyCommand, folder: Path, options: argparse.Namespace) -> in
     include_packages(command.include_package)
     variables, settings = variables_and_settings(argparse.Namespace(var=command.var, set=command.set))
     study = load_study(command.config, variables, settings, folder, prepare=not options.dry_run)
+    if not options.report_only:
+        study.check_splits()
     if options.dry_run:
         rows = [
-            [cell.condition.group, cell.condition.name, str(cell.seed), cell.state, cell.key]
-            for cell in study.cells
+            [cell.condition.group, cell.name, str(cell.seed), cell.state, cell.key] for cell in study.cells
         ]
         print(terminal_table(Table(study.title, ["Group", "Condition", "Seed", "State", "Cell"], rows)))
         models = {cell.model_key for cell in study.cells if cell.state != "done"}
+        if models and not options.no_estimate:
+            print(
+                f"\n{rehearse(study.cells) if study.contents else 'With no data yet, there is no estimate.'}"
+            )
         print(f"\n{len(study.cells)} cells; {len(models)} models to train")
         return 0
     if options.report_only and study.is_stranger_to(folder):

@@ -16,12 +16,14 @@ def sentence_bounds(record: Sentence) -> list[int]:
 def split_record(record: Sentence, layer: str, *others: str) -> list[Sentence]:
     """One record per sentence, with what a model of these layers is asked about.
 
-    Each has its tree, unless the model is to find it. No cut goes through a semantic graph, a tree that the
-    model reads, or one of a layer's `links`.
+    Each has its tree, unless the model is to find it. No cut goes through a given semantic graph, a tree that
+    the model reads, or one of a layer's `links`.
     """
-    if not record.sentences or GRAPH.is_in(record):
+    if not record.sentences:
         return [record]
     predicted = {*map(layer_named, (layer, *others))}
+    if GRAPH.is_in(record) and GRAPH not in predicted:
+        return [record]
     source = TREE.clear(record) if TREE in predicted else record
     layers = predicted | {TREE}
     opened = [0] * (len(record.words) + 1)

@@ -5,8 +5,9 @@ half-open. `None` means "not annotated"; an empty list means "annotated, and the
 holds the JSON fields that synie does not interpret, so that they are written out again.
 """
 
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, replace
+from operator import attrgetter
+from typing import Any, TypeVar
 
 PLACEHOLDER_WORD = "[WORD]"
 """Stands for each word in skeleton and props files, which are distributed without their text."""
@@ -101,3 +102,17 @@ class Sentence:
     @property
     def is_skeleton(self) -> bool:
         return bool(self.words) and all(word == PLACEHOLDER_WORD for word in self.words)
+
+
+_VALUES = {kind: attrgetter(*kind.__slots__) for kind in (Frame, Sentence)}
+_Changeable = TypeVar("_Changeable", Frame, Sentence)
+
+
+def changed(original: _Changeable, **changes: Any) -> _Changeable:
+    """`dataclasses.replace` in a fraction of its time, which counts when a model is small."""
+    if (values := _VALUES.get(type(original))) is None:  # a subclass
+        return replace(original, **changes)
+    copy = type(original)(*values(original))
+    for name, value in changes.items():
+        setattr(copy, name, value)
+    return copy

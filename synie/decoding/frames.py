@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -10,7 +10,7 @@ import numpy as np
 from synie.data.bio import frame_from_spans
 from synie.data.layers import FRAMES
 from synie.data.layers.layer import shifted
-from synie.data.sentence import Frame, Sentence, Span
+from synie.data.sentence import Frame, Sentence, Span, changed
 from synie.decoding.chain import best_tags, forbidden_tags, scored_taggings, tag_names
 from synie.decoding.decoder import Decoder, Scores
 from synie.encoding.pieces import WINDOW_WORDS, window_start
@@ -50,7 +50,7 @@ class RoleDecoder(Decoder):
         asked = [(row, frame) for row, frames in enumerate(given) for frame in frames]
         labelled = iter(self._frames(scores, asked) if asked else ())
         return [
-            replace(one, frames=[next(labelled) for _ in own])
+            changed(one, frames=[next(labelled) for _ in own])
             for one, own in zip(records, given, strict=True)
         ]
 
@@ -97,7 +97,7 @@ def detections(logits: np.ndarray, mask: np.ndarray) -> list[Detection]:
 def asked_frames(record: Sentence, detection: Detection) -> list[Frame]:
     """The record's frames, whose predicates are certain, or else a frame for each detected predicate."""
     if record.frames is not None:
-        return [replace(frame, extra=frame.extra | {"predicate_score": 1.0}) for frame in record.frames]
+        return [changed(frame, extra=frame.extra | {"predicate_score": 1.0}) for frame in record.frames]
     frames = [Frame(predicate) for predicate in detection.predicates]
     for frame, score in zip(frames, detection.scores or (), strict=False):
         frame.extra["predicate_score"] = score

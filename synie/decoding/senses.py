@@ -1,12 +1,12 @@
 """Each predicate's sense and lemma."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from synie.data.layers import SENSES
-from synie.data.sentence import Frame, Sentence
+from synie.data.sentence import Frame, Sentence, changed
 from synie.decoding.decoder import Decoder, Scores
 from synie.decoding.lexicon import Lexicon, lemma_of
 
@@ -42,11 +42,11 @@ class SenseDecoder(Decoder):
 
         def labelled(frame: Frame) -> Frame:
             word, senses, choice = next(best)
-            return replace(
+            return changed(
                 frame, sense=senses[choice], extra=frame.extra | {"lemma": lemma_of(senses[choice], word)}
             )
 
-        found = [replace(record, frames=[*map(labelled, record.frames or ())]) for record in records]
+        found = [changed(record, frames=[*map(labelled, record.frames or ())]) for record in records]
         return [*map(self._with_verb_lemmas, found)] if self.follows_lemmas else found
 
     def _with_verb_lemmas(self, record: Sentence) -> Sentence:
@@ -56,4 +56,4 @@ class SenseDecoder(Decoder):
             is_past = record.pos is not None and record.pos[frame.predicate] in ("VBD", "VBN")
             if is_past and self.lexicon.knows(record.words[frame.predicate].lower()):
                 lemmas[frame.predicate] = frame.extra["lemma"].partition("_")[0]
-        return replace(record, lemmas=lemmas)
+        return changed(record, lemmas=lemmas)

@@ -1,12 +1,11 @@
 """Dependency trees."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 import numpy as np
 
 from synie.data.layers import TREE
-from synie.data.sentence import Sentence
+from synie.data.sentence import Sentence, changed
 from synie.decoding.decoder import Decoder, Scores
 from synie.decoding.spanning_tree import best_heads
 from synie.encoding.arrays import padded
@@ -44,4 +43,4 @@ class TreeDecoder(Decoder):
 
 def with_tree(sentence: Sentence, tree: Tree, labels: Sequence[str]) -> Sentence:
     heads, deprels = tree
-    return replace(sentence, heads=heads, deprels=[labels[number] for number in deprels] if labels else None)
+    return changed(sentence, heads=heads, deprels=[labels[number] for number in deprels] if labels else None)

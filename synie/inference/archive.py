@@ -59,9 +59,10 @@ class Archive:
                 name: weights.pop(name) for name, one in model.named_parameters() if not one.requires_grad
             }
             base = Base(source, getattr(self.pretrained.config, "_commit_hash", None), checksum(frozen))
-            weights = {name: _halved_if_exact(value) for name, value in weights.items()}
         elif has_adapters(model):
             config, weights = without_adapters(config), merged(weights)
+        if base or config.get("quantize"):
+            weights = {name: _halved_if_exact(value) for name, value in weights.items()}
         manifest = {
             "format_version": 2 if base or self.predictor.reader.vocabulary.heads else 1,
             "versions": {

@@ -2,9 +2,9 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from synie.data.sentence import Frame, Sentence, Span
+from synie.data.sentence import Frame, Sentence, Span, changed
 
 _NEAREST = 1e-6
 UNCHANGED = (1.0, 0.0)
@@ -19,7 +19,7 @@ class Calibration:
 
     def apply(self, record: Sentence, *, were_given: bool) -> Sentence:
         """An argument is right only if its predicate is one, so its score includes the predicate's."""
-        return replace(
+        return changed(
             record, frames=record.frames and [self._frame(one, were_given) for one in record.frames]
         )
 
@@ -35,7 +35,7 @@ class Calibration:
             score = own * _scaled(span.extra["score"], self.arguments)
             return Span(span.start, span.end, span.label, span.extra | {"score": score})
 
-        return replace(frame, arguments=frame.arguments and [*map(scored, frame.arguments)], extra=extra)
+        return changed(frame, arguments=frame.arguments and [*map(scored, frame.arguments)], extra=extra)
 
 
 def log_odds(probability: float) -> float:

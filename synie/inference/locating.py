@@ -13,7 +13,10 @@ logger = logging.getLogger(__name__)
 
 ARCHIVE_NAME = "model.tar.gz"
 DEFAULT_MODEL = "en"
-READY_MODELS = {"en": "English predicates, senses and roles, trees, parts of speech, lemmas and entities"}
+READY_MODELS = {
+    "en": "English predicates, senses and roles, trees, parts of speech, lemmas and entities",
+    "en-fast": "the same layers, less accurately and many times as fast",
+}
 READY_FOLDER = Path(__file__).parent.parent / "ready"
 
 _READY = "ready:"

@@ -14,7 +14,9 @@ from synie.encoding.task import Instance, Task
 from synie.encoding.task import Run as Run
 from synie.encoding.tokenizer import PieceTokenizer
 from synie.encoding.vocabulary import Vocabulary
+from synie.errors import DataError
 from synie.graphs import Graph, GraphBuilder
+from synie.graphs.parsed import require_tree
 from synie.readers.batches import Tensors
 
 
@@ -94,7 +96,20 @@ class DatasetReader(Task, Component):
 
     def graph_of(self, sentence: Sentence) -> Graph | None:
         """The graph that the model sees, or None if it reads none."""
-        return None if self.graph_builder is None else self.graph_builder.build(sentence, self.seed)
+        if (builder := self.graph_builder) is None:
+            return None
+        if builder.reads_trees:
+            require_tree(sentence)
+        try:
+            return builder.build(sentence, self.seed)
+        except TypeError as error:
+            if sentence.heads is not None or builder.reads_trees or "NoneType" not in str(error):
+                raise
+            raise DataError(
+                f'{sentence.place}: the graph {type(builder).__name__} failed on a record with no "heads" '
+                f"({error}). If it reads them, give its class `reads_trees = True`, so that a parser can "
+                "supply them"
+            ) from error
 
     def number_edges(self, graph: Graph, place: str) -> np.ndarray:
         """(3, edges): source, target, and type as the vocabulary numbers it."""

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Self
 
 from synie.data.files import atomic_output
-from synie.errors import DataError
+from synie.errors import ConfigError, DataError
 
 COMMAND_FILE = "command.json"
 
@@ -34,6 +34,15 @@ class StudyCommand:
     def write(self, folder: Path) -> None:
         with atomic_output(folder / COMMAND_FILE) as file:
             print(json.dumps(asdict(self), indent=2), file=file)
+
+    @classmethod
+    def of(cls, folder: Path) -> Self:
+        if (remembered := cls.read(folder)) is None:
+            raise ConfigError(
+                f"{folder} does not say which command made it; give that command once more, with "
+                "--report-only, and the folder will remember it"
+            )
+        return remembered
 
     @classmethod
     def read(cls, folder: Path) -> Self | None:

@@ -1,11 +1,12 @@
 """A study's cells, each named by all that decides its result."""
 
-import hashlib
 import json
-from collections import Counter, deque
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+import logging
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cache, partial
+from itertools import product
 from pathlib import Path
 from typing import Any, Literal
 
@@ -13,13 +14,13 @@ from synie.config import load_config
 from synie.config.checking import checked
 from synie.config.loading import VARIABLES, find_config
 from synie.errors import ConfigError, SynieError, suggest
-from synie.inference.locating import READY_MODELS, find_archive
-from synie.inference.parsers.cache import digest_of_files
-from synie.studies.options import Condition, StudyOptions
-from synie.training.options import FileOptions, SourceOptions
+from synie.studies.naming import Contents, cell_keys, contents_of
+from synie.studies.options import Condition, StudyOptions, named_pairs
+from synie.training.options import FileOptions
 from synie.training.plan import Plan
-from synie.training.splits import digested, splits_of
-from synie.training.tree_sources import is_keyword, trains_a_parser
+from synie.training.splits import splits_of
+
+logger = logging.getLogger(__name__)
 
 STUDY_VARIABLES = ("seeds", "task", "parser", "gold")
 FAILURE = "failure.txt"
@@ -27,7 +28,10 @@ FAILURE = "failure.txt"
 
 @dataclass
 class Cell:
-    """One condition with one seed. Cells with the same `model_key` differ only in their test trees."""
+    """One condition with one seed. Cells with the same `model_key` differ only in their test trees.
+
+    setting: in a study that tunes, the values that this cell tries
+    """
 
     condition: Condition
     seed: int
@@ -35,6 +39,7 @@ class Cell:
     model_key: str
     key: str
     study_folder: Path
+    setting: str = ""
 
     @property
     def folder(self) -> Path:
@@ -42,7 +47,15 @@ class Cell:
 
     @property
     def title(self) -> str:
-        return ", ".join(filter(None, (self.condition.group, self.condition.name, f"seed {self.seed}")))
+        return f"{self.title_without_seed}, seed {self.seed}"
+
+    @property
+    def title_without_seed(self) -> str:
+        return ", ".join(filter(None, (self.condition.group, self.name)))
+
+    @property
+    def name(self) -> str:
+        return ", ".join(filter(None, (self.condition.name, self.setting)))
 
     @property
     def state(self) -> Literal["done", "failed", "to do"]:
@@ -53,8 +66,11 @@ class Cell:
 
 @dataclass
 class Study:
+    """`contents` says what each condition's data has, unless that is yet to be downloaded."""
+
     options: StudyOptions
     cells: list[Cell]
+    contents: dict[FileOptions, Contents] = field(default_factory=dict)
 
     @property
     def title(self) -> str:
@@ -63,6 +79,21 @@ class Study:
     def is_stranger_to(self, folder: Path) -> bool:
         """Whether the folder has finished cells, and none of them is this study's."""
         return any(folder.glob("cells/*/metrics.json")) and all(cell.state != "done" for cell in self.cells)
+
+    def check_splits(self) -> None:
+        """Refuse to train what could not be scored, or could be chosen only on the test split."""
+        controls = Counter(one.group for one in self.options.conditions if one.role == "control")
+        for cell in (cell for cell in self.cells if cell.state != "done"):
+            data, contents = cell.plan.data, self.contents.get(cell.plan.data.files)
+            if contents is None or "dev" in contents.splits:
+                continue
+            is_scored = cell.plan.experiment.evaluate_on_test and "test" in contents.splits
+            if not is_scored or self.options.tune or controls[cell.condition.group] > 1:
+                problem = "to choose a control or a setting on" if is_scored else "or test split to score on"
+                raise ConfigError(
+                    f"{data.dir or data.corpus}: there is no dev split {problem}; hold out a tenth of train "
+                    "with --var dev=0.1, or make three splits with `synie data split`"
+                )
 
 
 def load_study(
@@ -82,26 +113,44 @@ def load_study(
     ).build()
     _check_names(options)
     inherited = {key: value for key, value in variables.items() if key in VARIABLES}
-    data_digest = cache(partial(_data_digest, prepare=prepare))
+    contents = cache(partial(contents_of, prepare=prepare))
     for corpus in options.graph_corpora or ():
         splits_of(FileOptions(corpus=corpus.corpus, dir=corpus.dir), prepare=prepare)
 
     cells = []
-    for condition in options.conditions:
+    for condition, tuned in product(options.conditions, _tuned(options, settings)):
         beside = path.parent / condition.config
-        own = [*(condition.set or {}).items(), *settings]
+        own = [*(condition.set or {}).items(), *settings, *tuned]
         try:
             config = load_config(
                 beside if beside.is_file() else condition.config, inherited | (condition.vars or {}), own
             )
             plan = Plan(config)
-            keys = [_keys(plan, seed, data_digest) for seed in options.seeds]
+            keys = [cell_keys(plan, seed, contents) for seed in options.seeds]
         except SynieError as error:
             raise type(error)(f"condition {condition.name!r}: {error}") from error
+        setting = ", ".join(f"{key}={json.dumps(value)}" for key, value in tuned)
         for seed, (model_key, key) in zip(options.seeds, keys, strict=True):
-            cells.append(Cell(condition, seed, plan.with_seed(seed), model_key, key, folder))
+            cells.append(Cell(condition, seed, plan.with_seed(seed), model_key, key, folder, setting))
+    found = {files: contents(files) for cell in cells if contents(files := cell.plan.data.files).splits}
+
+    lacks_trees = found and not any(one.has_trees for one in found.values())
+    if lacks_trees and "gold" not in variables and "given('gold'" in path.read_text("utf-8"):
+        logger.info("the data has no trees, so this study runs as with --var gold=no")
+        return load_study(name, {**variables, "gold": "no"}, settings, folder, prepare=prepare)
     # Seed by seed, so that a study that is stopped early has something of every condition.
-    return Study(options, sorted(cells, key=lambda cell: options.seeds.index(cell.seed)))
+    return Study(options, sorted(cells, key=lambda cell: options.seeds.index(cell.seed)), found)
+
+
+def _tuned(options: StudyOptions, settings: Sequence[tuple[str, Any]]) -> list[list[tuple[str, Any]]]:
+    """Every combination of the values to try."""
+    tune = options.tune or {}
+    taken = {key for key, _ in settings} | {key for one in options.conditions for key in one.set or ()}
+    for key, values in tune.items():
+        if key in taken or len({json.dumps(value) for value in values}) < max(1, len(values)):
+            problem = "a condition or --set sets it too" if key in taken else "it has no value, or one twice"
+            raise ConfigError(f"tune.{key}: {problem}; list each value to try once, and only here")
+    return [list(zip(tune, values, strict=True)) for values in product(*tune.values())]
 
 
 def _check_names(options: StudyOptions) -> None:
@@ -121,41 +170,8 @@ def _check_names(options: StudyOptions) -> None:
     }.items():
         for name in set(named) - names:
             raise ConfigError(f"{key}: no condition is named {name!r}; {suggest(name, names)}")
-
-
-def _keys(plan: Plan, seed: int, data_digest: Callable[..., str]) -> tuple[str, str]:
-    """Data and parsers count by their content, not by where they lie."""
-    data, trees = plan.data, plan.trees
-
-    def source(name: str) -> Any:
-        if trains_a_parser(name) and trees.parser is not None:
-            return [name, trees.parser.config, trees.folds]
-        path = Path(name.removeprefix("stanza:").removeprefix("spacy:"))
-        path = find_archive(name) if name in READY_MODELS else path
-        files = [path] if path.is_file() else [file for file in path.rglob("*") if file.is_file()]
-        return digest_of_files(files) if files and not is_keyword(name) else name
-
-    def taken(one: SourceOptions) -> list[Any]:
-        # Keys at their defaults are left out, so that adding a key renames no stored cell.
-        rest = [] if (one.layers, one.rate) == (None, 1) else [one.layers, one.rate]
-        return [data_digest(one.files), one.fraction, one.held_out_genre, *rest, *filter(None, [one.case])]
-
-    model = dict(plan.config) | {
-        "seed": seed,
-        "data": [item for one in data.sources for item in taken(one)]
-        + ([data.min_share] if data.more else []),
-        "trees": source(trees.train),
-        "init_from": plan.experiment.init_from and source(plan.experiment.init_from),
-    }
-    return _digest(model), _digest([model, source(trees.test)])
-
-
-def _data_digest(files: FileOptions, prepare: bool) -> str:
-    digests: dict[str, str] = {}
-    for name, split in splits_of(files, prepare=prepare).items():
-        deque(digested(split.read(), name, digests), maxlen=0)
-    return _digest(digests)
-
-
-def _digest(value: Any) -> str:
-    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]
+    for asked in options.comparisons or ():
+        try:
+            named_pairs(options.conditions, asked.first, asked.second)
+        except ConfigError as error:
+            raise ConfigError(f"comparisons: {error}") from None

@@ -1,9 +1,12 @@
 """The keys of a study. docs/studies.md describes each."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import product
 from typing import Any, Literal
 
 from synie.config.registry import Options
+from synie.errors import ConfigError, suggest
 from synie.training.options import Seed
 
 
@@ -20,6 +23,11 @@ class Condition(Options):
     paper: float | None = None
     series: str | None = None
     x: float | None = None
+
+    @property
+    def title(self) -> str:
+        """Its name among all the groups."""
+        return f"{self.group}: {self.name}" if self.group else self.name
 
 
 @dataclass(kw_only=True)
@@ -40,6 +48,14 @@ class Recovery(Options):
 
 
 @dataclass(kw_only=True)
+class Comparison(Options):
+    """The score of the condition `first` less that of `second`. A name may be written GROUP: NAME."""
+
+    first: str
+    second: str
+
+
+@dataclass(kw_only=True)
 class GraphCorpus(Options):
     """A corpus whose training graphs are described, with no training."""
 
@@ -57,3 +73,29 @@ class StudyOptions(Options):
     recovery: Recovery | None = None
     graph_corpora: list[GraphCorpus] | None = None
     notes: list[str] | None = None
+    tune: dict[str, list[Any]] | None = None
+    comparisons: list[Comparison] | None = None
+    paired: bool = False
+
+
+def named_pairs(
+    conditions: Sequence[Condition], first: str, second: str
+) -> list[tuple[Condition, Condition]]:
+    """A name that several groups have stands for each of them, and is paired within its group."""
+    sides = [[one for one in conditions if name in (one.name, one.title)] for name in (first, second)]
+    for name, found in zip((first, second), sides, strict=True):
+        if not found:
+            raise ConfigError(
+                f"no condition is named {name!r}; {suggest(name, {one.name for one in conditions})}"
+            )
+    pairs = list(product(*sides))
+    pairs = [
+        (one, other)
+        for one, other in pairs
+        if one is not other and (len(pairs) == 1 or one.group == other.group)
+    ]
+    if not pairs:
+        raise ConfigError(
+            f"no group has both {first!r} and another named {second!r}; write each as GROUP: NAME"
+        )
+    return pairs

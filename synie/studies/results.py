@@ -12,25 +12,33 @@ import numpy as np
 from synie import metrics
 from synie.data import formats
 from synie.data.sentence import Sentence
+from synie.errors import ConfigError
 from synie.studies.grid import Cell, Study
-from synie.studies.options import Condition
+from synie.studies.options import Condition, named_pairs
 from synie.studies.resampling import resampled_scores
-from synie.studies.statistics import Difference, correct_by_holm, difference
+from synie.studies.statistics import FEWEST_SEEDS, Difference, correct_by_holm, difference
 from synie.training.options import FileOptions
 from synie.training.splits import splits_of
 
 _RESAMPLES = 400
 
 
-@dataclass
+@dataclass(eq=False)
 class Row:
-    """A condition's cells. Lists over seeds have the finished ones only."""
+    """A condition's cells. Lists over seeds have the finished ones only.
+
+    tried: in a study that tunes, a row for each setting, this one among them
+    asked: the comparisons that the study names, each with the other row
+    """
 
     condition: Condition
     cells: list[Cell]
     gold_of: Any
+    paired: bool = False
     against_baseline: Difference | None = None
     against_control: Difference | None = None
+    tried: list["Row"] = field(default_factory=list, repr=False)
+    asked: list[tuple["Row", Difference]] = field(default_factory=list, repr=False)
 
     def __post_init__(self) -> None:
         self.done = [cell for cell in self.cells if cell.state == "done"]
@@ -39,6 +47,10 @@ class Row:
     @property
     def name(self) -> str:
         return self.condition.name
+
+    @property
+    def title(self) -> str:
+        return self.condition.title
 
     @property
     def task(self) -> str:
@@ -91,24 +103,28 @@ class Group:
         return [row for row in self.rows if row.scores()]
 
     @property
+    def every_setting(self) -> list[Row]:
+        return [one for row in self.rows for one in row.tried or [row]]
+
+    @property
     def baseline(self) -> Row | None:
         return next((row for row in self.finished if row.condition.role == "baseline"), None)
 
     @property
+    def controls(self) -> list[Row]:
+        return [row for row in self.finished if row.condition.role == "control"]
+
+    @property
     def control(self) -> Row | None:
         """The best control, chosen on dev where there is one."""
-        controls = [row for row in self.finished if row.condition.role == "control"]
-        return max(controls, key=lambda row: row.dev_mean, default=None)
+        return max(self.controls, key=lambda row: row.dev_mean, default=None)
 
 
 def gather_results(study: Study) -> list[Group]:
-    gold_of = cache(_read_gold)
-    cells = defaultdict(list)
-    for cell in study.cells:
-        cells[cell.condition.group, cell.condition.name].append(cell)
     groups: dict[str, Group] = {}
-    for (name, _), own in cells.items():
-        groups.setdefault(name, Group(name)).rows.append(Row(own[0].condition, own, gold_of))
+    rows = rows_by_title(study)
+    for row in rows.values():
+        groups.setdefault(row.condition.group, Group(row.condition.group)).rows.append(row)
 
     for group in groups.values():
         for row in group.finished:
@@ -116,16 +132,67 @@ def gather_results(study: Study) -> list[Group]:
                 row.against_baseline = compare_rows(row, group.baseline)
             if row.condition.role == "structure":
                 row.against_control = compare_rows(row, group.control)
-    rows = [row for group in groups.values() for row in group.rows]
-    correct_by_holm([item for row in rows for item in (row.against_baseline, row.against_control) if item])
+    for asked in study.options.comparisons or ():
+        for first, second in named_pairs(study.options.conditions, asked.first, asked.second):
+            if item := compare_rows(rows[first.title], rows[second.title]):
+                rows[first.title].asked.append((rows[second.title], item))
+    made = [item for row in rows.values() for item in (row.against_baseline, row.against_control) if item]
+    correct_by_holm(made + [item for row in rows.values() for _, item in row.asked])
     return list(groups.values())
+
+
+def rows_by_title(study: Study) -> dict[str, Row]:
+    """Of a condition's settings, the best on dev stands for it, among those with the most finished seeds."""
+    gold_of = cache(_read_gold)
+    cells: dict[str, dict[str, list[Cell]]] = defaultdict(lambda: defaultdict(list))
+    for cell in study.cells:
+        cells[cell.condition.title][cell.setting].append(cell)
+    rows = {}
+    for title, settings in cells.items():
+        tried = [Row(own[0].condition, own, gold_of, study.options.paired) for own in settings.values()]
+        rows[title] = max(tried, key=lambda row: (len(row.done), row.dev_mean if row.scores() else 0))
+        rows[title].tried = tried if study.options.tune else []
+    return rows
 
 
 def compare_rows(row: Row, other: Row | None) -> Difference | None:
     """None unless both are scored on the same records, in the same way."""
-    if other is None or other.task != row.task or other.gold is not row.gold:
+    if other is None or not (row.scores() and other.scores()):
         return None
-    return difference(row.scores(), other.scores(), float(np.var(row.resampled - other.resampled, ddof=1)))
+    if other.task != row.task or other.gold is not row.gold:
+        return None
+    sides = [dict(zip((cell.seed for cell in one.done), one.scores(), strict=True)) for one in (row, other)]
+    seeds = sorted(sides[0].keys() & sides[1].keys()) if row.paired else []
+    first, second = ([side[seed] for seed in seeds or side] for side in sides)
+    variance = float(np.var(row.resampled - other.resampled, ddof=1))
+    return difference(first, second, variance, paired=bool(seeds))
+
+
+def compare_conditions(study: Study, first: str, second: str) -> dict[str, Any]:
+    """The first one's mean score less the second's, with the keys that two prediction files get."""
+    pairs, rows = named_pairs(study.options.conditions, first, second), rows_by_title(study)
+    if pairs[1:]:
+        raise ConfigError(f"several groups have both; name one, as in {pairs[0][0].title!r} {second!r}")
+    row, other = (rows[condition.title] for condition in pairs[0])
+    if (found := compare_rows(row, other)) is None:
+        raise ConfigError(
+            f"{row.title!r} and {other.title!r} have no finished cells that were scored on the same records; "
+            "finish the study, or choose two conditions with the same data"
+        )
+    return {
+        "task": row.task,
+        "metric": row.metrics[0]["metric"],
+        "split": row.split,
+        "a": float(np.mean(row.scores())),
+        "b": float(np.mean(other.scores())),
+        "difference": found.estimate,
+        "interval": found.interval,
+        "p_value": found.p_value,
+        "seeds": [len(row.done), len(other.done)],
+        "paired": row.paired,
+        "note": f"This covers seeds and test sentences, given {FEWEST_SEEDS} seeds or more. It has no "
+        "correction for the study's other comparisons; to have that, name it in the study's `comparisons`.",
+    }
 
 
 def _read_gold(files: FileOptions, split: str) -> list[Sentence]:

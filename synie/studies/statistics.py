@@ -25,15 +25,19 @@ class Difference:
         return self.holm is not None and self.holm < LEVEL
 
 
-def difference(first: Sequence[float], second: Sequence[float], test_variance: float) -> Difference:
+def difference(
+    first: Sequence[float], second: Sequence[float], test_variance: float, *, paired: bool = False
+) -> Difference:
     """Welch's t interval for the difference of the mean scores, with a third term for the test set.
 
     test_variance: the variance of that difference over resamples of the test records
+    paired: the two lists have the same seeds in the same order, and each seed's difference is what varies
     """
     estimate = float(np.mean(first) - np.mean(second))
     if min(len(first), len(second)) < FEWEST_SEEDS:
         return Difference(estimate)
-    terms = [(float(np.var(scores, ddof=1)) / len(scores), len(scores) - 1) for scores in (first, second)]
+    samples = [np.subtract(first, second)] if paired else [np.array(first), np.array(second)]
+    terms = [(float(np.var(scores, ddof=1)) / len(scores), len(scores) - 1) for scores in samples]
     variance = sum(term for term, _ in terms) + test_variance
     if not variance > 0:
         return Difference(estimate, (estimate, estimate), 0.0 if estimate else 1.0)

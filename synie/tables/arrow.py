@@ -58,6 +58,14 @@ def _types(arrow: Any, layers: Iterable[Layer]) -> dict[str, Any]:
     known = {
         "frames": {"frames": listed(**frame, arguments=listed(role=text, **span, description=text))},
         "relations": {"relations": listed(label=text, subject=end, object=end, score=fraction)},
+        "graph": {
+            "graph": arrow.struct(
+                [
+                    ("nodes", listed(start_char=whole, end_char=whole)),
+                    ("edges", listed(source=whole, target=whole, label=text)),
+                ]
+            )
+        },
         TREE.name: {"heads": arrow.list_(whole), "deprels": arrow.list_(text)},
         # A class may be a name or a number, and every record has one, so Arrow finds its type.
         LABEL.name: {"label": None, "score": fraction},

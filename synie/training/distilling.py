@@ -13,23 +13,15 @@ from synie.errors import ConfigError, DataError
 from synie.inference.archive import stored_parts
 from synie.inference.blueprint import Blueprint
 from synie.inference.predictor import Predictor
+from synie.modules.pretrained import Pretrained
 
 logger = logging.getLogger(__name__)
 
-_EMBEDDER = {"type": "transformer", "adapter_rank": 64, "dropout": 0}
 # Beside so small a transformer, a teacher's heads would take most of the time.
 _LSTM_WIDTH = 160
 _HEAD_SIZES = {"tree": {"arc_dim": 128, "label_dim": 24}, "roles": {"width": 96}}
-_TRAINER = {
-    "epochs": 5,
-    "batch_size": 32,
-    "learning_rate": 1e-3,
-    "added_learning_rate": 2e-3,
-    "warmup": 0.03,
-    "weight_decay": 0.01,
-    "max_gradient_norm": 5,
-}
-_HELD_OUT = 0.05
+_TRAINER = {"epochs": 10, "batch_size": 32, "added_learning_rate": 3e-3, "warmup": 0.03, "weight_decay": 0.01}
+_HELD_OUT, _GOLD_SHARE = 0.05, 0.4
 
 
 def student_config(
@@ -43,13 +35,15 @@ def student_config(
             f"{teacher}: it reads a tree or graph, which a fast student would lack; choose a teacher that "
             "needs only text"
         )
+    # The narrower a transformer, the higher the rate that it bears.
+    rate = round(1e-3 * (128 / Pretrained.from_name(transformer).config.hidden_size) ** 1.5, 6)
     taught = {"dir": str(labelled), "by_sentence": True}
     config = {key: stored[key] for key in ("dataset_reader", "seed", "calibrate") if key in stored}
     return config | {
         "transformer": transformer,
-        "model": _smaller(stored["model"]) | {"embedder": _EMBEDDER | {"layers": layers}},
-        "data": taught | {"dev": _HELD_OUT} if gold is None else {**gold, "more": [taught]},
-        "trainer": dict(_TRAINER),
+        "model": _smaller(stored["model"]) | {"embedder": {"type": "transformer", "layers": layers}},
+        "data": {**gold, "more": [taught], "min_share": _GOLD_SHARE} if gold else taught | {"dev": _HELD_OUT},
+        "trainer": _TRAINER | {"learning_rate": rate, "max_gradient_norm": 5},
         "quantize": True,
     }
 

@@ -130,7 +130,7 @@ def fit(learner: Learner, dev: Sequence[Sentence], **files: Path | None) -> Hist
         torch.manual_seed(recipe.seed)
         torch.set_rng_state(learner.random_state)
         history = trainer.fit(predictor.model, reader, learner.data, dev_score if has_dev else None)
-    if has_adapters(predictor.model):
+    if has_adapters(predictor.model) or recipe.quantize:
         round_to_half(predictor.model)
     if recipe.calibrate:
         inherited, predictor.calibration = predictor.calibration, None

@@ -90,6 +90,7 @@ class Recipe(Design):
     init_from: str | None = None
     init_parts: Literal["all", "transformer"] = "all"
     calibrate: bool = False
+    quantize: bool = False
 
 
 @dataclass(kw_only=True)
@@ -108,4 +109,3 @@ class Experiment(Recipe):
     data: Part[DataOptions]
     trees: Part[TreeOptions] | None = None
     evaluate_on_test: bool = True
-    quantize: bool = False

@@ -31,7 +31,10 @@ class Plan:
             )
         if not self.blueprint.reads_trees:
             if (self.trees.train, self.trees.test) != (OWN_TREES, OWN_TREES):
-                logger.warning("warning: trees has no effect, since the model reads no dependency graph")
+                logger.warning(
+                    "warning: trees has no effect, since the model reads no dependency graph. A graph of "
+                    "your own that reads one needs `reads_trees = True`"
+                )
             self.trees = TreeOptions()
         check_trees(self.trees)
         if trains_a_parser(self.trees.train) or trains_a_parser(self.trees.test):

@@ -18,7 +18,15 @@ HeldOut = dict[str, list[Sentence]]
 class RunData:
     """Its methods take a `plan` that may have other test trees, so that one model serves several plans."""
 
-    def __init__(self, plan: Plan, reader: DatasetReader, processes: Processes = ALONE) -> None:
+    def __init__(
+        self,
+        plan: Plan,
+        reader: DatasetReader,
+        processes: Processes = ALONE,
+        *,
+        tree_sources: type[TreeSources] = TreeSources,
+    ) -> None:
+        self._tree_sources = tree_sources
         self.started, self._processes = time.monotonic(), processes
         self.plan, self.reader, self.splits = plan, reader, splits_of(plan.data)
         self.data_digests: dict[str, str] = {}
@@ -38,7 +46,7 @@ class RunData:
     def trees(self, plan: Plan) -> TreeSources:
         if plan not in self._trees:
             device = "cpu" if plan.experiment.trainer.build().device == "cpu" else None
-            self._trees[plan] = TreeSources(
+            self._trees[plan] = self._tree_sources(
                 plan.trees, plan.experiment.seed, self._learnable, train_parser, device, self._processes
             )
         return self._trees[plan]

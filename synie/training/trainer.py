@@ -6,7 +6,7 @@ import math
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, nullcontext
-from itertools import islice
+from itertools import islice, takewhile
 from pathlib import Path
 from statistics import fmean
 
@@ -142,6 +142,23 @@ class Trainer:
         if state.best_weights:
             model.load_state_dict(state.best_weights)
         return history
+
+    def expected_seconds(self, model: Model, reader: DatasetReader, data: TrainingSet) -> float:
+        """How long all the updates of `fit` would take, going by a few. These change the weights."""
+        model.to(self.accelerator.device)
+        prepared = self.accelerator.prepare_model(model, evaluation_mode=True)
+        optimizer = self.accelerator.prepare_optimizer(make_optimizer(model, self.options))
+        epoch = takewhile(lambda batch: batch[0] == 1, self._batches(model, data))
+        batches = [[data.instances[row] for row in rows] for _, rows in epoch]
+        batches.sort(key=lambda batch: len(batch) * max(map(len, batch)))
+        seconds = []
+        # The largest shows the memory that is needed, and warms everything up for the others.
+        for share in (1, 1 / 8, 3 / 8, 5 / 8, 7 / 8):
+            started = time.perf_counter()
+            with attention_kernels(self.accelerator.device, self.options.mixed_precision):
+                self._update(prepared, optimizer, reader, batches[round(share * (len(batches) - 1))])
+            seconds.append(time.perf_counter() - started)
+        return fmean(seconds[1:]) * len(batches) * self.options.epochs
 
     def _batches(self, model: Model, data: TrainingSet) -> Iterator[tuple[int, np.ndarray]]:
         """For each update, its epoch and the positions of its instances in the training set."""

@@ -131,15 +131,9 @@ class TreeSources:
             parsed[fold] = iter(list(parser.stream(held_out)))
         return (next(parsed[fold]) for fold in folds)
 
-    def _trained_on(self, records: list[Sentence]) -> TrainedParser:
+    def _trained_on(self, records: list[Sentence]) -> Parser:
         """Kept in the cache by config and trees, so that runs which differ in anything else share it."""
-        train, dev = _treebank(records), _treebank(self.read("dev"))
-        if not train:
-            where = records[0].place if records else "train"
-            raise DataError(
-                f'{where}: an in-domain parser learns from the data\'s "heads", and there are none; add '
-                "them (`synie data convert --trees`), or set trees.train and trees.test to another parser"
-            )
+        train, dev = treebank(records, required=True), treebank(self.read("dev"))
         assert self.options.parser is not None
         config = self.options.parser.config
         key = [
@@ -165,6 +159,15 @@ class TreeSources:
         return load_trained_parser(archive, device=self.device)
 
 
-def _treebank(records: Iterable[Sentence]) -> list[Sentence]:
+def treebank(records: Iterable[Sentence], *, required: bool = False) -> list[Sentence]:
+    """Only the words and trees, of those that have one."""
+    records = list(records)
     sides = (side for record in records for side in (record, record.pair) if side is not None and side.heads)
-    return [Sentence(side.words, heads=side.heads, deprels=side.deprels, place=side.place) for side in sides]
+    trees = [Sentence(side.words, heads=side.heads, deprels=side.deprels, place=side.place) for side in sides]
+    if required and not trees:
+        where = records[0].place if records else "train"
+        raise DataError(
+            f'{where}: an in-domain parser learns from the data\'s "heads", and there are none; add '
+            "them (`synie data convert --trees`), or set trees.train and trees.test to another parser"
+        )
+    return trees

@@ -104,9 +104,9 @@ def test_a_record_does_not_depend_on_its_neighbours(model, records):
 def test_only_the_layers_that_are_asked_for_are_written(model, student):
     whole = model.predict(TEXTS[0])
     for quantize in (True, False):
-        found = synie.load(student, layers=["Lemmas", "heads"], quantize=quantize).predict(TEXTS[0])
-        assert found.keys() == {"text", "words", "lemmas", "heads", "deprels"}
-    assert synie.load(student, layers=["lemmas"]).predict(TEXTS[0])["lemmas"] == whole["lemmas"]
+        found = synie.load(student, layers=["POS", "heads"], quantize=quantize).predict(TEXTS[0])
+        assert found.keys() == {"text", "words", "pos", "heads", "deprels"}
+    assert synie.load(student, layers=["tree"]).predict(TEXTS[0])["heads"] == whole["heads"]
     asked = {"words": ADA["words"], "frames": [{"predicate": 2}], "pos": ["mine"] * 8}
     assert synie.load(student, layers=["frames"]).predict(asked) == asked | {
         "frames": model.predict(asked)["frames"]
@@ -116,7 +116,7 @@ def test_only_the_layers_that_are_asked_for_are_written(model, student):
 
 
 def test_with_a_warm_cache_no_training_library_is_imported(model, student):
-    script = "import sys; from synie.commands import main; main(sys.argv[1:]); print(*sys.modules, file=sys.stderr)"
+    script = "import sys, synie.commands as c; c.main(sys.argv[1:]); print(*sys.modules, file=sys.stderr)"
     command = [sys.executable, "-c", script, "predict", student]
     done = subprocess.run(command, input=TEXTS[0], capture_output=True, encoding="utf-8", check=True)
     assert json.loads(done.stdout) == approximately(dict(model.predict(TEXTS[0])))

@@ -41,5 +41,5 @@ def test_a_finished_study_trains_nothing_and_reports_the_same(cli, tmp_path):
 
 @pytest.mark.parametrize("name", KEYS)
 def test_a_bundled_studys_cells_keep_their_keys(cli, tmp_path, name):
-    outcome = cli(*KEYS[name]["command"], "-s", tmp_path)
+    outcome = cli(*KEYS[name]["command"], "--no-estimate", "-s", tmp_path)
     assert re.findall(r"\b[0-9a-f]{16}\b", outcome.out) == KEYS[name]["keys"]

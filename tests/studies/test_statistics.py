@@ -30,6 +30,10 @@ def test_equal_systems_are_rarely_called_different(spreads, own):
     assert false_positive_rate(1000, 3, spreads, own) <= 0.06
 
 
+def test_pairing_by_seed_keeps_false_positives_rare():
+    assert false_positive_rate(1000, 3, (1, 0), 0, shared=0.5) <= 0.07
+
+
 def test_holm_by_hand():
     items = [Difference(1, p_value=p) for p in (0.04, 0.01, None, 0.011, 0.6)]
     correct_by_holm(items)

@@ -7,9 +7,13 @@ import shutil
 import numpy as np
 import pytest
 from filelock import FileLock
+from scipy import stats
+from tango.common import Registrable
 
 from synie.config import load_config
 from synie.config.loading import bundled_folder
+from synie.data.cache import cache_folder
+from synie.graphs import GraphBuilder
 from synie.studies.grid import STUDY_VARIABLES
 from tests.browser import PHONE, check_it_fits, opened
 from tests.latex import check_it_compiles
@@ -52,7 +56,7 @@ def table(path):
 
 @pytest.mark.parametrize("name", STUDIES)
 def test_every_bundled_study_is_sound_on_the_sample(cli, tmp_path, name):
-    outcome = cli("study", name, "--dry-run", "--var", "seeds=1", "-s", tmp_path / "out")
+    outcome = cli("study", name, "--dry-run", "--no-estimate", "--var", "seeds=1", "-s", tmp_path / "out")
     assert outcome.status == 0 and "warning" not in outcome.err and "Stanza" not in outcome.out
     assert not (tmp_path / "out").exists()
 
@@ -133,7 +137,7 @@ def test_the_papers_figures_stand_only_beside_its_own_setting():
 
 
 def test_only_what_changed_runs_again_and_test_trees_share_a_model(study, few_records, tmp_path):
-    assert "3 cells; 2 models to train" in study([BASELINE, GOLD, NOISY], "--dry-run").out
+    assert "3 cells; 2 models to train" in study([BASELINE, GOLD, NOISY], "--dry-run", "--no-estimate").out
     assert trainings(study([BASELINE, GOLD, NOISY])) == 2
     assert not list((tmp_path / "out").rglob("model.tar.gz"))
 
@@ -292,3 +296,112 @@ def test_a_model_that_learnt_nothing_is_pointed_out(study, tmp_path):
         assert ("learnt nothing: Baseline" in " ".join(study([BASELINE], "--report-only").out.split())) == (
             f1 == 0
         )
+
+
+@pytest.fixture
+def own_data(few_records, tmp_path):
+    """`own_data("train", without="heads")` is a folder with only those splits, and without those fields."""
+
+    def write(*splits, without=""):
+        folder = tmp_path / "-".join(("data", *splits, without))
+        folder.mkdir()
+        for split in splits:
+            records = map(json.loads, (few_records() / f"{split}.jsonl").read_text("utf-8").splitlines())
+            kept = ({key: one[key] for key in one.keys() - set(without.split())} for one in records)
+            (folder / f"{split}.jsonl").write_text("\n".join(map(json.dumps, kept)))
+        return folder
+
+    return write
+
+
+def test_a_dry_run_estimates_refuses_what_the_run_would_and_keeps_nothing(study, own_data, tmp_path):
+    parsed = GOLD | {"set": {"trees.train": "jackknife", "trees.test": "in-domain", "trees.folds": 2}}
+    outcome = study([BASELINE, parsed], "--dry-run", seeds=[1, 2])
+    assert re.search(r"about [\d.]+ minutes for the models and .* for 3 parser.*about [\d.]+ GB", outcome.out)
+    assert not (tmp_path / "out").exists() and not list(cache_folder().rglob("*.*"))
+    data = own_data("train", "dev", without="heads deprels")
+    for condition, message in ((GOLD, 'has no "heads"'), (parsed, "an in-domain parser learns")):
+        outcome = study([BASELINE, condition], "--dry-run", data=data)
+        assert outcome.status == 2 and "condition 'Gold'" in outcome.err and message in outcome.err
+
+
+def test_data_without_trees_is_parsed_by_en(cli, own_data, tmp_path):
+    data = own_data("train", "dev", without="heads deprels")
+    flags = ["--var=task=ner", f"--var=data_dir={data}", "--dry-run", "--no-estimate"]
+    outcome = cli("study", "does_syntax_help", *flags)
+    assert "no trees" in outcome.err and "Parsed trees" in outcome.out and "Gold" not in outcome.out
+    assert outcome.out == cli("study", "does_syntax_help", *flags, "--var=gold=no").out
+
+
+def test_nothing_is_trained_that_cannot_be_scored_or_chosen(study, own_data):
+    controls = [BASELINE, *(GOLD | {"name": name, "role": "control"} for name in "AB")]
+    alone = own_data("train")
+    for conditions, data in (([BASELINE], alone), (controls, own_data("train", "test"))):
+        outcome = study(conditions, data=data)
+        assert (outcome.status, trainings(outcome)) == (2, 0) and "--var dev=0.1" in outcome.err
+    assert "dev F1" in study([BASELINE], "--var=dev=0.25", data=alone).out
+
+
+def test_each_condition_is_tuned_on_dev_and_any_two_are_compared(study, cli, tmp_path):
+    """The cells' scores are replaced, so that the right choices and the right test are known."""
+    other, out = (
+        BASELINE | {"name": "Other", "role": "structure", "set": {"model.dropout": 0.3}},
+        tmp_path / "out",
+    )
+    keys = {"tune": {"trainer.warmup": [0, 0.5]}, "comparisons": [{"first": "Baseline", "second": "Other"}]}
+    assert trainings(study([BASELINE, other], seeds=[1, 2, 3], **keys)) == 12
+    tests = {"Baseline, trainer.warmup=0.5": [0.1, 0.5, 0.9], "Other, trainer.warmup=0": [0.2, 0.61, 0.99]}
+    cells = table(out / "cells.csv")
+    for cell in cells:
+        folder, is_best = out / "cells" / cell["Folder"], cell["Condition"] in tests
+        scores = json.loads((folder / "metrics.json").read_text("utf-8"))
+        scores["dev"]["f1"] = 0.6 if is_best else 0.4
+        scores["test"]["f1"] = tests[cell["Condition"]][int(cell["Seed"]) - 1] if is_best else 1
+        (folder / "metrics.json").write_text(json.dumps(scores))
+        if cell is not cells[0]:
+            shutil.copy(out / "cells" / cells[0]["Folder"] / "predictions/test.jsonl", folder / "predictions")
+    first, second = tests.values()
+    for flags, test in (([], stats.ttest_ind), (["--paired"], stats.ttest_rel)):
+        found = json.loads(cli("compare", out, "Other", "Baseline", *flags).out)
+        assert found["p_value"] == pytest.approx(test(second, first).pvalue, rel=1e-3)
+        assert found["difference"] == pytest.approx(0.1)
+    printed = study([BASELINE, other], seeds=[1, 2, 3], paired=True, **keys).out
+    assert "Further comparisons" in printed and "-10.0 (-12.5 to -7.5) *" in printed
+    [_, row] = table(out / "results.csv")
+    assert float(row["baseline_holm_p"]) == pytest.approx(2 * float(row["baseline_p"]))
+    assert "did you mean" in cli("compare", out, "Othre", "Baseline").err
+    assert "sets it too" in study([BASELINE], tune={"trainer.epochs": [1, 2]}).err
+
+
+PLUG_IN = """
+from synie.graphs import GraphBuilder, Graph
+from synie.graphs.graph import word_anchors
+
+@GraphBuilder.register("my_heads", exist_ok=True)
+class MyHeads(GraphBuilder):
+    def build(self, sentence, seed):
+        arcs = [(head - 1, word, "arc") for word, head in enumerate(sentence.heads) if head]
+        return Graph.from_arcs(word_anchors(len(sentence.words)), "words", arcs)
+"""
+
+
+def test_a_plug_ins_source_names_its_cells(study, own_data, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setitem(Registrable._registry, GraphBuilder, dict(Registrable._registry[GraphBuilder]))
+    (tmp_path / "my_heads.py").write_text(PLUG_IN)
+    arguments = (
+        [BASELINE, GOLD | {"set": {"dataset_reader.graph.type": "my_heads"}}],
+        "--include-package=my_heads",
+    )
+    assert [trainings(study(*arguments)) for _ in range(2)] == [2, 0]
+    (tmp_path / "my_heads.py").write_text(PLUG_IN.replace('"arc"', '"edge"'))
+    assert trainings(study(*arguments)) == 1
+    outcome = study(*arguments, "--dry-run", data=own_data("train", "dev", without="heads deprels"))
+    assert outcome.status == 2 and "reads_trees = True" in outcome.err
+
+
+def test_only_a_parser_with_another_transformer_is_called_a_confound(study, trained, tiny):
+    for family, is_other in (("bert", False), ("roberta", True)):
+        parsed = GOLD | {"set": {"trees.test": str(trained("parser_biaffine", family=family))}}
+        parsed |= {"vars": {"transformer": str(tiny("bert"))}}
+        assert ("another encoder" in " ".join(study([parsed], "--report-only").out.split())) == is_other

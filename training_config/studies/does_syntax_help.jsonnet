@@ -1,6 +1,6 @@
 // synie study does_syntax_help [--var data_dir=DIR --var task=srl|ner|re|classification --var scale=cpu]
 // Parsed trees come from a parser that is trained on the data's own trees, or from --var parser=P.
-// For data with no trees, give --var gold=no. The parser is then the ready model en, unless another is named.
+// Data with no trees gets --var gold=no. The parser is then the ready model en, unless another is named.
 local s = import '../base/study.libsonnet';
 local t = import '../base/task_study.libsonnet';
 local gold = s.given('gold', 'yes');

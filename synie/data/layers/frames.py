@@ -15,7 +15,7 @@ from synie.data.layers.layer import (
     without_characters,
 )
 from synie.data.layers.marks import Drawing, Mark, Row, compared
-from synie.data.sentence import Frame, Sentence, Span
+from synie.data.sentence import Frame, Sentence, Span, changed
 
 
 class FrameLayer(Layer):
@@ -31,17 +31,17 @@ class FrameLayer(Layer):
         if record.frames is None:
             return part
         own = (frame for frame in record.frames if 0 <= frame.predicate - start < len(part.words))
-        return replace(part, frames=[Frame(f.predicate - start, sense=f.sense, extra=f.extra) for f in own])
+        return changed(part, frames=[Frame(f.predicate - start, sense=f.sense, extra=f.extra) for f in own])
 
     def join(self, record: Sentence, parts: Placed) -> Sentence:
         """Given frames keep their order."""
         found = {
-            frame.predicate + start: _changed(frame, partial(shifted, shift=start), start)
+            frame.predicate + start: _with_spans(frame, partial(shifted, shift=start), start)
             for start, part in parts
             for frame in part.frames or ()
         }
         order = found if record.frames is None else [frame.predicate for frame in record.frames]
-        return replace(record, frames=[found[predicate] for predicate in order])
+        return changed(record, frames=[found[predicate] for predicate in order])
 
     def extents(self, record: Sentence) -> Iterable[Sequence[int]]:
         for frame in record.frames or ():
@@ -50,32 +50,34 @@ class FrameLayer(Layer):
 
     def share_out(self, record: Sentence, parts: list[Sentence], bounds: Sequence[int]) -> list[Sentence]:
         def moved(frame: Frame, start: int) -> Frame:
-            changed = _changed(frame, partial(moved_back, start=start), -start)
-            return replace(changed, extra=without_characters(frame.extra))
+            own = _with_spans(frame, partial(moved_back, start=start), -start)
+            return changed(own, extra=without_characters(frame.extra))
 
         shares = shared_out(record.frames or (), lambda frame: frame.predicate, bounds)
         return [
-            replace(part, frames=[moved(frame, start) for frame in own])
+            changed(part, frames=[moved(frame, start) for frame in own])
             for part, own, start in zip(parts, shares, bounds, strict=False)
         ]
 
     def map_spans(self, record: Sentence, change: Callable[[Span], Span]) -> Sentence:
-        return replace(record, frames=record.frames and [_changed(frame, change) for frame in record.frames])
+        return changed(
+            record, frames=record.frames and [_with_spans(frame, change) for frame in record.frames]
+        )
 
     def map_places(self, record: Sentence, describe: Callable[[Span], Span]) -> Sentence:
         def described(frame: Frame) -> Frame:
             word = describe(Span(frame.predicate, frame.predicate + 1, extra=frame.extra))
-            return replace(_changed(frame, describe), extra=word.extra)
+            return changed(_with_spans(frame, describe), extra=word.extra)
 
-        return replace(record, frames=record.frames and [*map(described, record.frames)])
+        return changed(record, frames=record.frames and [*map(described, record.frames)])
 
     def above(self, record: Sentence, score: float) -> Sentence:
         frames = record.frames and [
-            replace(one, arguments=one.arguments and [span for span in one.arguments if reaches(span, score)])
+            changed(one, arguments=one.arguments and [span for span in one.arguments if reaches(span, score)])
             for one in record.frames
             if reaches(one, score, "predicate_score")
         ]
-        return replace(record, frames=frames)
+        return changed(record, frames=frames)
 
     def draw(self, record: Sentence, gold: Sentence, drawing: Drawing) -> None:
         found, expected = ({frame.predicate: frame for frame in side.frames or ()} for side in (record, gold))
@@ -95,7 +97,7 @@ def _mark(role: str, parts: list[Span]) -> Mark:
     return Mark(first.start, first.end, role, more=tuple((part.start, part.end) for part in more))
 
 
-def _changed(frame: Frame, change: Callable[[Span], Span], shift: int = 0) -> Frame:
+def _with_spans(frame: Frame, change: Callable[[Span], Span], shift: int = 0) -> Frame:
     arguments = frame.arguments and [*map(change, frame.arguments)]
     own_spans = frame.predicate_spans and [*map(change, frame.predicate_spans)]
     return Frame(frame.predicate + shift, arguments, frame.sense, own_spans, frame.extra)
@@ -108,7 +110,7 @@ class SenseLayer(Layer):
         return [frame.sense for frame in record.frames or () if frame.sense is not None] or None
 
     def clear(self, record: Sentence) -> Sentence:
-        return replace(record, frames=record.frames and [replace(one, sense=None) for one in record.frames])
+        return changed(record, frames=record.frames and [changed(one, sense=None) for one in record.frames])
 
     def links(self, record: Sentence) -> Iterable[tuple[int, int]]:
         return ()

@@ -2,11 +2,10 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
 from typing import Any, Self, TypeVar
 
 from synie.data.layers.marks import Drawing
-from synie.data.sentence import Sentence, Span
+from synie.data.sentence import Sentence, Span, changed
 
 T = TypeVar("T")
 Placed = Sequence[tuple[int, Sentence]]
@@ -38,7 +37,7 @@ class Layer:
         return getattr(record, self.name)
 
     def put(self, record: Sentence, value: Any) -> Sentence:
-        return replace(record, **{self.name: value})
+        return changed(record, **{self.name: value})
 
     def clear(self, record: Sentence) -> Sentence:
         return self.put(record, None)

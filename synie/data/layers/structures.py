@@ -9,6 +9,7 @@ from synie.data.layers.layer import Layer, Placed
 from synie.data.layers.marks import ROOT, Drawing, Mark, compared
 from synie.data.offsets import record_offsets
 from synie.data.sentence import Sentence
+from synie.data.word_graphs import with_arcs, word_arcs
 
 
 class WordLayer(Layer):
@@ -70,6 +71,21 @@ class TreeLayer(Layer):
 
 
 class GraphLayer(Layer):
+    """A model that reads a graph gets the record whole, so `links` and `join` serve one that finds it."""
+
+    def labels(self, record: Sentence) -> Iterable[str]:
+        return (edge.label for edge in record.graph.edges) if record.graph else ()
+
+    def links(self, record: Sentence) -> Iterable[tuple[int, int]]:
+        return ()
+
+    def extents(self, record: Sentence) -> Iterable[Sequence[int]]:
+        return super().links(record)
+
+    def join(self, record: Sentence, parts: Placed) -> Sentence:
+        arcs = ((start, arc) for start, part in parts for arc in word_arcs(part) if arc)
+        return with_arcs(record, ((start + arc[0], start + arc[1], arc[2]) for start, arc in arcs))
+
     def draw(self, record: Sentence, gold: Sentence, drawing: Drawing) -> None:
         drawing.graph = compared(_edge_marks(record), _edge_marks(gold))
 

@@ -13,6 +13,7 @@ import safetensors.numpy
 from synie.data.sentence import Sentence
 from synie.decoding.decoder import Decoder, Scores
 from synie.decoding.frames import RoleDecoder
+from synie.decoding.graphs import GraphDecoder
 from synie.decoding.senses import SenseDecoder
 from synie.decoding.trees import TreeDecoder
 from synie.decoding.words import EntityDecoder, LemmaDecoder, PosDecoder
@@ -33,6 +34,7 @@ _DECODERS: dict[str, type[Decoder]] = {
     "lemmas": LemmaDecoder,
     "entities": EntityDecoder,
     "tree": TreeDecoder,
+    "graph": GraphDecoder,
     "roles": RoleDecoder,
     "senses": SenseDecoder,
 }

@@ -10,7 +10,7 @@ import safetensors.torch
 import torch
 from torch import Tensor, nn
 
-from synie.heads import roles, senses, spans, tags, tree, tree_controls
+from synie.heads import graph, roles, senses, spans, tags, tree, tree_controls
 from synie.heads.decoded import DecodedHead
 from synie.inference.archive import Archive
 from synie.inference.onnx.running import CONSTANTS, SETTINGS, TOKENIZER
@@ -24,7 +24,7 @@ from synie.readers.layered import LayeredReader
 _KNOWN = {
     *(MultiHeadModel, LayeredReader, TransformerEmbedder),
     *(tags.PosHead, tags.LemmaHead, spans.SpanHead, tree.TreeHead, roles.RoleHead, senses.SenseHead),
-    *(tree_controls.BalancedTreeHead, tree_controls.LatentTreeHead),
+    *(graph.GraphHead, tree_controls.BalancedTreeHead, tree_controls.LatentTreeHead),
 }
 _WORD_AXES = ["batch", "words"]
 _AXES = {
@@ -35,6 +35,7 @@ _AXES = {
     "emissions": ["predicates", "words"],
     "arcs": [*_WORD_AXES, "words"],
     "roles.arcs": [*_WORD_AXES, "words"],
+    "graph.edges": [*_WORD_AXES, "words"],
     "tree.arcs": [*_WORD_AXES, "nodes"],
     "tree.as_head": ["batch", "nodes"],
 }

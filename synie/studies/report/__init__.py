@@ -6,6 +6,7 @@ from pathlib import Path
 from synie.data.files import atomic_output
 from synie.studies.grid import Study
 from synie.studies.report import breakdowns, conclusion, explaining, tables, text
+from synie.studies.report.choices import choices_and_comparisons
 from synie.studies.report.document import Block, Heading, Paragraph, Plot, Table
 from synie.studies.report.latex import latex_tables
 from synie.studies.report.page import html_page
@@ -24,6 +25,7 @@ def write_report(study: Study, folder: Path, command: str | None = None) -> str:
     opening = [Paragraph(line) for line in conclusion.conclude(groups)]
     results = [tables.results_table(group) for group in groups]
     shares = list(recovered_shares(groups, study.options.recovery)) if study.options.recovery else []
+    shares += choices_and_comparisons(groups)
     described = list(breakdowns.graph_statistics(study))
     caveats = [Paragraph(line) for line in conclusion.caveats(study, groups)]
     if groups:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from synie.inference.archive import stored_parts
 from synie.studies.grid import FAILURE, Study
 from synie.studies.results import Group, Row
 from synie.studies.statistics import FEWEST_SEEDS, Difference
@@ -55,7 +56,7 @@ def caveats(study: Study, groups: Sequence[Group]) -> Iterator[str]:
             "This ran on the bundled sample, which is small and model-labelled, so it says nothing about the "
             "method. Give real data with --var corpus=NAME or --var data_dir=DIR."
         )
-    for row in (row for group in groups for row in group.rows):
+    for row in (row for group in groups for row in group.every_setting):
         failed = [cell for cell in row.cells if cell.state == "failed"]
         if failed:
             cause = (failed[0].folder / FAILURE).read_text(encoding="utf-8").partition("\n")[0]
@@ -71,7 +72,11 @@ def caveats(study: Study, groups: Sequence[Group]) -> Iterator[str]:
             f"{waiting} of {len(study.cells)} cells have not finished, and are left out. A cell is one "
             "condition with one seed."
         )
-    if any(_parser_has_other_encoder(plan) for plan in plans):
+    if any(len(group.controls) > 1 and not group.controls[0].scores("dev") for group in groups):
+        yield "The data has no dev split, so the best control was chosen on test, which favours that control."
+    if study.options.paired:
+        yield "Differences are paired by seed."
+    if any(_parser_has_other_encoder(cell.plan) for cell in study.cells if cell.seed == study.cells[0].seed):
         yield (
             "Some trees come from a parser with another encoder than the model's. If it is the larger, their "
             "gain may be that encoder's knowledge, and not syntax."
@@ -96,9 +101,13 @@ def _parser_has_other_encoder(plan: Plan) -> bool:
         if trains_a_parser(source) and plan.trees.parser is not None:
             if plan.trees.parser.config["transformer"] != plan.experiment.transformer:
                 return True
-        elif not is_keyword(source):
+        elif not is_keyword(source) and _transformer_of(source) != plan.experiment.transformer:
             return True
     return False
+
+
+def _transformer_of(parser: str) -> str | None:
+    return None if parser.partition(":")[0] in ("stanza", "spacy") else stored_parts(parser)[0]["transformer"]
 
 
 def _finding(row: Row, group: Group) -> str:

@@ -98,7 +98,7 @@ def cells_table(groups: Sequence[Group], name_trees: Callable[[str, str], str] |
     """`name_trees` rewords each source of trees, given what the config and the scores call it."""
     rows = []
     for group in groups:
-        for row in group.rows:
+        for row in group.every_setting:
             runs = {cell.key: run for cell, run in zip(row.done, row.metrics, strict=True)}
             for cell in row.cells:
                 run = runs.get(cell.key, {})
@@ -109,7 +109,7 @@ def cells_table(groups: Sequence[Group], name_trees: Callable[[str, str], str] |
                 asked, used = cell.plan.trees, run.get("trees")
                 names = [(asked.train, used["train"]), (asked.test, used["test"])] if used else []
                 trees = " / ".join(name_trees(*pair) if name_trees else pair[1] for pair in names)
-                rows.append([group.name, row.name, str(cell.seed), cell.state, *scores, trees, cell.key])
+                rows.append([group.name, cell.name, str(cell.seed), cell.state, *scores, trees, cell.key])
     return Table(
         "Each condition's score with each seed",
         ["Group", "Condition", "Seed", "State", "Dev", "Test", "Train / test trees", "Folder"],

@@ -1,0 +1,130 @@
+"""A study's dry run: each model gets its data and a few timed updates, and nothing is written."""
+
+import json
+import logging
+import resource
+import sys
+import time
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+import torch
+
+from synie.data.sentence import Sentence
+from synie.errors import SynieError
+from synie.inference.parsers.cache import Tree, Words
+from synie.inference.parsers.parser import Parser
+from synie.studies.grid import Cell
+from synie.training.learner import Learner, build, read, start
+from synie.training.options import Recipe
+from synie.training.run_data import RunData
+from synie.training.trainer import Trainer
+from synie.training.tree_sources import IN_DOMAIN, TreeSources, is_keyword, treebank
+
+logger = logging.getLogger(__name__)
+
+_TIMED_RECORDS = 48
+
+
+@dataclass
+class Estimate:
+    """The seconds are for one worker. `parsers` has those of each in-domain parser that would be trained."""
+
+    seconds: float = 0
+    gigabytes: float = 0
+    parsers: dict[str, float] = field(default_factory=dict)
+
+    def __str__(self) -> str:
+        parsers = f" and {_rough(sum(self.parsers.values()))} for {len(self.parsers)} parser(s)"
+        return (
+            f"One worker would train for about {_rough(self.seconds)} for the models"
+            f"{parsers * bool(self.parsers)}, in about {self.gigabytes:.1f} GB. That is from a few timed "
+            "updates, and does not count parsing."
+        )
+
+
+def rehearse(cells: Sequence[Cell]) -> Estimate:
+    """Raises what the cells that are not done would raise before their training."""
+    estimate, waiting = Estimate(), [cell for cell in cells if cell.state != "done"]
+    first_seeds: dict[str, Cell] = {}
+    for cell in waiting:
+        first_seeds.setdefault(cell.title_without_seed, cell)
+    models = {cell.model_key: cell.title_without_seed for cell in waiting}
+    seeds = Counter(models.values())
+    for title, cell in first_seeds.items():
+        logger.info("trying %s", title)
+        try:
+            with _quietly():
+                estimate.seconds += seeds[title] * _model_seconds(cell, estimate)
+        except SynieError as error:
+            raise type(error)(f"condition {title!r}: {error}") from error
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    estimate.gigabytes = (torch.cuda.max_memory_allocated() if torch.cuda.is_initialized() else peak) / 1e9
+    return estimate
+
+
+class _Chains(Parser):
+    """Stands for any parser, so that no time goes to parsing."""
+
+    name = "chains"
+
+    def parse_words(self, sentences: Sequence[Words]) -> list[Tree]:
+        return [(list(range(len(words))), ["dep"] * len(words)) for words in sentences]
+
+    def _trees(self, sentences: set[Words]) -> dict[Words, Tree]:
+        return dict(zip(sentences, self.parse_words([*sentences]), strict=True))
+
+
+def _model_seconds(cell: Cell, estimate: Estimate) -> float:
+    spent = 0.0
+
+    class Untrained(TreeSources):
+        def _load_parser(self, source: str) -> Parser | None:
+            return super()._load_parser(source) if source == IN_DOMAIN or is_keyword(source) else _Chains()
+
+        def _trained_on(self, records: list[Sentence]) -> Parser:
+            nonlocal spent
+            assert self.options.parser is not None
+            trees, started = treebank(records, required=True), time.perf_counter()
+            key = json.dumps([self.options.parser.config, hash(tuple(tuple(one.words) for one in trees))])
+            if key not in estimate.parsers:
+                recipe: Recipe = self.options.parser.build()
+                begun = start(recipe)
+                learner = build(begun, read(begun.reader, [("the training trees", trees, 1)]))
+                estimate.parsers[key] = _training_seconds(learner)
+            spent += time.perf_counter() - started
+            return _Chains()
+
+    started = time.perf_counter()
+    begun = start(cell.plan.experiment)
+    data = RunData(cell.plan, begun.reader, tree_sources=Untrained)
+    held_out = [record for records in data.held_out(cell.plan).values() for record in records]
+    learner = build(begun, data.training_set)
+    seconds = time.perf_counter() - started - spent + _training_seconds(learner)
+
+    timed = [*filter(begun.reader.is_labelled, held_out[:: max(1, len(held_out) // _TIMED_RECORDS)])]
+    started = time.perf_counter()
+    list(learner.predictor.stream(timed))
+    options = cell.plan.experiment.trainer.build()
+    passes = len(data.dev) * options.epochs + len(held_out) * (1 + begun.reader.detect_predicates)
+    return seconds + passes * (time.perf_counter() - started) / max(1, len(timed))
+
+
+def _training_seconds(learner: Learner) -> float:
+    trainer = Trainer(learner.recipe.trainer.build(), learner.recipe.seed)
+    return trainer.expected_seconds(learner.predictor.model, learner.predictor.reader, learner.data)
+
+
+@contextmanager
+def _quietly() -> Iterator[None]:
+    logging.disable(logging.INFO)
+    try:
+        yield
+    finally:
+        logging.disable(logging.NOTSET)
+
+
+def _rough(seconds: float) -> str:
+    return f"{seconds / 3600:.1f} hours" if seconds > 7200 else f"{seconds / 60:.1f} minutes"
