@@ -25,6 +25,7 @@ nav:
   - Tutorials: [tutorial.md, tutorial-training.md, tutorial-study.md]
   - How to:
       - prediction.md
+      - large-jobs.md
       - tables.md
       - correcting.md
       - viewing-and-serving.md
@@ -34,5 +35,5 @@ nav:
       - studies.md
       - extending.md
       - from-allennlp.md
-  - Reference: [en.md, archives.md, configuration.md, python.md, formats.md, classification-data.md, scoring.md]
+  - Reference: [en.md, en-fast.md, archives.md, configuration.md, python.md, formats.md, classification-data.md, scoring.md]
   - Explanations: [models.md, one-pass.md, architecture.md, results.md, performance.md]

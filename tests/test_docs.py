@@ -111,7 +111,9 @@ def follow(cli, tiny, tmp_path, monkeypatch, capsys):
     return run
 
 
-@pytest.mark.parametrize(("page", "steps"), [("README.md", 2), ("docs/tutorial.md", 12)])
+@pytest.mark.parametrize(
+    ("page", "steps"), [("README.md", 2), ("docs/tutorial.md", 12), ("docs/large-jobs.md", 1)]
+)
 def test_a_page_about_en_gives_what_it_shows(follow, en, page, steps):
     assert follow(page) == steps
 

@@ -21,7 +21,7 @@ from synie.data.sentence import Sentence
 from synie.inference.batching import DEFAULT_BATCH_SIZE, batches, usable_threads
 from synie.inference.streaming import gather
 
-_ENOUGH_SECONDS = 8
+_ENOUGH_SECONDS = 5
 
 
 def _seconds(work: Callable[[], Any]) -> tuple[float, Any]:

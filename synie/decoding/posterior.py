@@ -4,6 +4,8 @@ import numpy as np
 
 # A transition that is less likely than this counts as this, so that no word is left with only zeros.
 _NEVER = -300
+# NumPy's OpenBLAS gives a larger product to threads of its own, which then spin on the cores that we need.
+_MOST_PRODUCTS = 1 << 18
 
 
 class Posterior:
@@ -25,12 +27,15 @@ class Posterior:
 
         self._forward, scales = np.empty_like(factors), np.empty((*real.shape, 1))
         for word, current in enumerate(self._forward):
-            np.multiply(factors[word], self._forward[word - 1] @ self._steps if word else 1, out=current)
+            np.multiply(
+                factors[word], _times(self._forward[word - 1], self._steps) if word else 1, out=current
+            )
             current /= current.sum(axis=1, keepdims=True, out=scales[word])
         # For each word and tag: the weight of having it there, with all ways to go on.
         self._onward = np.divide(factors, scales, out=factors)
+        back = np.ascontiguousarray(self._steps.T)
         for word in range(len(real) - 2, 0, -1):
-            self._onward[word] *= np.where(real[word + 1, :, None], self._onward[word + 1] @ self._steps.T, 1)
+            self._onward[word] *= np.where(real[word + 1, :, None], _times(self._onward[word + 1], back), 1)
 
         chosen[1:] += moves[self._tags[:-1], self._tags[1:]]
         self._totals = np.where(real, chosen - np.log(scales[..., 0]), 0).cumsum(axis=0)
@@ -52,3 +57,12 @@ class Posterior:
         after[np.arange(len(spans)), extending] = 0
         onward = np.where(ends == self._lengths[rows], 1, after.sum(axis=1))
         return (self._forward[starts, rows, self._tags[starts, rows]] * inside * onward).clip(max=1)
+
+
+def _times(rows: np.ndarray, square: np.ndarray) -> np.ndarray:
+    """`rows @ square`, a few rows at a time."""
+    size, product = max(1, _MOST_PRODUCTS // square.size), np.empty_like(rows)
+    whole, stacked = len(rows) // size * size, (-1, size, len(square))
+    np.matmul(rows[:whole].reshape(stacked), square, out=product[:whole].reshape(stacked))
+    np.matmul(rows[whole:], square, out=product[whole:])
+    return product

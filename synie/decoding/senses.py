@@ -51,7 +51,9 @@ class SenseDecoder(Decoder):
 
     def _with_verb_lemmas(self, record: Sentence) -> Sentence:
         """The lexicon knows irregular forms such as `sold`, which a tagger of endings often gets wrong."""
-        lemmas = list(record.lemmas or ())
+        if record.lemmas is None:
+            return record
+        lemmas = list(record.lemmas)
         for frame in record.frames or ():
             is_past = record.pos is not None and record.pos[frame.predicate] in ("VBD", "VBN")
             if is_past and self.lexicon.knows(record.words[frame.predicate].lower()):

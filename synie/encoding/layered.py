@@ -84,11 +84,12 @@ class LayeredTask(Task):
     def label(self, encoded: Sequence[tuple[Sentence, Pieces]], run: Run) -> list[Sentence]:
         found = iter(run([LayeredInstance(record, pieces, {}) for record, pieces in encoded if record.words]))
         names = [layer.name for layer in self.layers]
-        helping = {self.heads[kind].layer for kind in self._hidden - self.skipped} - {SENSES}
+        # A head that is not shown may still have run, and that of senses may have changed the lemmas.
+        unasked = {self.heads[kind].layer for kind in self._hidden} - {SENSES}
 
         def labelled(given: Sentence) -> Sentence:
             record = next(found)
-            for layer in helping:
+            for layer in unasked:
                 record = layer.put(record, layer.get(given))
             return record
 

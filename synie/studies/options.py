@@ -88,7 +88,7 @@ def named_pairs(
             raise ConfigError(
                 f"no condition is named {name!r}; {suggest(name, {one.name for one in conditions})}"
             )
-    pairs = list(product(*sides))
+    pairs = list(product(sides[0], sides[1]))
     pairs = [
         (one, other)
         for one, other in pairs

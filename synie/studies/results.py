@@ -161,11 +161,16 @@ def compare_rows(row: Row, other: Row | None) -> Difference | None:
         return None
     if other.task != row.task or other.gold is not row.gold:
         return None
-    sides = [dict(zip((cell.seed for cell in one.done), one.scores(), strict=True)) for one in (row, other)]
-    seeds = sorted(sides[0].keys() & sides[1].keys()) if row.paired else []
-    first, second = ([side[seed] for seed in seeds or side] for side in sides)
     variance = float(np.var(row.resampled - other.resampled, ddof=1))
-    return difference(first, second, variance, paired=bool(seeds))
+    if row.paired:
+        sides = [
+            {cell.seed: score for cell, score in zip(one.done, one.scores(), strict=True)}
+            for one in (row, other)
+        ]
+        if seeds := sorted(sides[0].keys() & sides[1].keys()):
+            first, second = ([side[seed] for seed in seeds] for side in sides)
+            return difference(first, second, variance, paired=True)
+    return difference(row.scores(), other.scores(), variance)
 
 
 def compare_conditions(study: Study, first: str, second: str) -> dict[str, Any]:

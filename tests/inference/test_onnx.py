@@ -182,8 +182,7 @@ def parquet(tmp_path):
 
 
 def test_datasets_maps_it_in_two_processes(model, parquet, tmp_path):
-    import datasets
-
+    datasets = pytest.importorskip("datasets")
     given = datasets.Dataset.from_parquet(str(parquet), cache_dir=str(tmp_path / "datasets"))
     given.map(model.label_batch, batched=True, batch_size=2, num_proc=2).to_parquet(tmp_path / "out.parquet")
     check_parquet(tmp_path / "out.parquet", model)
@@ -199,6 +198,7 @@ texts.map_batches(synie.load(model).label_batch, batch_format="pyarrow").write_p
 
 
 def test_ray_maps_it_with_two_workers(model, student, parquet, tmp_path):
+    pytest.importorskip("ray")
     # These keep Ray on loopback. Without a cluster's file in HOME, it asks the clouds' metadata servers.
     (tmp_path / "ray_bootstrap_config.yaml").write_text("provider: {type: local}")
     private = {

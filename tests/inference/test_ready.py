@@ -83,11 +83,27 @@ def test_without_its_base_it_says_what_to_fetch(tmp_path):
 
 def test_the_package_holds_only_what_was_trained():
     assert sum(path.stat().st_size for path in READY_FOLDER.rglob("*")) < 40e6
-    for name in READY_MODELS:
-        with tarfile.open(find_archive(name)) as archive:
-            assert archive.getnames() == [
-                "manifest.json",
-                "config.json",
-                "vocabulary.json",
-                "weights.safetensors",
-            ]
+    assert {path.name for path in READY_FOLDER.iterdir()} == READY_MODELS.keys()
+    with tarfile.open(find_archive("en")) as archive:
+        assert archive.getnames() == [
+            "manifest.json",
+            "config.json",
+            "vocabulary.json",
+            "weights.safetensors",
+        ]
+
+
+def test_en_fast_needs_no_download_and_gives_the_same_layers(caplog):
+    assert not synie.load("en-fast").has_base and "no longer predicts" not in caplog.text
+    for layers in (None, ["lemmas"]):
+        record = synie.load("en-fast", layers=layers).predict("Ada sold the engines in London.")
+        assert record["lemmas"] == ["Ada", "sell", "the", "engine", "in", "London", "."]
+    assert record.keys() == {"text", "words", "lemmas"}
+    model, given = synie.load("en-fast", layers=["frames"]), {"words": ["Ada", "sold"], "pos": ["NNP", "VBD"]}
+    for record in (given, given | {"lemmas": ["mine", "mine"]}):
+        found = model.predict(record)
+        assert found.pop("frames") and found == record
+    record = synie.load("en-fast").predict("Ada sold the engine in Leeds.")
+    [frame] = record["frames"]
+    assert [(frame["sense"], {one["role"]: one["text"] for one in frame["arguments"]})] == SOLD
+    assert record["heads"][:4] == [2, 0, 4, 2] and record["entities"][-1]["text"] == "Leeds"

@@ -116,6 +116,7 @@ def test_a_resample_is_scored_from_its_counts(task):
     wrong = frames(SELL) | relations((1, "b")) | {"tags": ["B-Y", *"OOOO"], "heads": [0, 1, 2, 3, 4]}
     for record, value in ((right, "a"), (wrong, "b")):
         record |= {"pos": [value] * 5, "lemmas": [value] * 5}
+        record["graph"] = {"nodes": [{}, {}], "edges": [{"source": 0, "target": 1, "label": value}]}
         record["frames"] = [frame | {"sense": value} for frame in record["frames"]]
     gold = [right | {"label": 0}, right | {"label": 1}, wrong | {"label": 2}]
     predicted = [right | {"label": 0}, wrong | {"label": 3}, wrong | {"label": 2}]

@@ -40,8 +40,8 @@ def _counted(sentences: Iterable[Sentence], counts: Counter[str]) -> Iterator[Se
     for sentence in sentences:
         counts["records"] += 1
         layers = {"frames": sentence.frames, "entities": sentence.entities, "relations": sentence.relations}
-        layers |= {"edges": sentence.graph and sentence.graph.edges}
         counts.update({layer: len(items) for layer, items in layers.items() if items is not None})
+        counts.update({"edges": len(sentence.graph.edges)} if sentence.graph else {})
         yield sentence
 
 

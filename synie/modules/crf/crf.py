@@ -65,8 +65,10 @@ class Crf(nn.Module):
         transitions = self.transitions.detach().masked_fill(self.forbidden, -torch.inf)
         tags = self._viterbi(emissions, transitions, mask)
         if once:
-            paths, *rest = (value.cpu().numpy() for value in (tags, emissions, transitions, mask))
-            remove_repeats(paths, *rest, once)
+            paths, scores, steps, real = (
+                value.cpu().numpy() for value in (tags, emissions, transitions, mask)
+            )
+            remove_repeats(paths, scores, steps, real, once)
             tags = torch.from_numpy(paths).to(tags.device)
         return tags
 
