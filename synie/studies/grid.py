@@ -1,5 +1,6 @@
 """A study's cells, each named by all that decides its result."""
 
+import copy
 import json
 import logging
 from collections import Counter
@@ -108,9 +109,12 @@ def load_study(
     path = find_config(name, "studies")
     if "seed" in variables:
         raise ConfigError("--var seed: a study runs several; give their number, as in --var seeds=5")
-    options: StudyOptions = checked(
-        StudyOptions, load_config(path, variables, optional=STUDY_VARIABLES)
-    ).build()
+    given = load_config(path, variables, optional=STUDY_VARIABLES)
+    options: StudyOptions = checked(StudyOptions, copy.deepcopy(given)).build()
+    # Building wraps the objects among these values in a class of tango's, which is not JSON.
+    options.tune = given.get("tune")
+    for condition, written in zip(options.conditions, given["conditions"], strict=True):
+        condition.set = written.get("set")
     _check_names(options)
     inherited = {key: value for key, value in variables.items() if key in VARIABLES}
     contents = cache(partial(contents_of, prepare=prepare))

@@ -405,3 +405,9 @@ def test_only_a_parser_with_another_transformer_is_called_a_confound(study, trai
         parsed = GOLD | {"set": {"trees.test": str(trained("parser_biaffine", family=family))}}
         parsed |= {"vars": {"transformer": str(tiny("bert"))}}
         assert ("another encoder" in " ".join(study([parsed], "--report-only").out.split())) == is_other
+
+
+def test_a_setting_may_hold_objects(study, few_records):
+    more = [{"dir": str(few_records()), "layers": ["entities"]}]
+    assert study([BASELINE | {"set": {"data.more": more}}]).status == 0
+    assert study([BASELINE], tune={"data.more": [more]}).status == 0
