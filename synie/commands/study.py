@@ -73,7 +73,6 @@ def _run(command: StudyCommand, folder: Path, options: argparse.Namespace) -> in
     from synie.config.registry import include_packages
     from synie.studies.execution import run_cells
     from synie.studies.grid import load_study
-    from synie.studies.rehearsal import rehearse
     from synie.studies.report import write_report
     from synie.studies.report.document import Table
     from synie.studies.report.text import terminal_table
@@ -91,6 +90,8 @@ def _run(command: StudyCommand, folder: Path, options: argparse.Namespace) -> in
         print(terminal_table(Table(study.title, ["Group", "Condition", "Seed", "State", "Cell"], rows)))
         models = {cell.model_key for cell in study.cells if cell.state != "done"}
         if models and not options.no_estimate:
+            from synie.studies.rehearsal import rehearse
+
             print(
                 f"\n{rehearse(study.cells) if study.contents else 'With no data yet, there is no estimate.'}"
             )

@@ -17,7 +17,7 @@ from synie.encoding.vocabulary import Names
 from synie.heads.decoded import DecodedHead
 from synie.heads.head import Head, HeadContext
 from synie.modules.backbone import States
-from synie.modules.layers import Dropout
+from synie.modules.layers import projection
 
 # Few pairs of words have an edge, so that is where the logits start.
 _FIRST_LOGIT = -3.0
@@ -46,8 +46,7 @@ class GraphHead(DecodedHead):
         self.decoder, self.max_distance = GraphDecoder(context.labels.names), max_distance
         self.norm = nn.LayerNorm(context.width)
         self.edge_source, self.edge_target, self.label_source, self.label_target = (
-            nn.Sequential(nn.Linear(context.width, size), nn.GELU(), Dropout(dropout))
-            for size in (edge_dim, edge_dim, label_dim, label_dim)
+            projection(context.width, size, dropout) for size in (edge_dim, edge_dim, label_dim, label_dim)
         )
         self.query = nn.Linear(edge_dim, edge_dim + 2 * max_distance + 1)
         self.label_weights = nn.Parameter(torch.zeros(label_dim + 1, max(1, len(self.labels)), label_dim + 1))

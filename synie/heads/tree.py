@@ -17,7 +17,7 @@ from synie.encoding.vocabulary import Names
 from synie.heads.decoded import DecodedHead
 from synie.heads.head import Head, HeadContext
 from synie.modules.backbone import States
-from synie.modules.layers import Dropout
+from synie.modules.layers import projection
 from synie.modules.soft_tree import without_traces
 from synie.readers.batches import as_array, pad
 from synie.readers.parsing import NO_DEPREL, number_arcs
@@ -57,8 +57,7 @@ class TreeHead(DecodedHead):
         width = context.width
         self.norm = nn.LayerNorm(width)
         self.arc_dependent, self.arc_head, self.label_dependent, self.label_head = (
-            nn.Sequential(nn.Linear(width, size), nn.GELU(), Dropout(dropout))
-            for size in (arc_dim, arc_dim, label_dim, label_dim)
+            projection(width, size, dropout) for size in (arc_dim, arc_dim, label_dim, label_dim)
         )
         self.max_distance = max_distance
         self.arc_query = nn.Linear(arc_dim, arc_dim + 2 * max_distance + 1)

@@ -35,6 +35,11 @@ def linear(input_dim: int, output_dim: int) -> nn.Linear:
     return layer
 
 
+def projection(input_dim: int, output_dim: int, dropout: float) -> nn.Sequential:
+    """What a biaffine scorer makes of each word, for one end of an arc."""
+    return nn.Sequential(nn.Linear(input_dim, output_dim), nn.GELU(), Dropout(dropout))
+
+
 def embedding(count: int, width: int, std: float = 0.02) -> nn.Embedding:
     table = nn.Embedding(count, width)
     nn.init.normal_(table.weight, std=std)
