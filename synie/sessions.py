@@ -1,5 +1,6 @@
 """Opens a graph in ONNX Runtime."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -18,3 +19,12 @@ def open_session(graph: bytes | Path, threads: int = 1) -> Any:
     return onnxruntime.InferenceSession(
         graph, options, ["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"]
     )
+
+
+def with_only(graph: bytes, outputs: Sequence[str]) -> bytes:
+    """The graph without whatever these outputs do not need, which a session would compute all the same."""
+    import onnx.utils  # It is slow to import, and most jobs want every output.
+
+    model = onnx.load_from_string(graph)
+    inputs = [place.name for place in model.graph.input]
+    return onnx.utils.Extractor(model).extract_model(inputs, list(outputs)).SerializeToString()

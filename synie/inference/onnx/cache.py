@@ -13,7 +13,7 @@ from synie.inference.onnx.running import SETTINGS, OnnxPredictor
 
 logger = logging.getLogger(__name__)
 
-_FORMAT = 1
+_FORMAT = 2
 """Raise this with any change to the graphs or the settings, so that no older folder is read."""
 
 

@@ -25,7 +25,7 @@ from synie.encoding.windows import plan_windows
 from synie.inference.batching import batches, usable_threads
 from synie.inference.calibration import Calibration
 from synie.inference.predictor import Predictor
-from synie.sessions import open_session
+from synie.sessions import open_session, with_only
 
 SETTINGS, TOKENIZER, CONSTANTS = "settings.json", "tokenizer.json", "constants.safetensors"
 
@@ -61,8 +61,14 @@ class OnnxPredictor(Predictor):
         self._constants = safetensors.numpy.load_file(folder / CONSTANTS)
         graphs = ["encoder", "heads", *decoders.keys() & {"roles"}]
         self._sessions = {name: open_session(folder / f"{name}.onnx") for name in graphs}
+        self._heads_graph, self._left_out = (folder / "heads.onnx").read_bytes(), self._task.skipped
+        self._outputs = [place.name for place in self._sessions["heads"].get_outputs()]
 
     def _run(self, instances: Sequence[Any], batch_size: int) -> list[Any]:
+        if (skipped := self._task.skipped) != self._left_out:
+            wanted = [name for name in self._outputs if name.partition(".")[0] not in skipped]
+            self._sessions["heads"] = open_session(with_only(self._heads_graph, wanted))
+            self._left_out = skipped
         # The longest go first, so that the threads finish together.
         numbers = list(batches(list(map(len, instances)), batch_size, on_cpu=True))[::-1]
         outputs: list[Any] = [None] * len(instances)
