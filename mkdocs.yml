@@ -35,5 +35,5 @@ nav:
       - studies.md
       - extending.md
       - from-allennlp.md
-  - Reference: [en.md, en-fast.md, archives.md, configuration.md, python.md, formats.md, classification-data.md, scoring.md]
+  - Reference: [en.md, en-fast.md, en-dm.md, archives.md, configuration.md, python.md, formats.md, classification-data.md, scoring.md]
   - Explanations: [models.md, one-pass.md, architecture.md, results.md, performance.md]

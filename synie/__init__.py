@@ -27,7 +27,7 @@ def load(
     """Load a trained model.
 
     Args:
-        model: The ready model "en" or "en-fast", a run folder, its `model.tar.gz`, or a repository on the
+        model: The ready model "en", "en-fast" or "en-dm", a run folder, its `model.tar.gz`, or a name on the
             Hugging Face Hub.
         parser: A parser whose trees replace the input's: "en", "bundled", a synie parser's run folder or
             archive, "stanza", "stanza:LANG", "stanza:DIR" or "spacy:NAME".

@@ -112,7 +112,8 @@ def follow(cli, tiny, tmp_path, monkeypatch, capsys):
 
 
 @pytest.mark.parametrize(
-    ("page", "steps"), [("README.md", 2), ("docs/tutorial.md", 12), ("docs/large-jobs.md", 1)]
+    ("page", "steps"),
+    [("README.md", 2), ("docs/tutorial.md", 12), ("docs/large-jobs.md", 1), ("docs/en-dm.md", 1)],
 )
 def test_a_page_about_en_gives_what_it_shows(follow, en, page, steps):
     assert follow(page) == steps

@@ -20,7 +20,7 @@ def run(options: argparse.Namespace) -> None:
     predictor = load_model(options)
     with tuned_for(predictor):
         scores, _ = evaluate(predictor, gold, batch_size=options.batch_size)
-    if predictor.reader.reads_trees:
+    if predictor.reader.parsed_layer:
         scores["trees"] = {
             "train": predictor.trees.trained_on,
             "test": " and ".join(sorted(predictor.trees.used)),

@@ -14,8 +14,8 @@ from synie.inference.locating import DEFAULT_MODEL
 if TYPE_CHECKING:
     from synie.inference.predictor import Predictor
 
-MODELS = "the ready model en or en-fast, a run folder, its model.tar.gz, or a Hugging Face Hub repository"
-PARSERS = "en, a synie parser's run folder or archive, stanza, stanza:LANG, stanza:DIR or spacy:NAME"
+MODELS = "the ready model en, en-fast or en-dm, a run folder, its model.tar.gz, or a Hugging Face Hub name"
+PARSERS = "en, en-dm, a synie parser's run folder or archive, stanza, stanza:LANG, stanza:DIR or spacy:NAME"
 
 
 def add_include_package(parser: argparse.ArgumentParser) -> None:
@@ -74,7 +74,9 @@ def add_model_options(parser: argparse.ArgumentParser, *, required: bool = True)
     parser.add_argument(
         "--batch-size", type=int, default=64, metavar="N", help="rows per batch (default: 64)"
     )
-    parser.add_argument("--parser", metavar="P", help=f"replace the input's trees: bundled, {PARSERS}")
+    parser.add_argument(
+        "--parser", metavar="P", help=f"replace the input's trees or graphs: bundled, {PARSERS}"
+    )
     parser.add_argument(
         "--quantize",
         action=argparse.BooleanOptionalAction,

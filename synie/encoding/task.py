@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, ClassVar, Protocol
 
-from synie.data.layers import Layer, layer_named
+from synie.data.layers import TREE, Layer, layer_named
 from synie.data.limits import check_length
 from synie.data.sentence import Sentence
 from synie.encoding.tokenizer import PieceTokenizer
@@ -73,6 +73,11 @@ class Task(ABC):
     @property
     def reads_trees(self) -> bool:
         return False
+
+    @property
+    def parsed_layer(self) -> Layer | None:
+        """What its model reads that a parser can supply: the tree, the semantic graph, or neither."""
+        return TREE if self.reads_trees else None
 
     def keep_only(self, names: Iterable[str]) -> None:
         """From now on, fill in only these layers. A task with one layer has nothing to leave out."""

@@ -66,6 +66,9 @@ class GraphBuilder(Component, ABC):
     reads_trees: ClassVar[bool] = False
     """Whether the graph depends on the record's `heads`."""
 
+    reads_semantic_graph: ClassVar[bool] = False
+    """Whether it depends on the record's `graph`, which a parser then supplies to data that has none."""
+
     @abstractmethod
     def build(self, sentence: Sentence, seed: int) -> Graph:
         """The sentence's graph. Anything random must come from `generator_for(sentence, seed)`."""

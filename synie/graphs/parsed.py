@@ -35,6 +35,8 @@ class DependencyGraph(GraphBuilder):
 class SemanticGraph(GraphBuilder):
     """The record's semantic graph, without its isolated nodes (Wu et al. 2021)."""
 
+    reads_semantic_graph = True
+
     def __init__(self, *, random_labels: bool = False) -> None:
         self.random_labels = random_labels
 
@@ -46,6 +48,8 @@ class SemanticGraph(GraphBuilder):
 @GraphBuilder.register("skeleton")
 class SkeletonGraph(GraphBuilder):
     """Only the ARG1 to ARG4, BV and compound edges of the semantic graph (Yu et al. 2022)."""
+
+    reads_semantic_graph = True
 
     def __init__(self, *, random_labels: bool = False, keep_isolated: bool = False) -> None:
         self.random_labels = random_labels
@@ -75,7 +79,8 @@ def semantic_graph(
     if sentence.graph is None:
         raise DataError(
             f'{sentence.place}: this model reads a semantic graph, but the record has no "graph"; add it '
-            "(`synie data convert --graphs`), or train with --set dataset_reader.graph.type=sequential"
+            "(`synie data convert --graphs`), or name a parser: --parser P to predict, or --set "
+            "graph_parser=P to train. P is en-dm for English, or a run of parser_semantic"
         )
     edges = [edge for edge in sentence.graph.edges if labels is None or edge.label in labels]
     touching = sentence.graph.edges if keep_isolated and edges else edges

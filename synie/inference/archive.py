@@ -16,7 +16,7 @@ import transformers
 
 from synie import __version__
 from synie.data.files import atomic_path
-from synie.data.layers import TREE
+from synie.data.layers import GRAPH, TREE, Layer
 from synie.encoding.tokenizer import PieceTokenizer
 from synie.encoding.vocabulary import Vocabulary
 from synie.errors import ArchiveError, ConfigError, first_line
@@ -111,10 +111,14 @@ def load_archive(
 
 
 def load_trained_parser(
-    model: str | Path, *, device: str | None = None, base: str | Path | None = None
+    model: str | Path,
+    *,
+    device: str | None = None,
+    base: str | Path | None = None,
+    layer: Layer | None = None,
 ) -> TrainedParser:
     path = find_archive(model)
-    return _load_parser(path.read_bytes(), str(path), choose_device(device), base)
+    return _load_parser(path.read_bytes(), str(path), choose_device(device), base, layer)
 
 
 def stored_parts(model: str | Path) -> tuple[dict[str, Any], bytes | None]:
@@ -141,14 +145,17 @@ def copy_whole(source: Path, target: Path, base: str | Path | None = None) -> Ar
     return archive
 
 
-def _load_parser(content: bytes, place: str, device: torch.device, base: str | Path | None) -> TrainedParser:
+def _load_parser(
+    content: bytes, place: str, device: torch.device, base: str | Path | None, wanted: Layer | None
+) -> TrainedParser:
     archive = _load(io.BytesIO(content), place, device, may_bundle=False, base=base)
-    if TREE not in archive.predictor.reader.layers:
+    layer = next((one for one in (wanted, TREE, GRAPH) if one in archive.predictor.reader.layers), None)
+    if layer is None:
         raise ArchiveError(
             f"{place}: this model gives {archive.predictor.reader.layer}, so it is no parser; name the ready "
             "model en, or train one with `synie train parser_biaffine`"
         )
-    return TrainedParser(archive.predictor, content, has_base=archive.has_base)
+    return TrainedParser(archive.predictor, content, has_base=archive.has_base, layer=layer)
 
 
 def _load(
@@ -178,7 +185,9 @@ def _load(
             f"{place}: its contents are damaged ({cause}); copy it again, or retrain"
         ) from error
     if may_bundle and _PARSER in members:
-        parser = _load_parser(members[_PARSER], f"{place}: {_PARSER}", device, base)
+        parser = _load_parser(
+            members[_PARSER], f"{place}: {_PARSER}", device, base, archive.predictor.reader.parsed_layer
+        )
         parser.name = str(manifest.get("parser_name", parser.name))
         archive.predictor.trees.bundled = parser
     return archive

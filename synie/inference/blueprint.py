@@ -9,7 +9,7 @@ import torch
 from synie.config import Part
 from synie.config.checking import checked
 from synie.config.registry import Options, arguments_of, registered
-from synie.data.layers import TREE, Layer, layer_named
+from synie.data.layers import GRAPH, TREE, Layer, layer_named
 from synie.encoding.vocabulary import Vocabulary
 from synie.errors import ConfigError, first_line, suggest
 from synie.heads import Head
@@ -50,6 +50,13 @@ class Blueprint:
         return as_graph or any(head.reads_trees for head in self.heads.values())
 
     @property
+    def parsed_layer(self) -> Layer | None:
+        """As the reader's."""
+        graph = self.reader.children().get("graph")
+        reads_graph = self.reads_graph and graph is not None and graph.cls.reads_semantic_graph
+        return TREE if self.reads_trees else GRAPH if reads_graph else None
+
+    @property
     def layer(self) -> str:
         """The reader's own layer, or "" if its layers are those of the heads."""
         return getattr(self.reader.cls, "layer", "")
@@ -76,9 +83,10 @@ class Blueprint:
         model.cls.check_parts(model.children())
         yield from encoder_problems(model)
         yield from fast_mode_problems(model.children().get("embedder"), reader.cls.marks_predicates)
-        if self.reads_trees and TREE in self.layers:
+        if self.parsed_layer in self.layers:
+            given = "tree" if self.reads_trees else "graph"
             yield (
-                f"{reader.key('graph')}: a parser cannot be given the tree that it is to find; choose "
+                f"{reader.key('graph')}: a parser cannot be given the {given} that it is to find; choose "
                 "another graph, such as sequential"
             )
         writing = [name for name, head in self.heads.items() if head.writes]

@@ -16,6 +16,7 @@ DEFAULT_MODEL = "en"
 READY_MODELS = {
     "en": "English predicates, senses and roles, trees, parts of speech, lemmas and entities",
     "en-fast": "the same layers, less accurately and many times as fast",
+    "en-dm": "English semantic graphs in the style of DM",
 }
 READY_FOLDER = Path(__file__).parent.parent / "ready"
 

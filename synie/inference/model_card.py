@@ -7,6 +7,7 @@ from typing import Any
 from synie import __version__
 from synie.data.layers import FRAMES
 from synie.inference.archive import Archive
+from synie.inference.tree_supply import plural
 
 
 def model_card(name: str, archive: Archive, results: Mapping[str, Any] | None) -> str:
@@ -31,12 +32,15 @@ def model_card(name: str, archive: Archive, results: Mapping[str, Any] | None) -
     ]
     if corpus in ("sample", "sample_pairs"):
         lines.append("That sample is small and model-labelled, so this model is not fit for use.\n")
-    if reader.reads_trees:
+    if read := reader.parsed_layer:
         supply = (
-            "It holds a parser for input without one." if trees.bundled else "Give `heads`, or `--parser`."
+            "It holds a parser for input without one."
+            if trees.bundled
+            else f"Give `{read.name}`, or `--parser`."
         )
+        kind = "dependency tree" if reader.reads_trees else "semantic graph"
         lines.append(
-            f"It reads a dependency tree, and was trained on trees from `{trees.trained_on}`. {supply}\n"
+            f"It reads a {kind}, and was trained on {plural(read)} from `{trees.trained_on}`. {supply}\n"
         )
     if results:
         metric = results["metric"] + (f" of {reader.layers[0].purpose}" if reader.layers[1:] else "")
@@ -44,7 +48,9 @@ def model_card(name: str, archive: Archive, results: Mapping[str, Any] | None) -
         splits = (split for split in results if split.startswith(("dev", "test")))
         lines += [f"| {split} | {100 * results[split][results['metric']]:.2f} |" for split in splits]
         given = " with the predicates given" if reader.layers[0] is FRAMES else ""
-        with_trees = f", on trees from `{results['trees']['test']}`" if results.get("trees") else ""
+        with_trees = (
+            f", on {plural(read)} from `{results['trees']['test']}`" if read and results.get("trees") else ""
+        )
         lines.append(f"\nThese are the scores of one training run{given}{with_trees}.\n")
     if labels := reader.main_labels.names:
         lines.append(

@@ -10,7 +10,7 @@ from functools import partial
 from itertools import chain
 from typing import TYPE_CHECKING, Any, Literal, overload
 
-from synie.data.layers import FRAMES
+from synie.data.layers import FRAMES, TREE
 from synie.data.raw_text import with_words
 from synie.data.records import to_record
 from synie.data.segments import join_records, split_record
@@ -344,7 +344,8 @@ class Predictor:
 
     def _label_all(self, records: list[Sentence], batch_size: int) -> list[Sentence | DataError]:
         reader, names = self.reader, [layer.name for layer in self.reader.layers]
-        encoded = [self._encoded(record) for record in self.trees.supply(records, reader.reads_trees)]
+        parsed = self.trees.supply(records, reader.parsed_layer is not None, reader.parsed_layer or TREE)
+        encoded = [self._encoded(record) for record in parsed]
         parts = [part for item in encoded if not isinstance(item, DataError) for part in item[1]]
         labelled = iter(reader.label(parts, partial(self._run, batch_size=batch_size)))
 

@@ -12,7 +12,7 @@ from synie.errors import ConfigError
 from synie.modules.adapters import add_adapters, is_adapter
 from synie.modules.context import InputContext, accepts_reader
 from synie.modules.fast_mode import PredicateMarker, SharedLayers, count_shared, fast_states
-from synie.modules.layer_stack import LayerStack, keep_layers
+from synie.modules.layer_stack import LayerStack, freeze_layers, keep_layers
 from synie.modules.layers import embedding
 from synie.modules.pretrained import Pretrained
 from synie.modules.windows import Windows
@@ -62,6 +62,7 @@ class TransformerEmbedder(TokenEmbedder):
     dropout: a rate for all of the transformer's dropout, in place of its own
     adapter_rank: freeze the transformer, and train low-rank adapters of this rank in its place
     layers: keep only so many of the transformer's layers, from the bottom
+    frozen_layers: so many layers from the bottom learn nothing, and neither does anything below them
     """
 
     @accepts_reader
@@ -75,11 +76,14 @@ class TransformerEmbedder(TokenEmbedder):
         dropout: Rate | None = None,
         adapter_rank: PositiveCount | None = None,
         layers: PositiveCount | None = None,
+        frozen_layers: PositiveCount | None = None,
     ) -> None:
         super().__init__()
         self.transformer = pretrained.load_model()
         if layers is not None:
             keep_layers(self.transformer, pretrained.config, layers)
+        if frozen_layers is not None:
+            freeze_layers(self.transformer, frozen_layers)
         self.shared_layers = count_shared(shared_layers, pretrained.config)
         for module in self.transformer.modules():
             if isinstance(module, nn.Dropout) and dropout is not None:

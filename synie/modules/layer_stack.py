@@ -41,14 +41,28 @@ class LayerStack:
 
 def keep_layers(transformer: Any, stored_config: Any, count: int) -> None:
     """Drop the layers above these. `stored_config` is the one that an archive will hold."""
-    if stored_config.model_type not in FAMILIES or count > stored_config.num_hidden_layers:
-        raise ConfigError(
-            f"model.embedder.layers: cannot keep {count} of this {stored_config.model_type} model's "
-            f"{stored_config.num_hidden_layers} layers; give no more than it has, and a model of type "
-            f"{', '.join(FAMILIES)}"
-        )
+    _check_count(stored_config, count, "layers", "keep")
     del LayerStack(transformer).layers[count:]
     for config in (transformer.config, stored_config):
         config.num_hidden_layers = count
         if getattr(config, "layer_types", None):
             config.layer_types = config.layer_types[:count]
+
+
+def freeze_layers(transformer: Any, count: int) -> None:
+    """No gradient passes below the last of these layers, which saves about two thirds of their time."""
+    _check_count(transformer.config, count, "frozen_layers", "freeze")
+    LayerStack(transformer).layers[count - 1].register_forward_hook(_detached)
+
+
+def _detached(layer: Any, inputs: Any, output: Tensor) -> Tensor:
+    return output.detach()
+
+
+def _check_count(config: Any, count: int, key: str, verb: str) -> None:
+    if config.model_type not in FAMILIES or count > config.num_hidden_layers:
+        raise ConfigError(
+            f"model.embedder.{key}: cannot {verb} {count} of this {config.model_type} model's "
+            f"{config.num_hidden_layers} layers; give no more than it has, and a model of type "
+            f"{', '.join(FAMILIES)}"
+        )

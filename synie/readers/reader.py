@@ -9,6 +9,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from synie.config import Component, Part
+from synie.data.layers import GRAPH, Layer
 from synie.data.sentence import Sentence
 from synie.encoding.task import Instance, Task
 from synie.encoding.task import Run as Run
@@ -68,6 +69,11 @@ class DatasetReader(Task, Component):
     @property
     def reads_trees(self) -> bool:
         return self.graph_builder is not None and self.graph_builder.reads_trees
+
+    @property
+    def parsed_layer(self) -> Layer | None:
+        reads_graph = self.graph_builder is not None and self.graph_builder.reads_semantic_graph
+        return super().parsed_layer or (GRAPH if reads_graph else None)
 
     @abstractmethod
     def instances(self, sentence: Sentence) -> Sequence[Instance]:

@@ -42,8 +42,8 @@ _NO_PARSER = (
     'records with "words" and "heads". For English text, start the server again with --parser en.'
 )
 _NO_GRAPH = (
-    "This model reads semantic graphs, so it refuses plain text. It takes only JSON records with a "
-    '"graph", like the example on its page.'
+    "This model reads semantic graphs and has no parser, so it refuses plain text. It takes only JSON "
+    'records with a "graph". For English text, start the server again with --parser en-dm.'
 )
 
 
@@ -97,7 +97,9 @@ class Demo:
 
     def _why_no_text(self) -> str | None:
         reader, trees = self._predictor.reader, self._predictor.trees
-        if reader.reads_trees and trees.chosen is None and trees.bundled is None:
+        if any(parser and parser.layer is reader.parsed_layer for parser in (trees.chosen, trees.bundled)):
+            return None
+        if reader.reads_trees:
             return _NO_PARSER
         no_graph = {key: value for key, value in _ANALYSED.items() if key != "graph"}
         try:

@@ -4,7 +4,7 @@ import copy
 import json
 import logging
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, partial
 from itertools import product
@@ -20,6 +20,7 @@ from synie.studies.options import Condition, StudyOptions, named_pairs
 from synie.training.options import FileOptions
 from synie.training.plan import Plan
 from synie.training.splits import splits_of
+from synie.training.tree_sources import settled
 
 logger = logging.getLogger(__name__)
 
@@ -129,7 +130,7 @@ def load_study(
             config = load_config(
                 beside if beside.is_file() else condition.config, inherited | (condition.vars or {}), own
             )
-            plan = Plan(config)
+            plan = _settled_plan(config, contents)
             keys = [cell_keys(plan, seed, contents) for seed in options.seeds]
         except SynieError as error:
             raise type(error)(f"condition {condition.name!r}: {error}") from error
@@ -144,6 +145,12 @@ def load_study(
         return load_study(name, {**variables, "gold": "no"}, settings, folder, prepare=prepare)
     # Seed by seed, so that a study that is stopped early has something of every condition.
     return Study(options, sorted(cells, key=lambda cell: options.seeds.index(cell.seed)), found)
+
+
+def _settled_plan(config: Mapping[str, Any], contents: Callable[[FileOptions], Contents]) -> Plan:
+    plan = Plan(config)
+    plan.trees = settled(plan.trees, lambda: contents(plan.data.files).has_graphs)
+    return plan
 
 
 def _tuned(options: StudyOptions, settings: Sequence[tuple[str, Any]]) -> list[list[tuple[str, Any]]]:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from synie.data.layers import GRAPH, TREE
 from synie.inference.locating import READY_MODELS, find_archive
 from synie.inference.parsers.cache import digest_of_files
 from synie.training.options import FileOptions, SourceOptions
@@ -20,20 +21,27 @@ _LIBRARIES = {"synie", "allennlp_light", "tango"}
 
 @dataclass
 class Contents:
-    """What some data holds. `has_trees` is about its train split."""
+    """What some data holds. `has_trees` and `has_graphs` are about its train split."""
 
     digest: str
     splits: list[str]
     has_trees: bool
+    has_graphs: bool
 
 
 def contents_of(files: FileOptions, prepare: bool) -> Contents:
     digests: dict[str, str] = {}
-    trees = {
-        name: {record.heads is not None for record in digested(split.read(), name, digests)}
+    layers = {
+        name: {
+            one
+            for record in digested(split.read(), name, digests)
+            for one in (TREE, GRAPH)
+            if one.is_in(record)
+        }
         for name, split in splits_of(files, prepare=prepare).items()
     }
-    return Contents(_digest(digests), list(digests), True in trees.get("train", ()))
+    train = layers.get("train", set())
+    return Contents(_digest(digests), list(digests), TREE in train, GRAPH in train)
 
 
 def cell_keys(plan: Plan, seed: int, contents: Callable[[FileOptions], Contents]) -> tuple[str, str]:
@@ -66,6 +74,7 @@ def cell_keys(plan: Plan, seed: int, contents: Callable[[FileOptions], Contents]
         "trees": source(trees.train),
         "init_from": plan.experiment.init_from and source(plan.experiment.init_from),
     }
+    model.pop("graph_parser", None)  # It counts as the source of "trees".
     if files := _plug_in_files(plan):
         model["plug-ins"] = sorted(digest_of_files([file]) for file in files)
     return _digest(model), _digest([model, source(trees.test)])

@@ -9,9 +9,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from itertools import chain, pairwise
 
 import torch
 
+from synie.data.layers import GRAPH, Layer
 from synie.data.sentence import Sentence
 from synie.errors import SynieError
 from synie.inference.parsers.cache import Tree, Words
@@ -70,7 +72,13 @@ class _Chains(Parser):
 
     name = "chains"
 
+    def __init__(self, layer: Layer) -> None:
+        self.layer = layer
+
     def parse_words(self, sentences: Sequence[Words]) -> list[Tree]:
+        if self.layer is GRAPH:
+            ends = ([*chain(*pairwise(range(len(words))))] for words in sentences)
+            return [(own, ["ARG1"] * (len(own) // 2)) for own in ends]
         return [(list(range(len(words))), ["dep"] * len(words)) for words in sentences]
 
     def _trees(self, sentences: set[Words]) -> dict[Words, Tree]:
@@ -82,7 +90,11 @@ def _model_seconds(cell: Cell, estimate: Estimate) -> float:
 
     class Untrained(TreeSources):
         def _load_parser(self, source: str) -> Parser | None:
-            return super()._load_parser(source) if source == IN_DOMAIN or is_keyword(source) else _Chains()
+            return (
+                super()._load_parser(source)
+                if source == IN_DOMAIN or is_keyword(source)
+                else _Chains(self.layer)
+            )
 
         def _trained_on(self, records: list[Sentence]) -> Parser:
             nonlocal spent
@@ -95,7 +107,7 @@ def _model_seconds(cell: Cell, estimate: Estimate) -> float:
                 learner = build(begun, read(begun.reader, [("the training trees", trees, 1)]))
                 estimate.parsers[key] = _training_seconds(learner)
             spent += time.perf_counter() - started
-            return _Chains()
+            return _Chains(self.layer)
 
     started = time.perf_counter()
     begun = start(cell.plan.experiment)

@@ -108,4 +108,5 @@ class Experiment(Recipe):
 
     data: Part[DataOptions]
     trees: Part[TreeOptions] | None = None
+    graph_parser: str | None = None
     evaluate_on_test: bool = True

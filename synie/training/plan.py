@@ -7,12 +7,12 @@ from dataclasses import replace
 from typing import Any
 
 from synie.config.checking import checked
-from synie.data.layers import TREE
+from synie.data.layers import GRAPH, TREE
 from synie.errors import ConfigError
 from synie.inference.tree_supply import OWN_TREES
 from synie.training.options import DataOptions, Experiment, TreeOptions
 from synie.training.trainer import check_trainer
-from synie.training.tree_sources import check_trees, trains_a_parser
+from synie.training.tree_sources import check_trees, graph_source, trains_a_parser
 
 logger = logging.getLogger(__name__)
 
@@ -37,6 +37,8 @@ class Plan:
                 )
             self.trees = TreeOptions()
         check_trees(self.trees)
+        if self.blueprint.parsed_layer is GRAPH:
+            self.trees = graph_source(self.experiment.graph_parser)
         if trains_a_parser(self.trees.train) or trains_a_parser(self.trees.test):
             self._check_parser_recipe()
 

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterable, Iterator
 
+from synie.data.layers import TREE
 from synie.data.sentence import Sentence
 from synie.inference.predictor import encode_record
 from synie.inference.processes import ALONE, Processes
@@ -32,22 +33,29 @@ class RunData:
         self.data_digests: dict[str, str] = {}
         self._trees: dict[Plan, TreeSources] = {}
         self.training_set = read(reader, self._sources(), plan.data.min_share)
+        trees = self.trees(plan)
         # Dev gets the same kind of trees as train, so the test trees never affect the choice of checkpoint.
-        self.dev = self._usable(self.trees(plan).apply(self._learnable("dev"), plan.trees.train))
+        self.dev = self._usable(trees.apply(self._learnable("dev"), trees.options.train))
 
     def held_out(self, plan: Plan) -> HeldOut:
         """The dev and test splits to score, with the plan's test trees."""
         trees = self.trees(plan)
         wanted = ("dev", "test") if self.plan.experiment.evaluate_on_test else ("dev",)
         names = (name for name in self.splits if name.startswith(wanted))
-        records = {name: trees.apply(self.splits[name].read(), plan.trees.test) for name in names}
+        records = {name: trees.apply(self.splits[name].read(), trees.options.test) for name in names}
         return {name: self._usable(digested(own, name, self.data_digests)) for name, own in records.items()}
 
     def trees(self, plan: Plan) -> TreeSources:
         if plan not in self._trees:
             device = "cpu" if plan.experiment.trainer.build().device == "cpu" else None
             self._trees[plan] = self._tree_sources(
-                plan.trees, plan.experiment.seed, self._learnable, train_parser, device, self._processes
+                plan.trees,
+                plan.experiment.seed,
+                self._learnable,
+                train_parser,
+                device,
+                self._processes,
+                plan.blueprint.parsed_layer or TREE,
             )
         return self._trees[plan]
 
@@ -56,7 +64,7 @@ class RunData:
         for number, source in enumerate(plan.data.sources):
             split = (splits_of(source) if number else self.splits)["train"]
             given, records = (without_genre(split, source.held_out_genre) for _ in range(2))
-            own = trees.apply(records, plan.trees.train) if number else trees.for_training()
+            own = trees.apply(records, trees.options.train) if number else trees.for_training()
             if source.fraction < 1:
                 layer = source.layers[0] if source.layers else self.reader.layer
                 own = few_shot(given, own, layer, source.fraction, plan.experiment.seed)

@@ -66,7 +66,9 @@ class Trained:
 
     def save(self, archive: Path, plan: Plan) -> None:
         trees = self.data.trees(plan)
-        supply = TreeSupply(trees.names()["train"], trees.bundled()) if self.data.reader.reads_trees else None
+        supply = (
+            TreeSupply(trees.names()["train"], trees.bundled()) if self.data.reader.parsed_layer else None
+        )
         Archive(plan.config, self.learner.pretrained, self.learner.predictor).save(archive, supply)
 
     def score(
@@ -87,7 +89,7 @@ class Trained:
             if not any(layer.is_in(record) for records in held_out.values() for record in records):
                 logger.info('no dev or test record has "%s"; score it with `synie evaluate`', layer.name)
         results |= more or {}
-        results["trees"] = self.data.trees(plan).names() if reader.reads_trees else None
+        results["trees"] = self.data.trees(plan).names() if reader.parsed_layer else None
         results["parameters"] = predictor.model.parameter_counts()
         results["training"] = asdict(self.history) | {
             "instances": len(self.learner.data.instances),

@@ -17,6 +17,7 @@ from synie.data.layers import LAYERS, layer_named
 from synie.data.raw_text import with_words
 from synie.data.records import to_record
 from synie.data.sentence import Sentence
+from synie.data.word_graphs import with_arcs, word_arcs
 from synie.errors import ConfigError, suggest
 from synie.training.options import FileOptions
 
@@ -90,7 +91,8 @@ def recased(records: Iterable[Sentence], case: str | None) -> Iterable[Sentence]
 
     def copy(record: Sentence) -> Sentence:
         pair = None if record.pair is None else copy(record.pair)
-        return replace(record, words=[*map(change, record.words)], text=None, graph=None, pair=pair)
+        changed = replace(record, words=[*map(change, record.words)], text=None, graph=None, pair=pair)
+        return changed if record.graph is None else with_arcs(changed, filter(None, word_arcs(record)))
 
     return map(copy, map(with_words, records))
 

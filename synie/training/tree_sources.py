@@ -1,4 +1,7 @@
-"""The trees that a run trains and tests on: the top-level `trees` of its config."""
+"""The trees that a run trains and tests on: the top-level `trees` of its config.
+
+A model that reads semantic graphs gets those in the same way, by the config's `graph_parser`.
+"""
 
 import hashlib
 import json
@@ -16,17 +19,19 @@ from synie import __version__
 from synie.config.overrides import apply_settings
 from synie.data.cache import cache_folder
 from synie.data.files import atomic_path
+from synie.data.layers import GRAPH, TREE, Layer
 from synie.data.records import to_record
 from synie.data.sentence import Sentence
 from synie.data.trees import HEAD_RULES, attach_trees
 from synie.data.trees.corruption import corrupt_trees
 from synie.errors import ConfigError, DataError, suggest
 from synie.inference.archive import load_trained_parser
+from synie.inference.locating import DEFAULT_MODEL
 from synie.inference.parsers.loading import check_parser, load_parser
 from synie.inference.parsers.parser import Parser
 from synie.inference.parsers.trained import TrainedParser
 from synie.inference.processes import ALONE, Processes
-from synie.inference.tree_supply import OWN_TREES
+from synie.inference.tree_supply import OWN_TREES, plural
 from synie.training.options import TreeOptions
 
 logger = logging.getLogger(__name__)
@@ -34,6 +39,8 @@ logger = logging.getLogger(__name__)
 IN_DOMAIN = "in-domain"
 JACKKNIFE = "jackknife"
 _KEYWORDS = (OWN_TREES, HEAD_RULES, IN_DOMAIN, JACKKNIFE)
+GRAPH_PARSER = "en-dm"
+_OWN_OR_PARSED = f"{OWN_TREES}, or else {GRAPH_PARSER}"
 _CORRUPTED = "corrupted:"
 _SHARE = re.compile(r"0(\.\d+)?|1(\.0+)?")
 
@@ -58,6 +65,20 @@ def check_trees(options: TreeOptions) -> None:
         raise ConfigError(f'trees.test: "{JACKKNIFE}" is for training sets; choose "{IN_DOMAIN}"')
 
 
+def graph_source(parser: str | None) -> TreeOptions:
+    """With no parser named, it depends on the data, and `settled` decides."""
+    if parser not in (None, OWN_TREES):
+        check_parser(str(parser), "graph_parser")
+    return TreeOptions(train=parser or _OWN_OR_PARSED, test=parser or _OWN_OR_PARSED)
+
+
+def settled(options: TreeOptions, has_graphs: Callable[[], bool]) -> TreeOptions:
+    """Data whose train split has no graph gets all of its graphs from the ready parser."""
+    if options.train != _OWN_OR_PARSED:
+        return options
+    return graph_source(OWN_TREES if has_graphs() else GRAPH_PARSER)
+
+
 def is_keyword(source: str) -> bool:
     """Whether the trees come from the data, and not from a parser that the source names."""
     return source in _KEYWORDS or source.startswith(_CORRUPTED)
@@ -77,8 +98,10 @@ class TreeSources:
     train_parser: TrainParser
     device: str | None = None
     processes: Processes = ALONE
+    layer: Layer = TREE
 
     def __post_init__(self) -> None:
+        self.options = settled(self.options, lambda: any(map(GRAPH.is_in, self.read("train"))))
         self._parser_once = cache(self._load_parser)
 
     def names(self) -> dict[str, str]:
@@ -112,7 +135,18 @@ class TreeSources:
     def _load_parser(self, source: str) -> Parser | None:
         if source == IN_DOMAIN:
             return self._trained_on(list(self.read("train")))
-        return None if is_keyword(source) else load_parser(source, device=self.device)
+        if is_keyword(source):
+            return None
+        parser = load_parser(source, device=self.device, layer=self.layer)
+        if parser.layer is not self.layer:
+            key, ready = ("graph_parser", GRAPH_PARSER) if self.layer is GRAPH else ("trees", DEFAULT_MODEL)
+            raise ConfigError(
+                f"{key}: {source} gives {plural(parser.layer)}, but this model reads {plural(self.layer)}; "
+                f"name a parser of those, such as {ready}"
+            )
+        if self.layer is GRAPH:
+            logger.info("the semantic graphs come from the parser %s, and are cached for later runs", source)
+        return parser
 
     def _jackknifed(self, sentences: list[Sentence]) -> Iterator[Sentence]:
         """Each record is parsed by a parser that never saw its words. Repeated sentences share a fold."""

@@ -43,9 +43,15 @@ def gentle_config(model: str, data: Mapping[str, Any]) -> dict[str, Any]:
     ]:
         main = config["dataset_reader"].get("main") or next(iter(heads))
         config["dataset_reader"] |= {"main": main if main in taught else taught[0]}
-    if parser is not None and not all(record.heads for record in records):
+    read = blueprint.parsed_layer
+    if parser is not None and read and not all(map(read.is_in, records)):
         path = cache_folder() / "parsers" / f"{name_of(parser).partition(':')[2]}.tar.gz"
         with atomic_path(path) as temporary:
             temporary.write_bytes(parser)
-        config["trees"] = {"train": str(path), "test": str(path)}
+        source = str(path)
+        config |= (
+            {"trees": {"train": source, "test": source}}
+            if blueprint.reads_trees
+            else {"graph_parser": source}
+        )
     return config

@@ -8,6 +8,7 @@ import synie
 from synie import metrics
 from synie.data.records import from_record
 from synie.data.word_graphs import with_arcs, word_arcs
+from synie.training.splits import recased
 from tests.building import read_jsonl
 
 
@@ -38,3 +39,19 @@ def test_it_learns_its_graphs_and_parses_each_sentence_of_a_text(cli, quick, sam
     assert word_arcs(both) == word_arcs(first) + shifted
     assert synie.load(run, quantize=True).evaluate(records)["f1"] > 0.85
     assert model.label_batch({"text": texts})["graph"][0].as_py() == model.predict(texts[0])["graph"]
+
+
+def test_a_recased_copy_keeps_its_graph():
+    record = with_arcs(
+        from_record({"text": "Große  Ada ran", "words": ["Große", "Ada", "ran"]}), [(2, 1, "ARG1")]
+    )
+    [copy] = recased([record], "upper")
+    assert [copy.text[slice(*node.anchor)] for node in copy.graph.nodes] == ["ADA", "RAN"]
+
+
+def test_it_inherits_the_word_lstm_of_a_model_of_other_layers(cli, quick, trained, few_records, tmp_path):
+    source = trained("trees_and_entities", "model.lstm_width=32")
+    for width, fresh in ((32, "heads.graph\n"), (16, "heads.graph, word_lstm")):
+        settings = (f"init_from={source}", f"model.lstm_width={width}")
+        outcome = cli(*quick("parser_semantic", tmp_path / str(width), *settings, data=few_records("pairs")))
+        assert outcome.status == 0 and f"start anew: {fresh}" in outcome.err

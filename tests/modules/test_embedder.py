@@ -152,3 +152,17 @@ def test_a_window_past_the_limit_is_refused(tiny):
 def test_a_missing_transformer_is_explained(tmp_path):
     with pytest.raises(ConfigError, match="--var transformer="):
         Pretrained.from_name(str(tmp_path / "absent"))
+
+
+@pytest.mark.parametrize("family", ["bert", "distilbert", "modernbert"])
+def test_frozen_layers_give_the_same_states_and_get_no_gradient(tiny, family):
+    embedder = {"type": "transformer", "frozen_layers": 1}
+    reader, instances, model = build(tiny(family), [ADA, SHORT], reader="ner", embedder=embedder)
+    pieces = reader.collate(instances).pieces
+    states = model.eval().embedder(pieces)
+    expected = transformers.AutoModel.from_pretrained(tiny(family))(pieces.ids, pieces.mask.long())[0]
+    torch.testing.assert_close(states[pieces.mask], expected[pieces.mask], atol=1e-4, rtol=1e-4)
+    states.square().sum().backward()
+    learning = [name for name, one in model.embedder.named_parameters() if one.grad is not None]
+    assert any(".1." in name for name in learning)
+    assert not any(".0." in name or "embeddings" in name for name in learning)

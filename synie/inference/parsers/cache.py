@@ -14,6 +14,7 @@ logger = logging.getLogger(__name__)
 
 Words = tuple[str, ...]
 Tree = tuple[list[int], list[str] | None]
+"""Heads and their labels. For a semantic graph, the numbers are each edge's two words in turn."""
 
 
 class ParseCache:

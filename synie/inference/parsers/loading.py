@@ -3,6 +3,7 @@
 import importlib.util
 from pathlib import Path
 
+from synie.data.layers import Layer
 from synie.errors import ConfigError
 from synie.inference.archive import load_trained_parser
 from synie.inference.blueprint import choose_device
@@ -23,13 +24,18 @@ def check_parser(name: str, place: str = "--parser") -> None:
             )
     elif not might_exist(name):
         raise ConfigError(
-            f"{place}: {name!r} is no file or folder; give en, the run folder or archive of a synie parser, "
-            "stanza, stanza:LANG, stanza:DIR or spacy:NAME"
+            f"{place}: {name!r} is no file or folder; give en, en-dm, the run folder or archive of a synie "
+            "parser, stanza, stanza:LANG, stanza:DIR or spacy:NAME"
         )
 
 
-def load_parser(name: str, *, device: str | None = None, base: str | Path | None = None) -> Parser:
-    """`name` is a synie model that gives trees, `stanza[:LANG|:DIR]` or `spacy:NAME`."""
+def load_parser(
+    name: str, *, device: str | None = None, base: str | Path | None = None, layer: Layer | None = None
+) -> Parser:
+    """`name` is a synie model that gives trees or semantic graphs, `stanza[:LANG|:DIR]` or `spacy:NAME`.
+
+    A model that gives both serves as a parser of `layer`, or else of trees.
+    """
     check_parser(name)
     device = device and str(choose_device(device))
     kind, _, source = name.partition(":")
@@ -41,15 +47,17 @@ def load_parser(name: str, *, device: str | None = None, base: str | Path | None
         from synie.inference.parsers.spacy_parser import SpacyParser
 
         return SpacyParser(source, device)
-    return load_trained_parser(name, device=device, base=base)
+    return load_trained_parser(name, device=device, base=base, layer=layer)
 
 
 def choose_parser(
     predictor: Predictor, name: str, *, device: str | None = None, base: str | Path | None = None
 ) -> None:
-    """Make the predictor replace every tree with that parser's, or with "bundled" its archive's own."""
+    """Make the predictor use only that parser, or with "bundled" its archive's own."""
     if name != "bundled":
-        predictor.trees.chosen = load_parser(name, device=device, base=base)
+        predictor.trees.chosen = load_parser(
+            name, device=device, base=base, layer=predictor.reader.parsed_layer
+        )
     elif predictor.trees.bundled is None:
         raise ConfigError(
             "--parser bundled: this archive holds no parser; name one, or train a *_indomain config"

@@ -1,5 +1,6 @@
 """The report's plots, and its tables beyond the main ones."""
 
+import logging
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
@@ -7,7 +8,9 @@ import numpy as np
 from scipy import stats
 
 from synie.data.checking.summary import Summary
+from synie.data.layers import GRAPH
 from synie.errors import DataError
+from synie.inference.parsers.loading import load_parser
 from synie.studies import analyses
 from synie.studies.grid import Study
 from synie.studies.options import TreeQuality
@@ -17,6 +20,9 @@ from synie.studies.report.tables import captioned, metric_name
 from synie.studies.results import Group, Row
 from synie.training.options import DataOptions
 from synie.training.splits import splits_of
+from synie.training.tree_sources import GRAPH_PARSER
+
+logger = logging.getLogger(__name__)
 
 _COMMONEST_LABELS = 20
 
@@ -61,13 +67,16 @@ def graph_statistics(study: Study) -> Iterator[Table]:
     rows = []
     for corpus in study.options.graph_corpora or ():
         split, summary = splits_of(DataOptions(corpus=corpus.corpus, dir=corpus.dir))["train"], Summary()
-        for record in split.read():
+        is_own = any(map(GRAPH.is_in, split.read()))
+        if not is_own:
+            logger.info(
+                "%s has no semantic graphs, so they come from the parser %s", split.path, GRAPH_PARSER
+            )
+        for record in split.read() if is_own else load_parser(GRAPH_PARSER).stream(split.read()):
             summary.add(record)
         graphs = summary.figures().get("graphs", {})
         if "mean_degree" not in graphs:
-            raise DataError(
-                f"{split.path}: it has no semantic graphs to describe; put a graph file beside it"
-            )
+            raise DataError(f"{split.path}: none of its graphs has an edge; check the graph file beside it")
         rates = [f"{100 * graphs[key]:.1f}" for key in ("skeleton_node_rate", "skeleton_edge_rate")]
         rows.append(
             [
@@ -75,12 +84,13 @@ def graph_statistics(study: Study) -> Iterator[Table]:
                 f"{graphs['graphs']:,}",
                 f"{graphs['mean_degree']:.2f}",
                 *rates,
+                "the data" if is_own else GRAPH_PARSER,
             ]
         )
     if rows:
         yield Table(
             "Training graphs",
-            ["Corpus", "Graphs", "Mean degree", "Skeleton nodes, %", "Skeleton edges, %"],
+            ["Corpus", "Graphs", "Mean degree", "Skeleton nodes, %", "Skeleton edges, %", "Graphs from"],
             rows,
         )
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from synie.data.layers import GRAPH
 from synie.inference.archive import stored_parts
 from synie.studies.grid import FAILURE, Study
 from synie.studies.results import Group, Row
@@ -76,10 +77,13 @@ def caveats(study: Study, groups: Sequence[Group]) -> Iterator[str]:
         yield "The data has no dev split, so the best control was chosen on test, which favours that control."
     if study.options.paired:
         yield "Differences are paired by seed."
+    sources = {cell.plan.trees.train for cell in study.cells if cell.plan.blueprint.parsed_layer is GRAPH}
+    if parsers := sorted(source for source in sources if not is_keyword(source)):
+        yield f"The semantic graphs come from the parser {' and '.join(parsers)}."
     if any(_parser_has_other_encoder(cell.plan) for cell in study.cells if cell.seed == study.cells[0].seed):
         yield (
-            "Some trees come from a parser with another encoder than the model's. If it is the larger, their "
-            "gain may be that encoder's knowledge, and not syntax."
+            "Some trees or graphs come from a parser with another encoder than the model's. If it is the "
+            "larger, their gain may be that encoder's knowledge, and not their structure."
         )
     yield from study.options.notes or ()
 
