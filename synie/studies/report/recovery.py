@@ -33,7 +33,7 @@ def recovered_shares(groups: Sequence[Group], asked: Recovery) -> Iterator[Parag
             if control is best and share:
                 yield Paragraph(
                     f"{group.name or 'This study'}: {asked.condition} recovers {share} of the gain of "
-                    f"{asked.ceiling} over the best control, {control.name}."
+                    f"{asked.ceiling} over {control.name}, the best without real structure."
                 )
     if lines:
         header = ["Group", "Control", asked.condition, asked.ceiling or "", "Share recovered"]
