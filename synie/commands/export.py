@@ -66,4 +66,4 @@ def _write_onnx(options: argparse.Namespace, folder: Path) -> None:
             "heads for words, as en and srl_one_pass do; export it without --onnx"
         )
     write_files(folder, onnx_files(archive))
-    print(f"The ONNX graphs are in {folder}")
+    print(f"The ONNX graphs are in {folder}. The manual's page Archives says how to decode their scores")

@@ -17,7 +17,7 @@ logger = logging.getLogger(__name__)
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_config_options(
         parser,
-        variables="corpus, data_dir, transformer, scale, seeds, task, parser, treebank or gold",
+        variables="corpus, data_dir, dev, transformer, scale, seeds, task, parser, treebank or gold",
         dry_run="list the cells, try each condition on its data, and estimate the time and memory",
         config="a Jsonnet file, the name of a bundled study, or the folder of a study that has run",
     )

@@ -66,7 +66,7 @@ class TreeSupply:
 
 
 def plural(layer: Layer) -> str:
-    return "semantic graphs" if layer is GRAPH else "trees"
+    return {TREE: "trees", GRAPH: "semantic graphs"}.get(layer, layer.name)
 
 
 def is_parsed(record: Sentence, layer: Layer) -> bool:

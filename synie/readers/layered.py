@@ -64,7 +64,7 @@ class LayeredReader(LayeredTask, WordReader):
                 raise DataError(
                     f"{lack}, which the head {name} needs; give data with it, or leave out that head"
                 )
-            logger.info("%s, so the model has no head %s", lack, name)
+            logger.info("%s, so the head %r is left out of the model", lack, name)
             del self.heads[name]
 
     def encode(self, sentence: Sentence) -> tuple[Sentence, Pieces]:

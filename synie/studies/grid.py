@@ -141,7 +141,9 @@ def load_study(
 
     lacks_trees = found and not any(one.has_trees for one in found.values())
     if lacks_trees and "gold" not in variables and "given('gold'" in path.read_text("utf-8"):
-        logger.info("the data has no trees, so this study runs as with --var gold=no")
+        logger.info(
+            "the data has no trees of its own, so this study leaves out the conditions that read gold trees"
+        )
         return load_study(name, {**variables, "gold": "no"}, settings, folder, prepare=prepare)
     # Seed by seed, so that a study that is stopped early has something of every condition.
     return Study(options, sorted(cells, key=lambda cell: options.seeds.index(cell.seed)), found)

@@ -23,7 +23,7 @@ from synie.training.learner import Learner, build, read, start
 from synie.training.options import Recipe
 from synie.training.run_data import RunData
 from synie.training.trainer import Trainer
-from synie.training.tree_sources import IN_DOMAIN, TreeSources, is_keyword, treebank
+from synie.training.tree_sources import TreeSources, treebank
 
 logger = logging.getLogger(__name__)
 
@@ -89,12 +89,8 @@ def _model_seconds(cell: Cell, estimate: Estimate) -> float:
     spent = 0.0
 
     class Untrained(TreeSources):
-        def _load_parser(self, source: str) -> Parser | None:
-            return (
-                super()._load_parser(source)
-                if source == IN_DOMAIN or is_keyword(source)
-                else _Chains(self.layer)
-            )
+        def _named(self, source: str) -> Parser:
+            return _Chains(self.layer)
 
         def _trained_on(self, records: list[Sentence]) -> Parser:
             nonlocal spent

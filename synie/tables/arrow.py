@@ -13,6 +13,8 @@ def texts_of(batch: Any, column: str) -> tuple[Any, list[Any]]:
     """The batch as an Arrow table, and the values in one of its columns."""
     arrow = table_library("pyarrow")
     try:
+        if isinstance(batch, Mapping) and isinstance(batch.get(column), str):
+            raise TypeError("this is one row")
         table = arrow.table(dict(batch) if isinstance(batch, Mapping) else batch)
     except (TypeError, ValueError) as error:
         raise DataError(f"expected a batch of columns ({error}); with datasets, pass batched=True") from error

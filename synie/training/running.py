@@ -87,7 +87,10 @@ class Trained:
                 folder.write_predictions(name, predicted)
         for layer in reader.layers[1:]:
             if not any(layer.is_in(record) for records in held_out.values() for record in records):
-                logger.info('no dev or test record has "%s"; score it with `synie evaluate`', layer.name)
+                logger.info(
+                    'no dev or test record has "%s"; to score that, give `synie evaluate` a file with it',
+                    layer.name,
+                )
         results |= more or {}
         results["trees"] = self.data.trees(plan).names() if reader.parsed_layer else None
         results["parameters"] = predictor.model.parameter_counts()

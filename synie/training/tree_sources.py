@@ -27,7 +27,7 @@ from synie.data.trees.corruption import corrupt_trees
 from synie.errors import ConfigError, DataError, suggest
 from synie.inference.archive import load_trained_parser
 from synie.inference.locating import DEFAULT_MODEL
-from synie.inference.parsers.loading import check_parser, load_parser
+from synie.inference.parsers.loading import check_parser, load_parser, parser_layers
 from synie.inference.parsers.parser import Parser
 from synie.inference.parsers.trained import TrainedParser
 from synie.inference.processes import ALONE, Processes
@@ -137,16 +137,21 @@ class TreeSources:
             return self._trained_on(list(self.read("train")))
         if is_keyword(source):
             return None
-        parser = load_parser(source, device=self.device, layer=self.layer)
-        if parser.layer is not self.layer:
+        if self.layer not in (layers := parser_layers(source)):
             key, ready = ("graph_parser", GRAPH_PARSER) if self.layer is GRAPH else ("trees", DEFAULT_MODEL)
+            way_out = f"name a parser of those, such as {ready}"
+            if GRAPH in layers:
+                way_out += ". The config glue_semantic and the study yu_table1 read semantic graphs"
             raise ConfigError(
-                f"{key}: {source} gives {plural(parser.layer)}, but this model reads {plural(self.layer)}; "
-                f"name a parser of those, such as {ready}"
+                f"{key}: {source} gives {plural(layers[0])}, but this model reads {plural(self.layer)}; "
+                + way_out
             )
+        return self._named(source)
+
+    def _named(self, source: str) -> Parser:
         if self.layer is GRAPH:
             logger.info("the semantic graphs come from the parser %s, and are cached for later runs", source)
-        return parser
+        return load_parser(source, device=self.device, layer=self.layer)
 
     def _jackknifed(self, sentences: list[Sentence]) -> Iterator[Sentence]:
         """Each record is parsed by a parser that never saw its words. Repeated sentences share a fold."""

@@ -14,7 +14,7 @@ import torch
 import transformers
 
 import synie
-from synie.errors import ArchiveError, ConfigError
+from synie.errors import ArchiveError, ConfigError, DataError
 from synie.inference import streaming
 from synie.inference.onnx.running import OnnxPredictor
 from synie.modules.int8 import encoder_graph
@@ -184,6 +184,8 @@ def parquet(tmp_path):
 def test_datasets_maps_it_in_two_processes(model, parquet, tmp_path):
     datasets = pytest.importorskip("datasets")
     given = datasets.Dataset.from_parquet(str(parquet), cache_dir=str(tmp_path / "datasets"))
+    with pytest.raises(DataError, match="pass batched=True"):
+        given.map(model.label_batch)
     given.map(model.label_batch, batched=True, batch_size=2, num_proc=2).to_parquet(tmp_path / "out.parquet")
     check_parquet(tmp_path / "out.parquet", model)
 

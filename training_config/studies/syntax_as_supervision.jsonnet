@@ -5,7 +5,7 @@ local s = import '../base/study.libsonnet';
 local treebank = std.extVar('treebank');
 local gold = s.given('gold', 'yes');
 assert gold == 'yes' || gold == 'no' : '--var gold=%s: choose yes or no' % gold;
-assert gold == 'yes' || treebank != null : '--var gold=no: give a treebank too, as in --var treebank=ewt';
+assert gold == 'yes' || treebank != null : 'without trees in the data, name a treebank to learn them from, as in --var treebank=ewt';
 
 local kinds = {
   none: { name: 'No syntax', role: 'baseline' },

@@ -3,10 +3,10 @@
 import importlib.util
 from pathlib import Path
 
-from synie.data.layers import Layer
+from synie.data.layers import TREE, Layer
 from synie.errors import ConfigError
-from synie.inference.archive import load_trained_parser
-from synie.inference.blueprint import choose_device
+from synie.inference.archive import load_trained_parser, stored_parts
+from synie.inference.blueprint import Blueprint, choose_device
 from synie.inference.locating import might_exist
 from synie.inference.parsers.parser import Parser
 from synie.inference.predictor import Predictor
@@ -64,3 +64,9 @@ def choose_parser(
         )
     else:
         predictor.trees.chosen = predictor.trees.bundled
+
+
+def parser_layers(name: str) -> list[Layer]:
+    """What `load_parser` would find that it gives. This builds no model."""
+    is_foreign = name.partition(":")[0] in ("stanza", "spacy")
+    return [TREE] if is_foreign else Blueprint.of(stored_parts(name)[0]).layers

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from synie import __version__
+from synie.inference.locating import READY_MODELS
 from synie.inference.tree_supply import OWN_TREES
 from synie.studies.report.document import Block, Command, Heading, Paragraph, Plot, Table, Terms
 from synie.studies.results import Group
@@ -148,6 +149,8 @@ def tree_source(asked: str, name: str) -> str:
     """A source of trees in plain words. The config `asked` for it, and `metrics.json` has its `name`."""
     if asked == JACKKNIFE:
         return "jackknifed"
+    if asked in READY_MODELS:
+        return asked
     if parser := re.fullmatch(r"(synie|stanza|spacy):(.*:)?([0-9a-f]+)", name):
         return f"{parser[1]} parser {parser[3][:6]}"
     return "gold" if name == OWN_TREES else name

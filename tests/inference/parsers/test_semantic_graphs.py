@@ -107,6 +107,9 @@ def test_data_with_no_graphs_gets_those_of_en_dm(cli, quick, en, plain, tmp_path
 def test_a_study_parses_what_lacks_graphs(cli, tiny, parser, plain, tmp_path, monkeypatch):
     flags = (f"--var=data_dir={plain}", f"--var=transformer={tiny()}", "--var=seeds=1", "--var=scale=cpu")
     assert cli("study", "yu_table2", *flags, "--dry-run", "-s", tmp_path / "dry").status == 0
+    mistake = ("does_syntax_help", "--var=task=classification", f"--var=parser={parser}")
+    outcome = cli("study", *mistake, *flags, "--dry-run", "-s", tmp_path / "dry")
+    assert outcome.status and "this model reads trees" in outcome.err and "yu_table1" in outcome.err
     monkeypatch.setattr("synie.studies.report.breakdowns.GRAPH_PARSER", str(parser))
     outcome = cli("study", "yu_table3", *flags, "-s", tmp_path / "out")
     records = read_jsonl((plain / "train.jsonl").read_text())
