@@ -15,12 +15,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> None:
     from synie.inference.evaluation import evaluate
+    from synie.inference.tree_supply import OWN_TREES
 
     gold = list(read_file(options, options.data, options.format))
     predictor = load_model(options)
     with tuned_for(predictor):
         scores, _ = evaluate(predictor, gold, batch_size=options.batch_size)
-    if predictor.reader.parsed_layer:
+    if predictor.reader.reads_trees or predictor.trees.used - {OWN_TREES}:
         scores["trees"] = {
             "train": predictor.trees.trained_on,
             "test": " and ".join(sorted(predictor.trees.used)),

@@ -12,7 +12,7 @@ from synie import metrics
 from synie.inference.archive import Archive
 from synie.inference.evaluation import evaluate, has_labels
 from synie.inference.processes import ALONE, Processes
-from synie.inference.tree_supply import TreeSupply
+from synie.inference.tree_supply import OWN_TREES, TreeSupply
 from synie.training.checkpoint import History
 from synie.training.learner import Learner, build, fit, start
 from synie.training.plan import Plan
@@ -92,7 +92,8 @@ class Trained:
                     layer.name,
                 )
         results |= more or {}
-        results["trees"] = self.data.trees(plan).names() if reader.parsed_layer else None
+        sources = self.data.trees(plan).names()
+        results["trees"] = sources if reader.reads_trees or sources["test"] != OWN_TREES else None
         results["parameters"] = predictor.model.parameter_counts()
         results["training"] = asdict(self.history) | {
             "instances": len(self.learner.data.instances),
