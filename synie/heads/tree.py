@@ -101,7 +101,7 @@ class TreeHead(DecodedHead):
         else:
             head_states = head_states.gather(1, heads[..., None].expand(-1, -1, head_states.shape[-1]))
         head_states = functional.pad(head_states, (0, 1), value=1)
-        if torch.onnx.is_in_onnx_export():  # There a product is faster, and in torch a sum is.
+        if torch.onnx.is_in_onnx_export():  # ONNX Runtime would write out every term of the sum.
             return (self._by_label(nodes) @ head_states[..., None]).squeeze(-1)
         return (self._by_label(nodes) * head_states[:, :, None]).sum(-1).float()
 

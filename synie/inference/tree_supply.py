@@ -46,14 +46,14 @@ class TreeSupply:
                 )
         if not are_needed:
             return records
-        if any(is_parsed(record, layer) for record in records):
+        if any(_is_parsed(record, layer) for record in records):
             self._note(OWN_TREES, layer)
-        lacking = [record for record in records if not is_parsed(record, layer)]
+        lacking = [record for record in records if not _is_parsed(record, layer)]
         if self.bundled is None or not lacking:
             return records
         self._note(self.bundled.name, layer)
         parsed = iter(self.bundled.parse(lacking))
-        return [record if is_parsed(record, layer) else next(parsed) for record in records]
+        return [record if _is_parsed(record, layer) else next(parsed) for record in records]
 
     def _note(self, source: str, layer: Layer) -> None:
         if source not in self.used and self.trained_on not in (None, source):
@@ -69,7 +69,7 @@ def plural(layer: Layer) -> str:
     return {TREE: "trees", GRAPH: "semantic graphs"}.get(layer, layer.name)
 
 
-def is_parsed(record: Sentence, layer: Layer) -> bool:
+def _is_parsed(record: Sentence, layer: Layer) -> bool:
     return layer.is_in(record) and (record.pair is None or layer.is_in(record.pair))
 
 

@@ -50,7 +50,7 @@ def keep_layers(transformer: Any, stored_config: Any, count: int) -> None:
 
 
 def freeze_layers(transformer: Any, count: int) -> None:
-    """No gradient passes below the last of these layers, which saves about two thirds of their time."""
+    """No gradient passes below the last of these layers, so they run only forwards."""
     _check_count(transformer.config, count, "frozen_layers", "freeze")
     LayerStack(transformer).layers[count - 1].register_forward_hook(_detached)
 

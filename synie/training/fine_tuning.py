@@ -12,7 +12,7 @@ logger = logging.getLogger(__name__)
 
 _TRANSFORMER = "embedder.transformer."
 _TASK_FREE = ("embedder.", "fusion.")
-_LSTM_ROOT = "word_lstm.root"  # Another task inherits the word LSTM too, if this has the same width.
+_LSTM = "word_lstm.root"  # Another task inherits the word LSTM too, if this has the same width.
 
 
 def inherited_vocabulary(source: Predictor, layer: str) -> Vocabulary:
@@ -38,12 +38,9 @@ def take_weights(target: Predictor, source: Predictor, *, only_transformer: bool
         {plain_name(name): value for name, value in side.model.state_dict().items()}
         for side in (source, target)
     )
-    taken: str | tuple[str, ...] = "" if same_task else _TRANSFORMER if only_transformer else _TASK_FREE
-    if (
-        taken == _TASK_FREE
-        and len({getattr(side.get(_LSTM_ROOT), "shape", 0) for side in (stored, weights)}) == 1
-    ):
-        taken = (*_TASK_FREE, "word_lstm.")
+    has_same_lstm = _LSTM in stored and _LSTM in weights and stored[_LSTM].shape == weights[_LSTM].shape
+    task_free = (*_TASK_FREE, "word_lstm.") if has_same_lstm else _TASK_FREE
+    taken = "" if same_task else _TRANSFORMER if only_transformer else task_free
     shared = [name for name in weights if name in stored and name.startswith(taken)]
     if same_task:
         _refuse_other_architecture(target, source, stored.keys() - weights.keys())
