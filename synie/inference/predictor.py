@@ -1,31 +1,25 @@
-"""Records in, labelled records out."""
+"""The Python methods of a trained model: texts or records in, and records or tables out."""
 
 from __future__ import annotations
 
 import copy
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from functools import partial
 from itertools import chain
 from typing import TYPE_CHECKING, Any, Literal, overload
 
-from synie.data.layers import FRAMES, TREE
-from synie.data.raw_text import with_words
+from synie.data.layers import FRAMES
 from synie.data.records import to_record
-from synie.data.segments import join_records, split_record
 from synie.data.sentence import Sentence
-from synie.encoding.task import Instance, Task
 from synie.errors import ConfigError, DataError, suggest
 from synie.inference.allennlp_format import to_allennlp
 from synie.inference.batching import DEFAULT_BATCH_SIZE
-from synie.inference.calibration import Calibration
 from synie.inference.descriptions import Describer
 from synie.inference.evaluation import evaluate
 from synie.inference.inputs import as_record, as_records, records_or_errors
-from synie.inference.processes import ALONE
+from synie.inference.loop import LabellingLoop
+from synie.inference.loop import encode_record as encode_record
 from synie.inference.streaming import gather
-from synie.inference.surface import with_span_text
 from synie.inference.tree_supply import TreeSupply
 from synie.tables.arrow import texts_of, with_layers
 from synie.tables.dataframes import Input
@@ -34,8 +28,6 @@ from synie.tables.table import Table
 from synie.viewing.notebook import Result
 
 if TYPE_CHECKING:
-    import torch
-
     from synie.models import Model
     from synie.readers import DatasetReader
 
@@ -50,7 +42,7 @@ Record = Mapping[str, Any]
 OutputFormat = Literal["synie", "allennlp"]
 
 
-class Predictor:
+class Predictor(LabellingLoop):
     """A trained model. `synie.load` gives one.
 
     Its pickle only names the model, which the other process then loads from the same path or name.
@@ -60,14 +52,8 @@ class Predictor:
     """A function that loads it again, and the arguments for that."""
 
     def __init__(self, reader: DatasetReader, model: Model, trees: TreeSupply | None = None) -> None:
-        self.reader = reader
-        self.model = model
-        self.trees = trees or TreeSupply()
-        self.processes = ALONE
-        self.calibration: Calibration | None = None
+        super().__init__(reader, model, trees)
         self._describe, self._describe_if_able = Describer(), Describer(required=False)
-        self.half_precision: torch.dtype | None = None
-        self._checks: list[Callable[[], None]] = []
 
     def __reduce_ex__(self, protocol: Any) -> Any:
         return self.origin or super().__reduce_ex__(protocol)
@@ -81,23 +67,6 @@ class Predictor:
         twin = object.__new__(type(self))
         twin.__dict__.update(copy.deepcopy(self.__dict__, memo))
         return twin
-
-    @contextmanager
-    def checking(self, check: Callable[[], None]) -> Iterator[None]:
-        """Call `check` before each batch, also those of its parsers. It raises to abandon the work."""
-        parsers = (getattr(one, "predictor", None) for one in (self.trees.chosen, self.trees.bundled))
-        predictors = [self, *filter(None, parsers)]
-        for predictor in predictors:
-            predictor._checks.append(check)
-        try:
-            yield
-        finally:
-            for predictor in predictors:
-                predictor._checks.remove(check)
-
-    def _before_batch(self) -> None:
-        for check in self._checks:
-            check()
 
     @overload
     def predict(
@@ -303,83 +272,3 @@ class Predictor:
             raise ConfigError("descriptions need frames in synie's own format; leave out --describe")
         finish = self.finisher(describe=describe, min_score=min_score)
         return lambda record: _OUTPUT_FORMATS[output_format](finish(record))
-
-    def stream(
-        self,
-        sentences: Iterable[Sentence],
-        *,
-        batch_size: int = DEFAULT_BATCH_SIZE,
-        more_is_waiting: Callable[[], bool] = lambda: True,
-    ) -> Iterator[Sentence]:
-        """Label records in order and in bounded memory. Those before a bad one come out before its error."""
-        for outcome in self.attempt(sentences, batch_size=batch_size, more_is_waiting=more_is_waiting):
-            if isinstance(outcome, DataError):
-                raise outcome
-            yield outcome
-
-    def attempt(
-        self,
-        records: Iterable[Sentence | DataError],
-        *,
-        batch_size: int = DEFAULT_BATCH_SIZE,
-        more_is_waiting: Callable[[], bool] = lambda: True,
-    ) -> Iterator[Sentence | DataError]:
-        """Like `stream`, but a bad record's error takes its place, and the others go on."""
-        if batch_size < 1:
-            raise ConfigError(f"the batch size is {batch_size}; give 1 or more")
-        for group in gather(records, more_is_waiting, self.processes.count):
-            yield from self.processes.share(partial(self._label, batch_size=batch_size), group)
-
-    def _label(self, group: Sequence[Sentence | DataError], batch_size: int) -> list[Sentence | DataError]:
-        try:
-            records = [item for item in group if isinstance(item, Sentence)]
-            labelled = iter(self._label_all(records, batch_size))
-        except DataError as error:
-            # The error does not say which record caused it, so halve the group until that one stands alone.
-            if len(group) == 1:
-                return [error]
-            half = len(group) // 2
-            return self._label(group[:half], batch_size) + self._label(group[half:], batch_size)
-        return [next(labelled) if isinstance(item, Sentence) else item for item in group]
-
-    def _label_all(self, records: list[Sentence], batch_size: int) -> list[Sentence | DataError]:
-        reader, names = self.reader, [layer.name for layer in self.reader.layers]
-        parsed = self.trees.supply(records, reader.parsed_layer is not None, reader.parsed_layer or TREE)
-        encoded = [self._encoded(record) for record in parsed]
-        parts = [part for item in encoded if not isinstance(item, DataError) for part in item[1]]
-        labelled = iter(reader.label(parts, partial(self._run, batch_size=batch_size)))
-
-        def whole(record: Sentence, own: list[Any]) -> Sentence:
-            were_given = record.frames is not None
-            record = join_records(record, [next(labelled) for _ in own], *names)
-            if FRAMES in reader.layers:
-                record = (self.calibration or Calibration()).apply(record, were_given=were_given)
-            for name in names:
-                record = with_span_text(record, name, reader.warn_once)
-            return record
-
-        return [item if isinstance(item, DataError) else whole(*item) for item in encoded]
-
-    def _encoded(self, record: Sentence) -> tuple[Sentence, list[Any]] | DataError:
-        try:
-            return encode_record(self.reader, record)
-        except DataError as error:
-            return error
-
-    def _run(self, instances: Sequence[Instance], batch_size: int) -> list[Any]:
-        from synie.inference.torch_running import decode_all
-
-        return decode_all(
-            self.model, self.reader, instances, batch_size, self.half_precision, self._before_batch
-        )
-
-
-def encode_record(reader: Task, record: Sentence) -> tuple[Sentence, list[Any]]:
-    """A model of words learnt from single sentences, so it gets a record's sentences one by one."""
-    parts = [record]
-    if reader.labels_words:
-        record = with_words(record)
-        parts = split_record(record, *(layer.name for layer in reader.layers))
-    for part in parts:
-        reader.check(part)
-    return record, [reader.encode(part) for part in parts]

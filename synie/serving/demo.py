@@ -16,7 +16,8 @@ from synie.data.records import from_record, to_record
 from synie.data.sentence import Relation, Sentence, Span
 from synie.errors import DataError
 from synie.inference.descriptions import Describer
-from synie.inference.predictor import Predictor, encode_record
+from synie.inference.loop import encode_record
+from synie.inference.predictor import Predictor
 from synie.serving.reading import read_frames, role_glossary
 from synie.tables.rows import table_kinds
 from synie.tables.writing import delimited

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from synie.data.layers import TREE
 from synie.data.sentence import Sentence
-from synie.inference.predictor import encode_record
+from synie.inference.loop import encode_record
 from synie.inference.processes import ALONE, Processes
 from synie.readers import DatasetReader
 from synie.training.learner import Source, read, train_parser
