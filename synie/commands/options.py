@@ -107,9 +107,12 @@ def load_model(options: argparse.Namespace) -> Predictor:
 @contextmanager
 def tuned_for(predictor: Predictor) -> Iterator[None]:
     """Speed up prediction with settings of the whole process, which the library itself never touches."""
+    from synie.training.allocator import keep_freed_memory
+
     # This spares the garbage collector from walking through torch's and transformers' objects each time.
     gc.freeze()
     if predictor.model is None:  # ONNX Runtime runs it
+        keep_freed_memory(for_all_threads=True)
         yield
         return
     from synie.modules.memory import without_kernel_cache

@@ -1,18 +1,24 @@
-"""Keeps freed memory in the process, for the next training step to reuse."""
+"""Keeps freed memory in the process, for the next batch to reuse.
+
+These settings change the whole process, so only the command line makes them.
+"""
 
 import ctypes
 import platform
 
 _M_TRIM_THRESHOLD = -1
 _M_MMAP_MAX = -4
+_M_ARENA_MAX = -8
 
 
-def keep_freed_memory() -> None:
-    """By default glibc returns each large tensor to the system, and the next step faults its pages in again.
+def keep_freed_memory(*, for_all_threads: bool = False) -> None:
+    """By default glibc returns each large tensor to the system, and the next batch faults its pages in again.
 
-    This changes the whole process, so only the command line calls it.
+    It also gives each thread a pool of its own. With `for_all_threads`, threads that start later share one.
     """
     if platform.libc_ver()[0] == "glibc":
         libc = ctypes.CDLL(None)
         libc.mallopt(_M_MMAP_MAX, 0)
         libc.mallopt(_M_TRIM_THRESHOLD, 2**31 - 1)
+        if for_all_threads:
+            libc.mallopt(_M_ARENA_MAX, 1)
