@@ -13,9 +13,10 @@ def best_heads(scores: np.ndarray) -> np.ndarray:
     weights = np.full((size, size), -np.inf)
     weights[1:] = scores
     np.fill_diagonal(weights, -np.inf)
-    greedy = weights.argmax(axis=1)
-    if np.count_nonzero(greedy[1:] == 0) == 1 and not _find_cycle(greedy):
-        return greedy[1:]
+    # The best tree with any number of roots takes far fewer contractions, and nearly always has only one.
+    heads = _best_arborescence(weights.copy())[1:]
+    if np.count_nonzero(heads == 0) == 1:
+        return heads
     # Every tree needs a root arc. If each costs more than any tree can gain, the best has only one.
     finite = weights[np.isfinite(weights)]
     weights[1:, 0] -= 1 + size * (finite.max() - finite.min())
@@ -32,7 +33,7 @@ def _best_arborescence(weights: np.ndarray) -> np.ndarray:
     contractions = []
     while found := _find_cycle(best):
         cycle, merged = np.array(found), found[0]
-        contractions.append((cycle, arcs[cycle, best[cycle]], owners.copy()))
+        contractions.append((cycle, arcs[cycle, best[cycle]], owners))
 
         gains = weights[cycle] - weights[cycle, best[cycle], None]
         entered = gains.argmax(axis=0)
@@ -41,8 +42,9 @@ def _best_arborescence(weights: np.ndarray) -> np.ndarray:
         weights[:, merged], arcs[:, merged] = weights[nodes, left], arcs[nodes, left]
         weights[:, cycle[1:]] = weights[merged, merged] = -np.inf
 
-        owners[np.isin(owners, cycle)] = merged
-        best[np.isin(best, cycle)] = merged
+        renamed = nodes.astype(np.int32)
+        renamed[cycle] = merged
+        owners, best = renamed[owners], renamed[best]
         best[cycle[1:]] = 0
         best[merged] = weights[merged].argmax()
 
