@@ -74,10 +74,16 @@ def start(recipe: Recipe) -> Start:
 
 def read(reader: DatasetReader, sources: Iterable[Source], min_share: float = 0) -> TrainingSet:
     """The first source is repeated, if need be, until it makes up `min_share` of an epoch."""
-    data = TrainingSet([], [])
+    data, paths = TrainingSet([], []), set()
     for path, records, rate in sources:
+        # A file that comes again gives only some of its layers, and a record without those is no loss.
+        is_again = path in paths
+        paths.add(path)
         reader.vocabulary.frozen = False
-        own = reader.training_set(records)
+        own = reader.training_set(filter(reader.is_labelled, records) if is_again else records)
+        if not own.instances and is_again:
+            logger.info("no further training instances from %s", path)
+            continue
         if not own.instances and data.instances:
             logger.warning("warning: %s: no record there has anything for this model to learn", path)
             continue

@@ -186,6 +186,17 @@ def test_the_default_follows_the_data_and_an_explicit_choice_does_not(cli, quick
     assert "such as 0.1" in heads("share=10%") and "choose none" in heads("syntax=hard")
 
 
+def test_a_share_of_data_without_trees_is_not_reported_as_left_out(cli, quick, sample, tmp_path):
+    roles = write_corpus(tmp_path / "roles", sample, "heads", "deprels", "pos")
+    trees = write_corpus(tmp_path / "trees", sample)
+    outcome = cli(
+        *quick("srl_one_pass", tmp_path / "run", data=roles), "--var=share=0.5", f"--var=treebank={trees}"
+    )
+    assert outcome.status == 0
+    assert "no record there" not in outcome.err and "left out of training" not in outcome.err
+    assert f"training instances from {trees}" in outcome.err
+
+
 def test_a_long_sentence_is_windowed_and_changes_no_neighbour(tiny):
     frames = [
         {"predicate": at, "arguments": [{"role": "ARG0", "start": at - 2, "end": at}]} for at in (2, 300, 599)

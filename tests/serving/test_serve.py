@@ -58,6 +58,7 @@ def test_it_answers_as_predict_does_whatever_its_neighbours_send(cli, client, tr
     ("body", "status", "cause"),
     [
         (b'{"text": ', 422, "not valid JSON"),
+        (b'{"text": "Go."}\n{"text": "Go."}', 422, "give a single JSON object or array"),
         (b'"Ada"', 422, "expected a JSON object"),
         (b'{"text": "\xff"}', 422, "not UTF-8"),
         (b'{"text": "\\ud83d"}', 422, "surrogate"),
@@ -65,7 +66,7 @@ def test_it_answers_as_predict_does_whatever_its_neighbours_send(cli, client, tr
         (json.dumps([ADA, ADA | {"heads": [1]}]).encode(), 422, "record 2: 1 heads for 8 words"),
         (b" " * 50001, 413, "--max-body"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_bad_requests_get_their_cause(client, body, status, cause):
     answer = client.post("/predict", content=iter([body]))

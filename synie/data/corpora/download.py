@@ -126,7 +126,7 @@ def save(content: bytes, target: Path) -> None:
 
 def download_error(url: str, cause: object) -> DataError:
     return DataError(
-        f"cannot download {url}: {cause}. Run the command again to continue, set {_URL_VARIABLE} to a "
+        f"cannot download {url}: {cause}. Run the command again to retry, set {_URL_VARIABLE} to a "
         "mirror, or fetch the files yourself and run `synie data prepare CORPUS --source DIR`"
     )
 

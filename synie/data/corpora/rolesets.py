@@ -31,7 +31,10 @@ def load_rolesets() -> dict[str, Any]:
         path.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(path.with_suffix(".lock")):
             if not path.is_file():
-                prepare_rolesets()
+                try:
+                    prepare_rolesets()
+                except DataError as error:
+                    raise DataError(f"{error}, with propbank_frames as the CORPUS") from error
     return json.loads(path.read_bytes())
 
 

@@ -16,6 +16,7 @@ from synie.errors import DataError
 logger = logging.getLogger(__name__)
 
 _DECODER = json.JSONDecoder()
+_RECORDS = "write one object on each line, or one array of them"
 _ENCODER = json.JSONEncoder(ensure_ascii=False, allow_nan=False)
 _NOT_FINITE = re.compile(r'"(?:[^"\\]|\\.)*+"|(NaN|Infinity)')
 _NOT_SPACE = re.compile(r"[^ \t\n]")
@@ -62,11 +63,11 @@ def rename(item: dict[str, Any], names: Mapping[str, str]) -> dict[str, Any]:
     return others | {new: item[old] for old, new in names.items() if old in item}
 
 
-def parse_json(text: str, place: str) -> Any:
+def parse_json(text: str, place: str, way_out: str = "give a single JSON object or array") -> Any:
     try:
         value = json.loads(text)
     except (ValueError, RecursionError) as error:
-        raise _not_json(error, place) from None
+        raise _not_json(error, place, way_out) from None
     return _shallow(value, text, place)
 
 
@@ -104,7 +105,7 @@ def _lines_or_indented(source: Source) -> Iterator[tuple[str, Any]]:
             place = f"{source.name}:{number}"
             with skippable():
                 source.check(line, place)
-                yield place, parse_json(line, place)
+                yield place, parse_json(line, place, _RECORDS)
 
 
 def _shallow(value: Any, text: str, place: str) -> Any:
@@ -121,13 +122,13 @@ def _shallow(value: Any, text: str, place: str) -> Any:
     raise JSON_DEPTH.refusal(place, f"this JSON nests over {most} deep", "flatten it")
 
 
-def _not_json(error: Exception, place: str) -> DataError:
+def _not_json(error: Exception, place: str, way_out: str = _RECORDS) -> DataError:
     if isinstance(error, json.JSONDecodeError):
         context = error.doc[max(error.pos - 20, 0) : error.pos + 20]
         cause = f"{error.msg.removesuffix(' at').removesuffix(' starting').lower()} near {context!r}"
     else:
         cause = "it nests too deeply" if isinstance(error, RecursionError) else "a number is too long"
-    return DataError(f"{place}: not valid JSON: {cause}; write one object on each line, or one array of them")
+    return DataError(f"{place}: not valid JSON: {cause}; {way_out}")
 
 
 class _Scanner:

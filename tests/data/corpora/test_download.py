@@ -197,7 +197,7 @@ def test_propbanks_frame_files_come_as_one_checked_archive_on_first_use(server, 
     with tarfile.open(fileobj=content, mode="w:gz", compresslevel=1) as archive:
         archive.add(real_data("propbank_frames") / "propbank_frames", "propbank-frames-commit")
     server.files[url] = content.getvalue()[:9999]
-    with pytest.raises(DataError, match="checksum"):
+    with pytest.raises(DataError, match=r"checksum.*propbank_frames as the CORPUS"):
         load_rolesets()
     server.files[url] = content.getvalue()
     assert load_rolesets()["sell.01"]["roles"]["2"] == "Buyer" and len(load_rolesets()) == 10687
