@@ -7,14 +7,16 @@ from typing import Any
 import onnxruntime
 
 
-def open_session(graph: bytes | Path, threads: int = 1) -> Any:
+def open_session(graph: bytes | Path, threads: int = 1, *, pooled: bool = True) -> Any:
+    """A session that is `pooled` keeps the memory of its tensors for later runs, and never gives it back."""
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
     # Its waiting threads would otherwise keep the cores busy while other work needs them.
     options.add_session_config_entry("session.force_spinning_stop", "1")
-    # Nearly every batch has a new shape, so its plans of memory and its own pool would keep growing.
-    options.enable_mem_pattern = options.enable_cpu_mem_arena = False
+    # A plan of memory for each shape of input would only grow, since nearly every batch has a new shape.
+    options.enable_mem_pattern = False
+    options.enable_cpu_mem_arena = pooled
     # Its fused sum and layer norm takes several times as long as the two apart.
     return onnxruntime.InferenceSession(
         graph, options, ["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"]

@@ -59,15 +59,17 @@ class OnnxPredictor(Predictor):
         self.calibration = settings["calibration"] and Calibration(**settings["calibration"])
         self.has_base, self._max_pieces = settings["has_base"], settings["max_pieces"]
         self._constants = safetensors.numpy.load_file(folder / CONSTANTS)
-        graphs = ["encoder", "heads", *decoders.keys() & {"roles"}]
-        self._sessions = {name: open_session(folder / f"{name}.onnx") for name in graphs}
+        graphs = ["heads", *decoders.keys() & {"roles"}]
+        # The heads' tensors vary so much in size that a pool of them would keep growing.
+        self._sessions = {name: open_session(folder / f"{name}.onnx", pooled=False) for name in graphs}
+        self._sessions["encoder"] = open_session(folder / "encoder.onnx")
         self._heads_graph, self._left_out = (folder / "heads.onnx").read_bytes(), self._task.skipped
         self._outputs = [place.name for place in self._sessions["heads"].get_outputs()]
 
     def _run(self, instances: Sequence[Any], batch_size: int) -> list[Any]:
         if (skipped := self._task.skipped) != self._left_out:
             wanted = [name for name in self._outputs if name.partition(".")[0] not in skipped]
-            self._sessions["heads"] = open_session(with_only(self._heads_graph, wanted))
+            self._sessions["heads"] = open_session(with_only(self._heads_graph, wanted), pooled=False)
             self._left_out = skipped
         # The longest go first, so that the threads finish together.
         numbers = list(batches(list(map(len, instances)), batch_size, on_cpu=True))[::-1]
