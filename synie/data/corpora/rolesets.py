@@ -24,6 +24,11 @@ def rolesets_path() -> Path:
     return cache_folder() / "corpora" / NAME / _FILE
 
 
+def cached_rolesets() -> dict[str, Any]:
+    """Like `load_rolesets`, but it never downloads, and gives none if the cache has none."""
+    return load_rolesets() if rolesets_path().is_file() else {}
+
+
 def load_rolesets() -> dict[str, Any]:
     """Each sense's `name`, and its `roles` by their numbers. They are downloaded if they are not cached."""
     path = rolesets_path()

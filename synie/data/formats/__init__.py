@@ -55,6 +55,7 @@ register(ptb.FORMAT)
 # Last, since a file of words in columns may well start with a word like "Text" or "Target".
 register(tables.FORMAT)
 register(text.FORMAT)
+register(text.PROSE)
 register(documents.FORMAT)
 register(jsonl.LABEL_STUDIO)
 register(jsonl.DOCCANO)

@@ -33,3 +33,4 @@ def _read(source: Source) -> Iterator[Sentence]:
 
 
 FORMAT = Format("text", "plain text, a sentence or a paragraph on each line", _read)
+PROSE = Format("prose", "plain text, whose wrapped lines are joined", _read)
