@@ -2,7 +2,9 @@
 
 import argparse
 import importlib.util
+import ipaddress
 import logging
+import re
 import socket
 
 from synie.commands.options import add_model_options, load_model, tuned_for
@@ -16,6 +18,14 @@ _SHUTDOWN_SECONDS = 5
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_model_options(parser, required=False)
     parser.add_argument("--host", default="127.0.0.1", help="default: 127.0.0.1, this machine alone")
+    parser.add_argument(
+        "--allow-host",
+        action="append",
+        default=[],
+        type=str.lower,
+        metavar="NAME",
+        help="a name that clients reach the server by, as through a reverse proxy; may be repeated",
+    )
     parser.add_argument(
         "--port", type=int, default=8000, metavar="N", help="default: 8000; 0 takes a free one"
     )
@@ -41,15 +51,10 @@ def run(options: argparse.Namespace) -> None:
     for flag in ("batch_size", "max_queue", "max_body", "max_seconds"):
         if getattr(options, flag) < 1:
             raise ConfigError(f"--{flag.replace('_', '-')} {getattr(options, flag)}: give 1 or more")
+    for name in options.allow_host:
+        if not re.fullmatch(r"[\w.-]+|\[[\da-f:]+\]", name):
+            raise ConfigError(f"--allow-host {name}: give one name alone, such as nlp.example.org")
     predictor = load_model(options)
-    app = make_app(
-        predictor,
-        batch_size=options.batch_size,
-        most_waiting=options.max_queue,
-        most_bytes=options.max_body,
-        most_seconds=options.max_seconds,
-        name=options.model,
-    )
     try:
         family = socket.AF_INET6 if ":" in options.host else socket.AF_INET
         listener = socket.create_server((options.host, options.port), family=family)
@@ -61,6 +66,17 @@ def run(options: argparse.Namespace) -> None:
         # Accepted connections inherit this. Without it, each answer's body waits 40 ms behind its headers.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         host = f"[{options.host}]" if family == socket.AF_INET6 else options.host
+        is_loopback = ipaddress.ip_address(listener.getsockname()[0]).is_loopback
+        app = make_app(
+            predictor,
+            batch_size=options.batch_size,
+            most_waiting=options.max_queue,
+            most_bytes=options.max_body,
+            most_seconds=options.max_seconds,
+            name=options.model,
+            address=host if is_loopback or options.allow_host else None,
+            allowed_hosts=options.allow_host,
+        )
         logger.info("serving on http://%s:%d", host, listener.getsockname()[1])
         uvicorn.Server(
             uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=_SHUTDOWN_SECONDS)

@@ -1,13 +1,14 @@
 """The routes of `synie serve`."""
 
 import asyncio
-from collections.abc import AsyncIterator
+import re
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from typing import Any
 
-from fastapi import FastAPI, HTTPException, Request
-from fastapi.openapi.docs import get_swagger_ui_html
-from fastapi.responses import HTMLResponse, Response
+from fastapi import Depends, FastAPI, HTTPException, Request
+from fastapi.middleware.trustedhost import TrustedHostMiddleware
+from fastapi.responses import HTMLResponse, RedirectResponse, Response
 from starlette.requests import ClientDisconnect
 
 from synie import __version__
@@ -25,6 +26,7 @@ _RECORDS = {"application/json": {"schema": {"oneOf": [_RECORD, {"type": "array",
 _EXAMPLE = {"application/json": _RECORDS["application/json"] | {"example": {"text": "Ada sold the engine."}}}
 _RESPONSES: dict[int | str, dict[str, Any]] = {
     200: {"description": "The labelled record, or the list of them.", "content": _RECORDS},
+    403: {"description": "A web page of another origin sent the request."},
     408: {"description": "The body stopped arriving."},
     413: {"description": "The body is too large."},
     422: {"description": "A record cannot be used. `detail` says why."},
@@ -32,12 +34,7 @@ _RESPONSES: dict[int | str, dict[str, Any]] = {
 }
 _READ_SECONDS = 30
 _STOPPING = "the server is stopping; send it again later"
-_VIEWER = '<div id="swagger-ui">'
-_UNTIL_THE_VIEWER_LOADS = (
-    "<p>This page loads its viewer from the internet. If this message stays, your browser cannot reach it. "
-    'The API itself works offline: <a href="./#api">the demo page</a> shows how to call it, and '
-    '<a href="openapi.json">openapi.json</a> describes it.</p>'
-)
+_LOOPBACK = ("localhost", "127.0.0.1", "[::1]")
 
 
 def make_app(
@@ -48,8 +45,13 @@ def make_app(
     most_bytes: int,
     name: str = "",
     most_seconds: float | None = None,
+    address: str | None = "127.0.0.1",
+    allowed_hosts: Sequence[str] = (),
 ) -> FastAPI:
-    """`name` is what the demo page calls the model. `most_seconds` is how long a request may be worked on."""
+    """`name` is what the demo page calls the model. `most_seconds` is how long a request may be worked on.
+
+    address: one more host that requests may name, beside loopback and `allowed_hosts`; None admits any
+    """
     batcher, demo = Batcher(predictor, batch_size, most_waiting), Demo(predictor, name)
 
     @asynccontextmanager
@@ -58,7 +60,27 @@ def make_app(
         yield
         worker.cancel()
 
-    app = FastAPI(title="synie", version=__version__, lifespan=lifespan, docs_url=None, redoc_url=None)
+    async def check_origin(request: Request) -> None:
+        # A browser posts plain text to any origin without asking first, so CORS alone would stop nothing.
+        origin = request.headers.get("origin")
+        site = (origin or "").partition("://")[2].lower()
+        is_ours = site == request.headers.get("host", "").lower()
+        if origin is not None and not is_ours and re.sub(r":\d+$", "", site) not in allowed_hosts:
+            detail = f"a page from {origin} may not use this server; to let it, add --allow-host NAME"
+            raise HTTPException(403, detail)
+
+    app = FastAPI(
+        title="synie",
+        version=__version__,
+        lifespan=lifespan,
+        docs_url=None,
+        redoc_url=None,
+        dependencies=[Depends(check_origin)],
+    )
+    if address is not None:
+        # Else any site could point its own name at this machine, and so count as our origin (DNS rebinding).
+        hosts = [*_LOOPBACK, address, *allowed_hosts]
+        app.add_middleware(TrustedHostMiddleware, allowed_hosts=hosts, www_redirect=False)
 
     @app.exception_handler(SynieError)
     async def refuse(_: Request, error: SynieError) -> Response:
@@ -101,6 +123,8 @@ def make_app(
     async def predict(request: Request) -> Response:
         """Label one record, or a list of them."""
         body = await _body(request, most_bytes)
+        if request.query_params:
+            raise DataError(f"?{request.url.query}: /predict takes no options; filter its answer yourself")
         if not isinstance(body, list):
             [labelled] = await label(request, [from_record(body)])
             return _json(to_record(labelled))
@@ -117,13 +141,8 @@ def make_app(
         return HTMLResponse(demo_page(demo.about))
 
     @app.get("/docs", include_in_schema=False)
-    async def docs() -> HTMLResponse:
-        viewer = bytes(get_swagger_ui_html(openapi_url="openapi.json", title="synie's API").body).decode()
-        # A style sheet in the head would keep the page blank until the browser gave up on it.
-        viewer = viewer.replace(
-            ' rel="stylesheet"', ' rel="stylesheet" media="print" onload="this.media=\'all\'"'
-        )
-        return HTMLResponse(viewer.replace(_VIEWER, _VIEWER + _UNTIL_THE_VIEWER_LOADS))
+    async def docs() -> RedirectResponse:
+        return RedirectResponse("./#api")
 
     @app.post("/draw", include_in_schema=False)
     async def drawing(request: Request) -> Response:

@@ -15,8 +15,8 @@ from tests.serving.running import served
 
 
 @contextmanager
-def demo(predictor, **options):
-    with served(predictor) as url, opened(url, **options) as page:
+def demo(predictor):
+    with served(predictor) as url, opened(url) as page:
         yield page
 
 
@@ -74,7 +74,7 @@ def test_a_paragraph_is_read_out_sentence_by_sentence(en, tmp_path):
 
 
 def test_it_says_what_is_happening(trained):
-    with demo(synie.load(trained("srl_baseline")), offline_host="^https://") as page:
+    with demo(synie.load(trained("srl_baseline"))) as page:
         ask(page, "{name} didn't go.")
         assert page.locator(".word").all_text_contents() == ["{", "name", "}", "did", "n't", "go", "."]
         ask(page, "Results\nSales rose in all of the shops.\n- Ada hired Ben")
@@ -101,7 +101,6 @@ def test_it_says_what_is_happening(trained):
         assert page.locator("#answer").is_hidden() and page.inner_text("#status") == ""
 
         page.goto(f"{page.url}docs")
-        page.click("text=the demo page")
         assert page.locator("#curl").is_visible()
 
 

@@ -27,6 +27,7 @@ def url(trained):
         "0",
         "--max-body",
         "50000",
+        "--allow-host=NLP.example.org",
     ]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         try:
@@ -77,10 +78,38 @@ def test_it_listens_on_loopback_and_describes_itself(client, url):
     assert url.startswith("http://127.0.0.1:")
     assert client.get("/health").json() == {"status": "ok", "predicts": "frames"}
     paths = client.get("/openapi.json").json()["paths"]
-    assert set(paths) == {"/predict", "/health"} and client.get("/docs").status_code == 200
+    assert (
+        set(paths) == {"/predict", "/health"}
+        and client.get("/docs", follow_redirects=True).text == client.get("/").text
+    )
     example = paths["/predict"]["post"]["requestBody"]["content"]["application/json"]["example"]
     assert client.post("/predict", json=example).json()["words"][0] == "Ada"
     assert client.post("/predict", json=[]).json() == []
+
+
+@pytest.mark.parametrize(
+    ("headers", "status"),
+    [
+        ({"Host": "localhost:9", "Origin": "http://localhost:9"}, 200),
+        ({"Host": "[::1]:9", "Origin": "http://[::1]:9"}, 200),
+        ({"Host": "nlp.example.org", "Origin": "https://nlp.example.org"}, 200),
+        ({"Origin": "https://nlp.example.org:8443"}, 200),
+        ({"Host": "other.example:9", "Origin": "http://other.example:9"}, 400),
+        ({"Host": "localhost.other.example"}, 400),
+        ({"Origin": "https://other.example"}, 403),
+        ({"Origin": "http://127.0.0.1:9"}, 403),
+        ({"Origin": "null"}, 403),
+    ],
+)
+def test_only_its_own_names_and_pages_are_answered(client, headers, status):
+    answers = [client.post(route, json={"text": "Go."}, headers=headers) for route in ("/predict", "/draw")]
+    assert {answer.status_code for answer in [*answers, client.get("/", headers=headers)]} == {status}
+
+
+def test_options_that_would_have_no_effect_are_refused(cli, client):
+    answer = client.post("/predict?min_score=0.9", json={"text": "Go."})
+    assert answer.status_code == 422 and "?min_score=0.9" in answer.json()["detail"]
+    assert "give one name alone" in cli("serve", "--allow-host", "https://nlp.example.org").err
 
 
 def test_waiting_requests_run_together_and_a_crash_fails_only_its_own(trained):

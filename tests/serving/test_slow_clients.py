@@ -23,7 +23,8 @@ LONG = json.dumps({"text": "Ada sold the engine. " * 4000}).encode()
 def sending(url, body, length=None):
     client = socket.create_connection(("127.0.0.1", httpx.URL(url).port), timeout=60)
     client.sendall(
-        b"POST /predict HTTP/1.1\r\nHost: a\r\nContent-Length: %d\r\n\r\n" % (length or len(body)) + body
+        b"POST /predict HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n\r\n" % (length or len(body))
+        + body
     )
     return client
 
