@@ -1,4 +1,3 @@
-import re
 import shutil
 from contextlib import contextmanager
 from itertools import pairwise
@@ -11,11 +10,8 @@ DESKTOP, PHONE = {"width": 1200, "height": 800}, {"width": 375, "height": 700}
 
 
 @contextmanager
-def opened(url, offline_host=None):
-    """The page in real headless Chromium. Any script error, dialog or request to elsewhere fails the test.
-
-    Requests to elsewhere are stopped in the browser. Those that match `offline_host` are expected.
-    """
+def opened(url):
+    """The page in real headless Chromium. Any script error, dialog or request to elsewhere fails the test."""
     chromium = shutil.which("chromium") or shutil.which("chromium-browser")
     if chromium is None:
         pytest.skip("chromium is not on the PATH")
@@ -25,12 +21,11 @@ def opened(url, offline_host=None):
         trouble = []
 
         def stop(route):
-            if not (offline_host and re.search(offline_host, route.request.url)):
-                trouble.append(route.request.url)
+            trouble.append(route.request.url)
             route.abort()
 
         page.route(lambda address: not address.startswith((url, "data:", "blob:")), stop)
-        page.on("pageerror", lambda error: offline_host or trouble.append(error))
+        page.on("pageerror", lambda error: trouble.append(error))
         page.on("dialog", lambda dialog: trouble.append(dialog.message) or dialog.dismiss())
         page.goto(url)
         yield page

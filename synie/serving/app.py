@@ -19,7 +19,7 @@ from synie.errors import DataError, SynieError
 from synie.inference.predictor import Predictor
 from synie.serving.batcher import Batcher, QueueFullError
 from synie.serving.demo import Demo, as_pasted, with_marked_spans
-from synie.viewing.page import demo_page
+from synie.viewing.page import render
 
 _RECORD = {"type": "object", "description": "A record, as `synie predict` reads and writes it."}
 _RECORDS = {"application/json": {"schema": {"oneOf": [_RECORD, {"type": "array", "items": _RECORD}]}}}
@@ -138,7 +138,7 @@ def make_app(
 
     @app.get("/", include_in_schema=False)
     async def page() -> HTMLResponse:
-        return HTMLResponse(demo_page(demo.about))
+        return HTMLResponse(render("drawings.html", title="synie", page="demo", data=demo.about))
 
     @app.get("/docs", include_in_schema=False)
     async def docs() -> RedirectResponse:

@@ -3,13 +3,11 @@
 import re
 
 from synie.data.layers import LAYERS
-from synie.data.layers.marks import ROOT, Drawing, Error, Mark, Row
+from synie.data.layers.marks import Drawing
 from synie.data.offsets import record_offsets, spelled
 from synie.data.raw_text import with_words
 from synie.data.segments import sentence_bounds
 from synie.data.sentence import Sentence
-
-__all__ = ["ROOT", "Drawing", "Error", "Mark", "Row", "draw"]
 
 _SPACE_BEFORE_ENDING = re.compile(r" (?=n['’]t\b|['’](?:s|re|ve|ll|d|m)\b|[,.;:!?])", re.IGNORECASE)
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from synie.data.layers.marks import ROOT, Drawing, Mark
 from synie.errors import visible
-from synie.viewing.drawing import ROOT, Drawing, Mark
 
 
 def as_text(drawing: Drawing) -> str:
