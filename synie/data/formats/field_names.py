@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from synie.data.formats.hints import Hints
+from synie.data.formats.table_cells import as_text
 from synie.errors import DataError, suggest
 
 # Names as `column_key` gives them. Of several that a file has, the first listed is taken.
@@ -22,6 +23,8 @@ _CLASSES = ("goldlabel", "label", "labels", "class", "category", "target", "sent
 _GLUE_CLASSES = ("isduplicate", "quality")
 _SCORES = ("score", "similarity", "similarityscore", "relatednessscore")
 _IDS = ("id", "idx", "index")
+_PLAIN_NAMES = ("text", "sentence")
+_WORDS_OF_PROSE = 3
 
 LABELS = (*_CLASSES, *_GLUE_CLASSES, *_SCORES)
 
@@ -46,7 +49,10 @@ class Roles:
     id: int | None
 
     @classmethod
-    def of(cls, names: Sequence[str], hints: Hints, place: str) -> "Roles":
+    def of(
+        cls, names: Sequence[str], hints: Hints, place: str, rows: Sequence[Sequence[object]] = ()
+    ) -> "Roles":
+        """The first `rows` show which column holds prose."""
         keys = list(map(column_key, names))
 
         def position(name: str, flag: str = "") -> int:
@@ -66,6 +72,9 @@ class Roles:
             texts = [position(name, "--text-column") for name in parts]
         else:
             texts = list(map(position, text_keys(keys)))
+            if len(texts) == 1 or (texts and hints.single_text):
+                named = [position(key) for key in _TEXTS if key in keys] + texts
+                texts = [_choose_text(names, [*dict.fromkeys(named)], rows, place)]
         if not texts:
             raise DataError(
                 f"{place}: no column of {', '.join(map(repr, names))} is known to hold the text; name it "
@@ -90,13 +99,28 @@ class Roles:
         names = self.names
         unused = [name for index, name in enumerate(names) if index not in (*self.texts, self.label)]
 
-        def rivals(keys: Sequence[str], flag: str, given: str | None) -> str:
-            found = " or ".join(repr(name) for name in unused if column_key(name) in keys)
-            return f" (not {found}, which {flag} would choose)" if found and given is None else ""
-
         texts = " and ".join(repr(names[index]) for index in self.texts)
         label = "no label" if self.label is None else f"the label from {names[self.label]!r}"
-        return (
-            f"with the text from {texts}{rivals(_TEXTS, '--text-column', hints.text_column)} "
-            f"and {label}{rivals(LABELS, '--label-column', hints.label_column)}"
-        )
+        rivals = " or ".join(repr(name) for name in unused if column_key(name) in LABELS)
+        if rivals and hints.label_column is None and not hints.keeps_columns:
+            label += f" (not {rivals}, which --label-column would choose)"
+        return f"with the text from {texts} and {label}"
+
+
+def _choose_text(names: Sequence[str], named: list[int], rows: Sequence[Sequence[object]], place: str) -> int:
+    """One of the `named` columns. Unless it is plainly called text, no other column may be as likely."""
+    lengths = [_mean_words([row[at] for row in rows if at < len(row)]) for at in range(len(names))]
+    if column_key(names[named[0]]) in _PLAIN_NAMES and (lengths[named[0]] or not rows):
+        return named[0]
+    longest = max(range(len(names)), key=lambda at: (lengths[at], at in named))
+    rivals = [at for at in dict.fromkeys([*named, longest]) if lengths[at] >= _WORDS_OF_PROSE]
+    rivals = rivals or [at for at in named if lengths[at] or not rows] or named[:1]
+    if len(rivals) > 1 or rivals[0] not in named:
+        choices = " or ".join(repr(names[at]) for at in dict.fromkeys([*named, *rivals]))
+        raise DataError(f"{place}: the text could be in {choices}; name its column with --text-column")
+    return rivals[0]
+
+
+def _mean_words(cells: Sequence[object]) -> float:
+    texts = [as_text(cell)[:1000].split() for cell in cells if isinstance(cell, str | bytes) and cell]
+    return sum(any(map(str.isalpha, word)) for words in texts for word in words) / max(len(texts), 1)

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from itertools import chain
 
 from synie.data.formats.base import Format, Source
+from synie.data.formats.field_names import column_key
 from synie.data.formats.json_values import starts_as_json
-from synie.data.formats.tables import HINTS, column_key, plain_rows, read_rows
+from synie.data.formats.tables import HINTS, read_table
 from synie.data.sentence import Sentence
 
 _MNLI = (
@@ -53,14 +54,9 @@ def _header(line: str) -> str:
 
 
 def _read(source: Source) -> Iterator[Sentence]:
-    rows = plain_rows(source.lines())
-    first = next(rows, None)
-    if first is None:
-        return
-    if _COLA_ROW.fullmatch("\t".join(first[1])):
-        yield from read_rows(source.name, (first[0], _COLA_COLUMNS), chain([first], rows), source=source)
-    else:
-        yield from read_rows(source.name, first, rows, source=source)
+    header = [(0, _COLA_COLUMNS)] if _COLA_ROW.fullmatch(_first_line(source)) else []
+    rows = ((number, line.split("\t")) for number, line in source.lines() if line.strip())
+    return read_table(source, chain(header, rows))
 
 
 def _detect(source: Source) -> bool:

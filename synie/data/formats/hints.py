@@ -20,7 +20,9 @@ class Hints:
     """The strings are flags of the commands that read files, and keys under `data` in a config.
 
     With `may_lack_labels`, a file without the `label_column` is no error, as for a test split. With
-    `keeps_columns`, no column is taken for a label unless it is named, and empty cells are kept.
+    `keeps_columns`, no column is taken for a label unless it is named, and empty cells are kept. With
+    `single_text`, two columns are never taken for a pair unless they are named. With `as_gold`, tasks that
+    synie wrote and nobody has annotated come without the model's labels.
     """
 
     columns: str | None = None
@@ -30,6 +32,8 @@ class Hints:
     encoding: str | None = None
     may_lack_labels: bool = False
     keeps_columns: bool = False
+    single_text: bool = False
+    as_gold: bool = False
 
     @classmethod
     def of(cls, options: object) -> "Hints":
@@ -47,6 +51,10 @@ class Hints:
             ) from None
         if self.labels is not None and not all(self._names):
             raise ConfigError(f"the labels {self.labels!r} include an empty one; write them as O,B-PER,I-PER")
+
+    @property
+    def numbers_columns(self) -> bool:
+        return (self.text_column or "").replace(",", "").isdecimal()
 
     @cached_property
     def _names(self) -> list[str]:

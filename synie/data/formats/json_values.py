@@ -19,6 +19,7 @@ _DECODER = json.JSONDecoder()
 _RECORDS = "write one object on each line, or one array of them"
 _ENCODER = json.JSONEncoder(ensure_ascii=False, allow_nan=False)
 _NOT_FINITE = re.compile(r'"(?:[^"\\]|\\.)*+"|(NaN|Infinity)')
+_OPEN_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+\\?', re.DOTALL)
 _NOT_SPACE = re.compile(r"[^ \t\n]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 # An error this near the end of the text so far may only be a token cut in two, such as `-Infini`.
@@ -183,7 +184,8 @@ class _Scanner:
             try:
                 value, end = _DECODER.raw_decode(self._window, self._position)
             except json.JSONDecodeError as error:
-                is_cut = len(self._window) - error.pos < _LONGEST_TOKEN or "Unterminated" in error.msg
+                is_near_end = len(self._window) - error.pos < _LONGEST_TOKEN
+                is_cut = is_near_end or _OPEN_STRING.fullmatch(self._window, error.pos)
                 line = self._line + self._window.count("\n", self._position, error.pos)
                 if is_cut and len(self._window) - self._position > RECORD_CHARACTERS.value:
                     raise too_large(f"{self._name}:{self._line}", "JSON value") from None

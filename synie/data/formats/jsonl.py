@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import TextIO
 
 from synie.data.formats.base import Format, Source
-from synie.data.formats.dialects.containers import examples
+from synie.data.formats.dialects.containers import Placed, examples
 from synie.data.formats.dialects.item import Item
 from synie.data.formats.dialects.table import is_known, read_item
 from synie.data.formats.json_values import dump_json, json_values, starts_as_json
@@ -18,8 +18,12 @@ from synie.errors import DataError
 
 
 def _read(source: Source) -> Iterator[Sentence]:
+    return read_objects(source, json_values(source))
+
+
+def read_objects(source: Source, values: Iterator[Placed]) -> Iterator[Sentence]:
     tags = TagReader(source)
-    for place, value in examples(json_values(source)):
+    for place, value in examples(values):
         with skippable():
             if record := read_item(Item(value, place, source, tags)):
                 yield record

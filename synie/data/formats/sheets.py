@@ -1,22 +1,31 @@
 """Tables in Parquet files and in the workbooks of Excel and OpenDocument."""
 
 import importlib
-import math
 from collections.abc import Iterator
-from datetime import date, time
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 from synie.data.formats.base import Format, Source
-from synie.data.formats.field_names import column_key, text_keys
-from synie.data.formats.table_cells import Row, TypedCell
-from synie.data.formats.tables import HINTS, read_rows
+from synie.data.formats.jsonl import read_objects
+from synie.data.formats.table_cells import Row, as_json, is_filled
+from synie.data.formats.tables import (
+    HINTS,
+    OPENING_ROWS,
+    column_names,
+    find_header,
+    first_wide_row,
+    note_titles,
+    read_table,
+)
 from synie.data.sentence import Sentence
 from synie.errors import ConfigError, DataError, first_line
 
-_ROWS_TO_HEADER = 20
 _BATCH_ROWS = 1024
+_PARQUET_ENDINGS = (".parquet", ".pq")
+_LISTS_OF_WORDS = ("words", "tokens")
+# Up to here, a fraction holds every whole number exactly.
+_LARGEST_EXACT = 2**53
 
 
 def table_library(name: str) -> Any:
@@ -30,16 +39,27 @@ def table_library(name: str) -> Any:
         ) from None
 
 
+def column_types(path: str | Path) -> dict[str, Any]:
+    """The Arrow type of each column of a Parquet file, by its name in a record. Other inputs have none."""
+    if not (str(path).lower().endswith(_PARQUET_ENDINGS) and Path(path).is_file()):
+        return {}
+    schema = table_library("pyarrow.parquet").read_schema(path)
+    return dict(zip(column_names(schema.names), schema.types, strict=True))
+
+
 def _read_parquet(source: Source) -> Iterator[Sentence]:
+    """With a column of words the rows are annotated records, which are read as their JSON would be."""
     parquet, arrow = table_library("pyarrow.parquet"), table_library("pyarrow")
     try:
         with parquet.ParquetFile(_path(source)) as file:
-            batches = (batch.to_pydict().values() for batch in file.iter_batches(_BATCH_ROWS))
-            rows = enumerate((row for columns in batches for row in zip(*columns, strict=True)), 1)
-            cells: Iterator[Row] = (
-                (number, [TypedCell(_written(one), _as_json(one)) for one in row]) for number, row in rows
-            )
-            yield from read_rows(source.name, (0, file.schema_arrow.names), cells, source=source)
+            schema = file.schema_arrow
+            batches = ([column.to_pylist() for column in batch] for batch in file.iter_batches(_BATCH_ROWS))
+            rows = enumerate((list(row) for columns in batches for row in zip(*columns, strict=True)), 1)
+            if any(field.name in _LISTS_OF_WORDS and arrow.types.is_nested(field.type) for field in schema):
+                objects = ((at, dict(zip(schema.names, as_json(row), strict=True))) for at, row in rows)
+                yield from read_objects(source, ((f"{source.name}:{at}", row) for at, row in objects))
+            else:
+                yield from read_table(source, chain([(0, schema.names)], rows))
     except (arrow.ArrowException, OSError) as error:
         raise DataError(
             f"{source.name}: this is no Parquet file, or a damaged one ({first_line(error)}); save it again"
@@ -47,64 +67,73 @@ def _read_parquet(source: Source) -> Iterator[Sentence]:
 
 
 def _read_workbook(source: Source) -> Iterator[Sentence]:
+    """Every visible sheet that names the text's column. Of several, each record notes its own."""
+    sheets = _visible_sheets(source)
+    openings = {name: list(islice(_rows(sheet), OPENING_ROWS)) for name, sheet in sheets.items()}
+    found = {name: find_header(rows, source.hints) for name, rows in openings.items() if rows}
+    headers = {name: position for name, position in found.items() if position is not None}
+    if source.hints.numbers_columns:
+        width = max(map(int, filter(None, (source.hints.text_column or "").split(","))))
+        headers = {
+            name: first_wide_row(openings[name]) for name in found if len(openings[name][0][1]) >= width
+        }
+    # Reading a sheet with no such column shows what it has.
+    headers = headers or {name: first_wide_row(openings[name]) for name in islice(found, 1)}
+    if others := [repr(name) for name in found if name not in headers]:
+        source.report.chose(f"passing over the sheet(s) {', '.join(others)}, with no column of text")
+    for name, position in headers.items():
+        place = f"{source.name}[{name}]" if len(found) > 1 else source.name
+        part = Source(place, [], source.path, source.hints, source.report)
+        note_titles(part, openings[name][:position])
+        for record in read_table(part, islice(_rows(sheets[name]), position, None)):
+            if len(headers) > 1:
+                record.extra["columns"] = {"sheet": name} | record.extra.get("columns", {})
+            yield record
+
+
+def _visible_sheets(source: Source) -> dict[str, Any]:
     calamine = table_library("python_calamine")
     try:
         book = calamine.CalamineWorkbook.from_path(_path(source))
-        sheets = [sheet for sheet in map(book.get_sheet_by_name, book.sheet_names) if sheet.height]
+        return {
+            sheet.name: book.get_sheet_by_name(sheet.name)
+            for sheet in book.sheets_metadata
+            if (sheet.visible, sheet.typ)
+            == (calamine.SheetVisibleEnum.Visible, calamine.SheetTypeEnum.WorkSheet)
+        }
     except (calamine.CalamineError, OSError) as error:
         raise DataError(
             f"{source.name}: this is no workbook, or a damaged one ({first_line(error)}); save it again"
         ) from None
-    if not sheets:
-        return
-    chosen = next((one for one in sheets if _header(_rows(one), source) is not None), sheets[0])
-    if others := [repr(sheet.name) for sheet in sheets if sheet is not chosen]:
-        source.report.warn(
-            source.name, f"only the sheet {chosen.name!r} is read, and not {', '.join(others)}"
-        )
-    rows: Iterator[Row] = islice(_rows(chosen), _header(_rows(chosen), source), None)
-    header = next(rows, (1, [""]))
-    if (source.hints.text_column or "").isdecimal():
-        rows = rows if text_keys([*map(column_key, header[1])]) else chain([header], rows)
-        header = (0, [str(number) for number in range(1, len(header[1]) + 1)])
-    yield from read_rows(source.name, header, rows, source=source)
 
 
 def _rows(sheet: Any) -> Iterator[Row]:
-    rows = enumerate(([*map(_written, row)] for row in sheet.iter_rows()), 1)
-    return (row for row in rows if any(cell.strip() for cell in row[1]))
+    """The rows that are not empty, from column A. A cell merged downwards is in each of its rows."""
+    if not sheet.height:
+        return
+    last_rows: dict[int, dict[int, int]] = {}
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+        last_rows.setdefault(top, {})[left] = bottom
+    merged: dict[int, tuple[int, Any]] = {}
+    for index, values in enumerate(sheet.iter_rows()):
+        cells = [None] * sheet.start[1] + [*map(_cell, values)]
+        merged |= {at: (last, cells[at]) for at, last in last_rows.get(index, {}).items() if at < len(cells)}
+        if any(map(is_filled, cells)):
+            spanning = {at: value for at, (last, value) in merged.items() if index <= last}
+            yield index + 1, [spanning.get(at, cell) for at, cell in enumerate(cells)]
 
 
-def _header(rows: Iterator[Row], source: Source) -> int | None:
-    """The position of the first row that names the text's column. Titles may stand above it."""
-    wanted = (source.hints.text_column or "").split(",")[0]
-    for position, (_, cells) in enumerate(islice(rows, _ROWS_TO_HEADER)):
-        keys = [*map(column_key, cells)]
-        if column_key(wanted) in keys if wanted else text_keys(keys):
-            return position
-    return None
+def _cell(value: Any) -> Any:
+    """A workbook holds every number as a fraction, and calamine gives an empty cell as an empty text."""
+    if isinstance(value, float) and value.is_integer() and abs(value) <= _LARGEST_EXACT:
+        return int(value)
+    return None if value == "" else value
 
 
 def _path(source: Source) -> Path:
     if source.path is None or not source.path.is_file():
         raise DataError(f"{source.name}: no such file; this format cannot come from a pipe, so give its path")
     return source.path
-
-
-def _written(value: Any) -> str:
-    """A workbook holds every number as a fraction, so its 7.0 is written as 7."""
-    value = _as_json(value)
-    return (
-        "" if value is None else str(int(value) if isinstance(value, float) and value.is_integer() else value)
-    )
-
-
-def _as_json(value: Any) -> Any:
-    if isinstance(value, date | time):
-        return value.isoformat()
-    if isinstance(value, float) and not math.isfinite(value):
-        return None if math.isnan(value) else str(value)
-    return value if value is None or isinstance(value, str | int | float) else str(value)
 
 
 def _format(name: str, summary: str, read: Any, *endings: str) -> Format:
@@ -118,7 +147,7 @@ def _format(name: str, summary: str, read: Any, *endings: str) -> Format:
     )
 
 
-PARQUET = _format("parquet", "a table of texts in Parquet", _read_parquet, ".parquet", ".pq")
+PARQUET = _format("parquet", "a table of texts or records in Parquet", _read_parquet, *_PARQUET_ENDINGS)
 WORKBOOK = _format(
     "excel", "a table of texts in a workbook", _read_workbook, ".xlsx", ".xlsm", ".xls", ".ods"
 )

@@ -13,6 +13,11 @@ def samples(fixtures):
 
 
 @pytest.fixture(scope="session")
+def defaults(fixtures):
+    return fixtures / "cases/defaults"
+
+
+@pytest.fixture(scope="session")
 def records():
     """`records(path)` reads a file or folder as JSON objects. Keywords are hints."""
 

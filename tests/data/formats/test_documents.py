@@ -171,7 +171,7 @@ def test_parquet_columns_keep_their_values(tmp_path):
         list(formats.read(tmp_path / "a.parquet"))
 
 
-def test_a_workbook_may_have_a_title_and_other_sheets(tmp_path, caplog):
+def test_a_workbook_may_have_a_title_and_other_sheets(tmp_path):
     def sheet(name, *rows):
         def cell(value):
             kind = (
@@ -190,8 +190,7 @@ def test_a_workbook_may_have_a_title_and_other_sheets(tmp_path, caplog):
         tables = sheet("About", ["Notes"]) + sheet("Data", ["Report"], ["Year", "Body"], [1843, "Ada left."])
         book.writestr("content.xml", f"<office:spreadsheet>{tables}</office:spreadsheet>")
     [record] = formats.read(tmp_path / "a.ods", hints=Hints(text_column="body"))
-    assert (record.text, record.extra) == ("Ada left.", {"columns": {"Year": "1843"}})
-    assert "only the sheet 'Data' is read, and not 'About'" in caplog.text
+    assert (record.text, record.extra) == ("Ada left.", {"columns": {"Year": 1843}})
 
 
 def test_a_gap_in_a_sentence_gets_a_warning(tmp_path, caplog):

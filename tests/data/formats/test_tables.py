@@ -140,10 +140,56 @@ def test_a_hint_that_names_no_column_lists_them(saved, records):
         records(saved(REVIEWS), label_column="sentimnet")
 
 
-def test_only_a_last_row_is_a_total(saved, records, warnings):
+def test_a_row_is_a_total_only_if_it_has_no_text(defaults, saved, records, warnings):
+    assert [record["text"] for record in records(defaults / "total.csv")] == ["Ada sold it.", "Total"]
     found = records(saved("id,text,score\n1,Total,2\n2,Fine,3\nTotal,,5\n"))
     assert [record["text"] for record in found] == ["Total", "Fine"]
-    assert "input:4: this last row is a total" in warnings()[0]
+    assert "input:4: this row has totals" in warnings()[0]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"), [("pair.csv", "Ada sold the engine."), ("two.csv", "Ada sold the engine.")]
+)
+def test_the_column_of_prose_is_the_text(defaults, records, name, text):
+    [record] = records(defaults / name, keeps_columns=True, single_text=True)
+    assert record["text"] == text and "pair" not in record and len(record["columns"]) == 1
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "comment,body\nok,Ada sold the engine.\n",
+        "message,review\nPlease read this one.,Ada sold the engine.\n",
+        "premise,hypothesis\nAda sold the engine.,Ada sold a thing.\n",
+        "text,body\n1,Ada sold the engine.\n",
+        '{"comment": "ok", "content": "Ada sold the engine."}',
+    ],
+)
+def test_a_doubtful_text_column_must_be_named(saved, records, text):
+    with pytest.raises(DataError, match=r":1: the text could be in .* --text-column"):
+        records(saved(text, "a.csv"), single_text=True)
+
+
+def test_cells_for_prediction_are_carried_as_they_are(defaults, records):
+    def read(name):
+        return records(defaults / name, keeps_columns=True)
+
+    assert [record["id"] for record in read("blank_id.csv")] == ["2", "row 3"]
+    assert read("score_col.csv") == [{"id": "1", "text": "Ada sold it.", "columns": {"score": "n/a"}}]
+    first = read("excel.csv")[0]
+    assert (first["id"], *first["columns"].values()) == ("007", "+44 20 7946 0000", "01234", "-1.5e-3")
+    with pytest.raises(DataError, match="--text-column"):
+        read("body.csv")
+
+
+def test_a_null_text_is_an_empty_one(defaults, saved, records):
+    assert [record["text"] for record in records(defaults / "null_text.jsonl")] == [
+        "Ada left.",
+        "",
+        "Ben came.",
+    ]
+    assert records(saved('{"body": null}\n{"body": NaN}'), text_column="body")[1]["text"] == ""
+    assert records(saved('{"Review": null}\n{"Review": "Good"}'))[0]["text"] == ""
 
 
 def test_a_long_cell_is_read_whole(saved, records):

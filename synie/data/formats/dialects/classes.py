@@ -1,5 +1,6 @@
 """The text and the class of a JSON object, under whatever names they go."""
 
+import math
 from dataclasses import replace
 
 from synie.data.formats.dialects.by_characters import is_label_studio
@@ -28,6 +29,12 @@ def take_named_fields(item: Item) -> None:
     if isinstance(fields.get("data"), str) and lacks(fields, "text", "sentence") and not hints.text_column:
         # Older versions of doccano use this name.
         fields["text"] = fields.pop("data")
+    names = {column_key(name): name for name in fields}
+    wanted = hints.text_column.split(",") if hints.text_column else text_keys([*names])
+    texts = [names[key] for key in map(column_key, wanted) if key in names]
+    if words_key(fields) is None and lacks(fields, "sentence"):
+        # A text that is null is an empty one, as in a table.
+        fields |= {name: "" for name in texts if _is_missing(fields[name])}
     if not (hints.text_column or hints.label_column or has_named_texts(fields)):
         return
     if not hints.text_column and isinstance(first_of(fields.get(words_key(fields) or "")), str):
@@ -45,6 +52,10 @@ def take_named_fields(item: Item) -> None:
     fields |= taken
     if "premise" in roles.names or "gold_label" in roles.names:
         _drop_missing_class(item)
+
+
+def _is_missing(value: object) -> bool:
+    return value is None or (isinstance(value, float) and math.isnan(value))
 
 
 def take_class(item: Item) -> None:

@@ -1,11 +1,11 @@
 """What each column of a file means, and how a line divides into those columns."""
 
-import csv
 import re
 from dataclasses import dataclass
 from functools import cached_property
 
 from synie.data.formats.columns import split_cells, split_tabs
+from synie.data.formats.table_cells import split_line
 from synie.data.formats.tags import is_tag
 from synie.errors import ConfigError, suggest
 
@@ -105,11 +105,7 @@ def is_key_and_value(line: str) -> bool:
 
 
 def split_separated(line: str, separator: str, least: int = 0) -> list[str]:
-    """A line of CSV. A quotation mark that does not pair up is a word."""
-    try:
-        cells = next(csv.reader([line.strip(" ")], delimiter=separator, strict=True, skipinitialspace=True))
-    except csv.Error:
-        cells = line.split(separator)
+    cells = split_line(line.strip(" "), separator)
     # A spreadsheet adds empty cells at the end.
     while len(cells) > least and not cells[-1].strip():
         cells.pop()
