@@ -1,50 +1,64 @@
-"""A record of several sentences as one record for each, and their labels back in one."""
+"""The sentence cutter: a record of several sentences as one record for each, and their labels back in one."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import accumulate, pairwise
 
-from synie.data.layers import GRAPH, TREE, layer_named
-from synie.data.sentence import Sentence
+from synie.data.layers import LAYERS, Layer, layer_named
+from synie.data.sentence import Sentence, sentence_bounds
 
 
-def sentence_bounds(record: Sentence) -> list[int]:
-    """The words at which the record divides, with 0 and its length. A gap in `sentences` is one too."""
-    inner = {bound for span in record.sentences or () for bound in (span.start, span.end)}
-    return sorted({0, len(record.words)} | inner)
+def cut(record: Sentence, blocking: Iterable[Layer] | None = None) -> list[Sentence]:
+    """The record's sentences, each with only its words and its share of the layers.
 
-
-def split_record(record: Sentence, layer: str, *others: str) -> list[Sentence]:
-    """One record per sentence, with what a model of these layers is asked about.
-
-    Each has its tree, unless the model is to find it. No cut goes through a given semantic graph, a tree that
-    the model reads, or one of a layer's `links`.
+    No cut goes through an annotation of the `blocking` layers, which by default are all that it has. Of any
+    other layer, the spans, frames and relations that cross sentences are left out.
     """
+    present = _by_sentence(layers_in(record))
+    opened = [0] * (len(record.words) + 1)
+    for layer in present if blocking is None else _by_sentence(blocking):
+        for words in layer.extents(record):
+            opened[min(words) + 1] += 1
+            opened[max(words) + 1] -= 1
+    crossing = list(accumulate(opened))
+    bounds = [bound for bound in sentence_bounds(record) if not crossing[bound]]
+    if len(bounds) <= 2:
+        return [record]
+    parts = [Sentence(record.words[start:end], place=record.place) for start, end in pairwise(bounds)]
+    for layer in present:
+        parts = layer.share_out(record, parts, bounds)
+    return parts
+
+
+def layers_in(record: Sentence) -> list[Layer]:
+    return [layer for layer in LAYERS.values() if layer.is_in(record)]
+
+
+def split_record(record: Sentence, *names: str) -> list[Sentence]:
+    """One record per sentence, with what a model of these layers is asked about, and what it may read."""
     if not record.sentences:
         return [record]
-    predicted = {*map(layer_named, (layer, *others))}
-    if GRAPH.is_in(record) and GRAPH not in predicted:
-        return [record]
-    source = TREE.clear(record) if TREE in predicted else record
-    layers = predicted | {TREE}
-    opened = [0] * (len(record.words) + 1)
-    for link in (link for kind in layers for link in kind.links(source)):
-        opened[min(link) + 1] += 1
-        opened[max(link) + 1] -= 1
-    crossing = list(accumulate(opened))
-    parts = []
-    for start, end in pairwise(bound for bound in sentence_bounds(record) if not crossing[bound]):
-        part = Sentence(record.words[start:end], place=record.place)
-        for kind in layers:
-            part = kind.cut(source, part, start)
-        parts.append(part)
+    predicted = _by_sentence(map(layer_named, names))
+    question = Sentence(record.words, sentences=record.sentences, place=record.place)
+    for layer in LAYERS.values():
+        question = (layer.ask if layer in predicted else layer.inform)(record, question)
+    parts = cut(question, [*layers_in(question), *predicted])
     return parts if parts[1:] else [record]
 
 
-def join_records(record: Sentence, parts: Sequence[Sentence], layer: str, *others: str) -> Sentence:
+def join_records(record: Sentence, parts: Sequence[Sentence], *names: str) -> Sentence:
     """The record, with these layers taken from its labelled parts."""
     if len(parts) == 1 and parts[0].sentences == record.sentences:
         return parts[0]
-    placed = list(zip(accumulate((len(part.words) for part in parts), initial=0), parts, strict=False))
-    for name in (layer, *others):
-        record = layer_named(name).join(record, placed)
+    for layer in _by_sentence(map(layer_named, names)):
+        record = layer.join(record, placed(parts))
     return record
+
+
+def placed(parts: Sequence[Sentence]) -> list[tuple[int, Sentence]]:
+    """Each part, after the number of its first word in the record."""
+    return list(zip(accumulate((len(part.words) for part in parts), initial=0), parts, strict=False))
+
+
+def _by_sentence(layers: Iterable[Layer]) -> list[Layer]:
+    """The layers that are cut and joined for these."""
+    return [*dict.fromkeys(layer.carrier for layer in layers if not layer.spans_document)]

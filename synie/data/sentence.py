@@ -104,6 +104,12 @@ class Sentence:
         return bool(self.words) and all(word == PLACEHOLDER_WORD for word in self.words)
 
 
+def sentence_bounds(record: Sentence) -> list[int]:
+    """The words at which the record divides, with 0 and its length. A gap in `sentences` is one too."""
+    inner = {bound for span in record.sentences or () for bound in (span.start, span.end)}
+    return sorted({0, len(record.words)} | inner)
+
+
 _VALUES = {kind: attrgetter(*kind.__slots__) for kind in (Frame, Sentence)}
 _Changeable = TypeVar("_Changeable", Frame, Sentence)
 

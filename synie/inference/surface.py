@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from synie.data.layers import layer_named
-from synie.data.layers.layer import without_characters
+from synie.data.layers.lists import without_characters
 from synie.data.offsets import Offsets, record_offsets, spelled
 from synie.data.sentence import Sentence, Span
 
@@ -26,4 +26,4 @@ def with_span_text(sentence: Sentence, layer: str, warn: Callable[[str, str], No
             extra.update(start_char=offsets[span.start][0], end_char=offsets[span.end - 1][1])
         return Span(span.start, span.end, span.label, extra)
 
-    return kind.map_places(sentence, described)
+    return kind.map_spans(sentence, described)

@@ -4,8 +4,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from synie.data.sentence import Span
-
 Error = Literal["missed", "spurious", "mislabelled", "wrong arc"]
 ROOT = -1
 
@@ -78,7 +76,3 @@ def compared(found: Iterable[Mark], expected: Iterable[Mark]) -> list[Mark]:
             missing.remove(twin)
             marks.append(replace(mark, error="mislabelled", gold=twin.label))
     return marks + [replace(mark, error="missed") for mark in missing]
-
-
-def span_marks(spans: Iterable[Span] | None) -> list[Mark]:
-    return [Mark(span.start, span.end, str(span.label)) for span in spans or ()]

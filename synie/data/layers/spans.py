@@ -1,62 +1,66 @@
 """Labelled spans of words: entities, and the span layers that users add."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any
 
-from synie.data.layers.layer import Layer, Placed, moved_back, reaches, shared_out, shifted
-from synie.data.layers.marks import Drawing, Row, compared, span_marks
-from synie.data.records import span_records, spans_in_field
+from synie.data.bio import tags_to_spans
+from synie.data.fields import Fields
+from synie.data.layers import marks
+from synie.data.layers.lists import BOUNDS_TYPE, TEXT_TYPE, ListLayer, span_from_json, span_to_json
+from synie.data.layers.scorer import Item, Need, Scorer, count_items, labelled_match_figures
+from synie.data.layers.table import PLACE_AND_SCORE, Row, TableKind, Text
+from synie.data.layers.tags import take_tags
 from synie.data.sentence import Sentence, Span
 
 
-class SpanLayer(Layer):
+class SpanLayer(ListLayer):
     """A field of your own with spans like those of `entities`: each has `type`, `start` and `end`."""
 
-    has_scores = True
+    value_type = [{"type": str, **BOUNDS_TYPE, **TEXT_TYPE, "score": float}]  # noqa: RUF012
 
-    def get(self, record: Sentence) -> list[Span] | None:
-        return spans_in_field(record, self.name)
+    def item_from_json(self, value: object, place: str, length: int) -> Span:
+        return span_from_json(value, place, length, "type")
 
-    def put(self, record: Sentence, value: list[Span] | None) -> Sentence:
-        extra = record.extra | {self.name: span_records(value, "type")}
-        if value is None:
-            del extra[self.name]
-        return replace(record, extra=extra)
+    def item_to_json(self, item: Span) -> dict[str, Any]:
+        return span_to_json(item, "type")
 
-    def labels(self, record: Sentence) -> Iterable[str | None]:
-        return (span.label for span in self.get(record) or ())
+    def words_of(self, item: Span) -> Sequence[int]:
+        return item.start, item.end - 1
 
-    def links(self, record: Sentence) -> Iterable[tuple[int, int]]:
-        return ()
+    def with_spans(self, item: Span, change: Callable[[Span], Span]) -> Span:
+        return change(item)
 
-    def join(self, record: Sentence, parts: Placed) -> Sentence:
-        spans = [shifted(span, start) for start, part in parts for span in self.get(part) or ()]
-        return self.put(record, spans)
+    def tables(self, roles: Iterable[str], describe: bool) -> dict[str, TableKind]:
+        def rows(record: Sentence) -> Iterator[Row]:
+            text = Text(record)
+            for span in self.get(record) or ():
+                cells = {"sentence": text.sentence(span.start), "text": text.of(span), "type": span.label}
+                yield cells | text.place(span) | {"score": span.extra.get("score")}
 
-    def extents(self, record: Sentence) -> Iterable[Sequence[int]]:
-        return ((span.start, span.end - 1) for span in self.get(record) or ())
+        return {self.name: TableKind({"sentence": str, "text": str, "type": str} | PLACE_AND_SCORE, rows)}
 
-    def share_out(self, record: Sentence, parts: list[Sentence], bounds: Sequence[int]) -> list[Sentence]:
-        shares = shared_out(self.get(record) or (), lambda span: span.start, bounds)
-        return [
-            self.put(part, [moved_back(span, start) for span in own])
-            for part, own, start in zip(parts, shares, bounds, strict=False)
-        ]
+    def scorers(self) -> dict[str, Scorer]:
+        """The counts are those of conlleval.pl."""
 
-    def map_spans(self, record: Sentence, change: Callable[[Span], Span]) -> Sentence:
-        spans = self.get(record)
-        return self.put(record, [*map(change, spans)]) if spans else record
+        def spans(record: Sentence) -> list[Item]:
+            return [(str(span.label), (span.start, span.end)) for span in self.get(record) or ()]
 
-    def above(self, record: Sentence, score: float) -> Sentence:
-        spans = self.get(record)
-        return self.put(record, spans and [span for span in spans if reaches(span, score)])
+        need = Need(f'"{self.name}"', self.is_in, can_be_empty=True)
+        return {self.task: Scorer("f1", need, count_items(spans), labelled_match_figures)}
 
-    def draw(self, record: Sentence, gold: Sentence, drawing: Drawing) -> None:
-        if marks := compared(span_marks(self.get(record)), span_marks(self.get(gold))):
-            drawing.rows.append(Row(self.name, marks))
+    def draw(self, record: Sentence, gold: Sentence, drawing: marks.Drawing) -> None:
+        found, expected = (
+            [marks.Mark(span.start, span.end, str(span.label)) for span in self.get(side)]
+            for side in (record, gold)
+        )
+        if found or expected:
+            drawing.rows.append(marks.Row(self.name, marks.compared(found, expected)))
 
 
 class EntityLayer(SpanLayer):
-    """`Sentence` has an attribute for these spans."""
-
-    get, put = Layer.get, Layer.put
+    def from_json(self, fields: Fields, record: Sentence) -> list[Span] | None:
+        """A record may give its entities as BIO `tags`."""
+        spans = super().from_json(fields, record)
+        if spans is None and (tags := take_tags(fields, "tags", len(record.words))) is not None:
+            return tags_to_spans(tags, record.place)
+        return spans

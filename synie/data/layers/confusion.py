@@ -5,13 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 from statistics import fmean
 
-from synie.data.sentence import Sentence
-from synie.metrics.counts import Counts, Figures, label_figures, ratio
-
-
-def count_label(gold: Sentence, predicted: Sentence) -> Counts:
-    """Labels compare as strings, since a table has no way to tell 1 from "1"."""
-    return Counter([(str(gold.label), str(predicted.label))])
+from synie.data.layers.scorer import Counts, Figures, label_figures, ratio
 
 
 def class_figures(confusion: Counts) -> Figures:
@@ -22,14 +16,6 @@ def class_figures(confusion: Counts) -> Figures:
         "macro_f1": macro_average(outcomes, "f1"),
         **label_figures(outcomes),
     }
-
-
-def paraphrase_figures(confusion: Counts) -> Figures:
-    """MRPC and QQP also report the F1 of label 1, "paraphrase"."""
-    figures = class_figures(confusion)
-    if "1" not in figures["labels"]:
-        return figures
-    return {"accuracy": figures["accuracy"], "f1": figures["labels"]["1"]["f1"]} | figures
 
 
 def accuracy(confusion: Counts) -> float:

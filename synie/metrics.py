@@ -1,14 +1,19 @@
-"""Score predicted records against gold ones."""
+"""Scorers, as plain functions over records. Every score runs from 0 to 1, and a correlation from -1 to 1.
+
+A scorer counts in each sentence, and makes its figures from the sum of those counts alone. So any resample
+of the sentences can be scored by adding up `count_sentences` and calling the task's `figures`.
+"""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from synie.data.alignment import align
+from synie.data.layers import LAYERS, Layer
+from synie.data.layers.scorer import TASKS, Counts, Figures
 from synie.data.sentence import Sentence
 from synie.errors import DataError
-from synie.metrics.counts import Counts, Figures
-from synie.metrics.tasks import TASKS
-from synie.metrics.words import count_senses, predicts_senses, word_figures
+
+__all__ = ["TASKS", "Counts", "count_sentences", "score"]
 
 _PER_LABEL = ("never_predicted", "labels")
 
@@ -20,23 +25,28 @@ def score(task: str, gold: Iterable[Sentence], predicted: Iterable[Sentence]) ->
 
     Examples:
         >>> from synie.data.formats import read
-        >>> from synie.metrics import score
-        >>> gold = list(read("fixtures/formats/conll2003.txt"))
+        >>>         >>> gold = list(read("fixtures/formats/conll2003.txt"))
         >>> score("ner", gold, gold)["f1"]
         1.0
     """
     total: Counts = Counter()
-    senses: Counts = Counter()
-    records, has_senses = {"scored": 0, "unscored": 0}, False
+    followers: dict[Layer, Counts] = {
+        layer: Counter() for layer in LAYERS.values() if layer.follows and layer.carrier.task == task
+    }
+    records, predicted_followers = {"scored": 0, "unscored": 0}, set()
     for expected, given, counts in _counted(task, gold, predicted):
         records["unscored" if counts is None else "scored"] += 1
         total.update(counts)
-        if task == "srl":
-            senses.update(count_senses(expected, given))
-            has_senses = has_senses or (counts is not None and predicts_senses(given))
-    figures = TASKS[task].figures(total)
+        for layer, follower_total in followers.items():
+            follower_total.update(TASKS[layer.task].count(expected, given))
+            if counts is not None and layer.is_predicted(given):
+                predicted_followers.add(layer)
+    figures = TASKS[task].figures(total) | records
+    for layer, follower_total in followers.items():
+        if follower_total and layer in predicted_followers:
+            figures[layer.task] = TASKS[layer.task].figures(follower_total)
     per_label = {key: figures.pop(key) for key in _PER_LABEL if key in figures}
-    return figures | records | ({"senses": word_figures(senses)} if senses and has_senses else {}) | per_label
+    return figures | per_label
 
 
 def count_sentences(
