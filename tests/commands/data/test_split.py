@@ -34,6 +34,35 @@ def test_each_document_is_in_one_split(cli, tmp_path, name):
     assert split("again") == splits != split("other", "--seed", 1)
 
 
+def split_records(cli, path, folder):
+    assert cli("data", "split", path, "-o", folder).status == 0
+    return [read_jsonl(split.read_text()) for split in sorted(folder.iterdir())]
+
+
+def count_in(splits, key):
+    """How many values there are, counted once for each split that has them."""
+    return sum(len({record[key] for record in records}) for records in splits)
+
+
+def test_copies_of_a_document_are_in_one_split(cli, fixtures, tmp_path):
+    [train] = split_records(cli, fixtures / "cases/defaults/dup_docs.jsonl", tmp_path / "out")
+    assert len(train) == 20
+
+
+@pytest.mark.parametrize(("shared", "texts"), [("Pair {pair}.", 90), ("Summary", 61)])
+def test_equal_texts_are_in_one_split(cli, tmp_path, shared, texts):
+    records = [
+        {"document": number, "text": text}
+        for number in range(60)
+        for text in (shared.format(pair=number // 2), f"Text {number}.")
+    ]
+    (tmp_path / "a.jsonl").write_text("".join(json.dumps(record) + "\n" for record in records))
+    splits = split_records(cli, tmp_path / "a.jsonl", tmp_path / "out")
+    assert (len(splits), count_in(splits, "text"), sum(map(len, splits))) == (3, texts, 120)
+    whole = [[record for record in split if record["text"] != "Summary"] for split in splits]
+    assert count_in(whole, "document") == 60
+
+
 def test_one_document_cannot_be_split(cli, tmp_path):
     (tmp_path / "a.jsonl").write_text('{"text": "Ada left."}\n' * 9)
     assert "1 document(s), too few" in cli("data", "split", tmp_path / "a.jsonl", "-o", tmp_path / "out").err
