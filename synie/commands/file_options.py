@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from synie.data import formats
@@ -29,8 +30,10 @@ def add_file_options(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--encoding", metavar="NAME", help="such as windows-1252 (default: UTF-8, -16 or -32)")
 
 
-def read_file(options: argparse.Namespace, path: str, format: str | None = None) -> Iterator[Sentence]:
-    return formats.read(path, format, hints=formats.Hints.of(options))
+def read_file(
+    options: argparse.Namespace, path: str, format: str | None = None, *, as_gold: bool = False
+) -> Iterator[Sentence]:
+    return formats.read(path, format, hints=replace(formats.Hints.of(options), as_gold=as_gold))
 
 
 def read_predictions(options: argparse.Namespace, path: str, format: str | None = None) -> Iterator[Sentence]:
@@ -38,7 +41,7 @@ def read_predictions(options: argparse.Namespace, path: str, format: str | None 
     # A pipe can be read only once, and so cannot be looked at first.
     if not Path(path).is_file() or _is_own(path):
         return formats.read(path, format)
-    return read_file(options, path, format)
+    return read_file(options, path, format, as_gold=False)
 
 
 def _is_own(path: str) -> bool:

@@ -2,7 +2,7 @@
 
 import codecs
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -33,14 +33,14 @@ class Hints:
     may_lack_labels: bool = False
     keeps_columns: bool = False
     single_text: bool = False
-    as_gold: bool = False
+    as_gold: bool = field(default=False, compare=False)
 
     @classmethod
     def of(cls, options: object) -> "Hints":
         """From a command's flags or a config's keys, which have the same names."""
         values = {name: getattr(options, name) for name in (*FOR_FORMATS, "encoding")}
         given: dict[str, Any] = {name: str(value) for name, value in values.items() if value is not None}
-        return cls(**given)
+        return cls(**given, as_gold=True)
 
     def __post_init__(self) -> None:
         try:

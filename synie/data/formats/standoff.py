@@ -3,17 +3,12 @@
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import accumulate
 from typing import Any
 
 from synie.data.formats.report import Report
 from synie.errors import DataError
-
-# Tools that run in a browser count an emoji as two characters, and those on Windows a line end.
-_DOUBLES: dict[str, Callable[[str], bool]] = {
-    "an emoji": lambda character: character > "\uffff",
-    "a line end": lambda character: character == "\n",
-}
 
 
 @dataclass(frozen=True)
@@ -38,9 +33,11 @@ def standoff_fields(
     links: Sequence[Link] | None,
     place: str,
     report: Report,
+    *,
+    is_utf16: bool = False,
 ) -> dict[str, Any]:
     """The record's `entities` and `relations`."""
-    recount = _way_of_counting(text, mentions, place, report)
+    recount = _way_of_counting(text, mentions, place, report, is_utf16)
 
     def span(given: Mention) -> dict[str, Any]:
         mention = recount(given)
@@ -72,28 +69,41 @@ def standoff_fields(
     return fields
 
 
+def utf16_offsets(text: str) -> list[int]:
+    """The offset of each character and of the end as a browser counts, for which an emoji is two."""
+    return list(accumulate((1 + (character > "\uffff") for character in text), initial=0))
+
+
 def _way_of_counting(
-    text: str, mentions: Sequence[Mention], place: str, report: Report
+    text: str, mentions: Sequence[Mention], place: str, report: Report, is_utf16: bool
 ) -> Callable[[Mention], Mention]:
-    """Characters are code points, unless the spans fit the text better when some count double."""
+    """The tool's own way, unless some spans do not fit the text in it and all do in another."""
+    ways: list[tuple[str, Callable[[str], Sequence[int]]]] = [
+        ("each code point counts as one character", lambda text: range(len(text) + 1)),
+        ("an emoji counts as two characters", utf16_offsets),
+        ("a line end counts as two characters", _windows_offsets),
+    ]
+    ways.insert(0, ways.pop(1 if is_utf16 else 0))
+    for number, (name, count) in enumerate(ways):
+        recount = partial(_recounted, count(text))
+        if not any(_is_misquoted(text, span) or _is_ragged(text, span) for span in map(recount, mentions)):
+            if number:
+                report.warn(place, f"the spans fit only if {name}, and are read so")
+            return recount
+    return partial(_recounted, ways[0][1](text))
 
-    def misfits(recount: Callable[[Mention], Mention]) -> int:
-        return sum(_is_misquoted(text, each) or _is_ragged(text, each) for each in map(recount, mentions))
 
-    if misfits(lambda mention: mention):
-        for name, is_double in _DOUBLES.items():
-            recount = _counting_double(text, is_double)
-            if not misfits(recount):
-                report.warn(place, f"the spans fit only if {name} counts as two characters, and are read so")
-                return recount
-    return lambda mention: mention
+def _windows_offsets(text: str) -> list[int]:
+    return list(accumulate((1 + (character == "\n") for character in text), initial=0))
 
 
-def _counting_double(text: str, is_double: Callable[[str], bool]) -> Callable[[Mention], Mention]:
-    counted = list(accumulate((1 + is_double(character) for character in text), initial=0))
-    return lambda mention: replace(
-        mention, start=bisect_left(counted, mention.start), end=bisect_left(counted, mention.end)
+def _recounted(offsets: Sequence[int], mention: Mention) -> Mention:
+    """An edge outside the text stays as it is, to be refused."""
+    start, end = (
+        bisect_left(offsets, edge) if 0 <= edge <= offsets[-1] else edge
+        for edge in (mention.start, mention.end)
     )
+    return replace(mention, start=start, end=end)
 
 
 def _is_misquoted(text: str, mention: Mention) -> bool:

@@ -168,7 +168,7 @@ def test_a_long_text_is_divided_into_sentences_but_not_inside_a_span(read):
     assert record["sentences"] == [{"start": 0, "end": 6}, {"start": 6, "end": 10}]
 
 
-@pytest.mark.parametrize(("start", "warned"), [(3, False), (5, True)])
+@pytest.mark.parametrize(("start", "warned"), [(3, True), (5, False)])
 def test_an_emoji_may_count_as_one_character_or_two(read, warnings, start, warned):
     [record] = read({"text": "🙂🙂 Leeds is near", "label": [[start, start + 5, "LOC"]]})
     assert (record["entities"], bool(warnings())) == ([LEEDS], warned)

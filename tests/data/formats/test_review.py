@@ -8,6 +8,7 @@ from label_studio_sdk.label_interface import LabelInterface
 
 from synie.data import formats
 from synie.data.by_sentence import by_sentence
+from synie.data.formats.dialects import doccano
 from synie.data.records import from_record, to_record
 from synie.errors import DataError
 from tests.building import ADA, read_jsonl
@@ -107,6 +108,85 @@ def test_a_role_needs_an_arrow_unless_its_sentence_has_one_predicate(tmp_path):
         corrected(SOLD, {"relations": []})
     with pytest.raises(DataError, match="the text has changed"):
         corrected(SOLD | {"text": None}, {"text": "Ben sold the engine and left ."})
+
+
+def saved_lines(path, objects):
+    path.write_text("".join(json.dumps(fields) + "\n" for fields in objects))
+    return path
+
+
+@pytest.mark.parametrize("export", [{"annotations": []}, {"annotations": [{"was_cancelled": True}]}, {}])
+def test_a_task_that_nobody_annotated_is_not_gold(tmp_path, export):
+    formats.save(
+        [from_record(SOLD | {"label": "deal", "pos": ["X"] * 7})], tmp_path / "a.json", "label-studio"
+    )
+    [task] = json.loads((tmp_path / "a.json").read_text())
+    path = saved_lines(tmp_path / "b.json", [task | export])
+    [record] = formats.read(path, hints=formats.Hints(as_gold=not export))
+    assert to_record(record) == {"text": SOLD["text"], "words": SOLD["words"]}
+
+
+@pytest.mark.parametrize(
+    ("votes", "winner"),
+    [
+        (["Ada", "Ben", "Ben"], "Ben"),
+        (["Ada", "Ben"], "Ada"),
+        (["Ada Ben", "Ada Cy", "Ben Cy"], "Ada Ben Cy"),
+        (["Ada", "", ""], ""),
+        (["Ada", "Ada", "Cy!"], "Cy"),
+    ],
+)
+def test_the_majority_of_annotations_decides(tmp_path, votes, winner):
+    text = "Ada Ben Cy"
+
+    def annotation(number, vote):
+        spans = [
+            {"start": text.index(name), "end": text.index(name) + len(name), "labels": ["PER"]}
+            for name in vote.rstrip("!").split()
+        ]
+        result = [{"id": f"{number}{span}", "type": "labels", "value": span} for span in spans]
+        return {"result": result, "ground_truth": vote.endswith("!")}
+
+    task = {"data": {"text": text}, "annotations": [annotation(*vote) for vote in enumerate(votes)]}
+    [record] = formats.read(saved_lines(tmp_path / "a.json", [task]))
+    assert [record.words[span.start] for span in record.entities] == winner.split()
+
+
+def test_the_commonest_class_wins(tmp_path):
+    votes = [{"result": [{"type": "choices", "value": {"choices": [name]}}]} for name in "abb"]
+    path = saved_lines(tmp_path / "a.json", [{"data": {"text": "Fine"}, "annotations": votes}])
+    assert next(formats.read(path)).label == "b"
+
+
+def test_doccano_counts_as_a_browser_does(tmp_path):
+    text = "😀😀😀😀 Ada Ben"
+    record = from_record({"text": text, "entities": [{"type": "PER", "start_char": 5, "end_char": 8}]})
+    formats.save([record], tmp_path / "a.jsonl", "doccano")
+    [task] = read_jsonl((tmp_path / "a.jsonl").read_text("utf-8"))
+    [span] = task["entities"]
+    assert text.encode("utf-16-le")[2 * span["start_offset"] : 2 * span["end_offset"]] == "Ada".encode(
+        "utf-16-le"
+    )
+    # Counted in code points, these offsets would be those of Ben.
+    others = [{"id": 1, "text": text, "entities": [span]}, {"id": 1, "text": text, "label": [[9, 12, "PER"]]}]
+    found = formats.read(saved_lines(tmp_path / "b.jsonl", [task, *others]))
+    assert [record.words[record.entities[0].start] for record in found] == ["Ada"] * 3
+
+
+def test_doccanos_members_are_read_together(tmp_path):
+    formats.save([from_record(SOLD)] * 3, tmp_path / "tasks.jsonl", "doccano")
+    tasks = [task | {"id": id} for id, task in enumerate(read_jsonl((tmp_path / "tasks.jsonl").read_text()))]
+    blank = [task | {"entities": [], "relations": []} for task in tasks]
+    mended = json.loads(json.dumps(tasks[1]).replace('"label": "ARG2"', '"label": "ARG1"'))
+    members = {"admin": [*tasks[:2], blank[2]], "ben": [blank[0], mended, blank[2]], "cy": blank, "di": []}
+    (folder := tmp_path / "export").mkdir()
+    paths = [saved_lines(folder / f"{name}.jsonl", lines) for name, lines in members.items()]
+    assert doccano.are_members(map(formats.Source.open, paths))
+    first, second, third = doccano.read_members(map(formats.Source.open, paths))
+    assert to_record(first) == SOLD and third.frames == []
+    assert [span.label for span in second.frames[0].arguments] == ["ARG0", "ARG1"]
+    assert [record.frames for record in formats.read(folder / "cy.jsonl")] == [None] * 3
+    assert next(formats.read(saved_lines(tmp_path / "all.jsonl", blank))).frames == []
 
 
 def test_brat_never_writes_over_corrections_or_outside_its_folder(cli, tmp_path):

@@ -1,13 +1,20 @@
-"""Dialects whose spans count the characters of a text: spaCy, Prodigy, doccano and Label Studio."""
+"""Dialects whose spans count the characters of a text: spaCy, Prodigy, doccano and JSON-MIN."""
 
 from dataclasses import replace
+from pathlib import PurePath
 
-from synie.data.fields import Fields, as_list, as_string, to_integer
+from synie.data.fields import Fields, as_string, to_integer
 from synie.data.formats.dialects.item import Item, Json, as_row, first_of, lacks
-from synie.data.formats.field_names import Roles
-from synie.data.formats.hints import Hints
-from synie.data.formats.review.task import CARRIED, carried_record, corrected
+from synie.data.formats.review.task import (
+    CARRIED,
+    UNIT,
+    AnnotationTask,
+    carried_record,
+    corrected,
+    is_carrying,
+)
 from synie.data.formats.standoff import Link, Mention, standoff_fields
+from synie.data.layers import LAYERS
 from synie.data.records import to_record
 from synie.errors import DataError
 
@@ -41,21 +48,38 @@ def has_spans(fields: Json) -> bool:
     return (
         isinstance(fields.get("text"), str)
         and lacks(fields, "words")
-        and (_spans_key(fields) is not None or _is_carrying(fields))
+        and (_spans_key(fields) is not None or is_carrying(fields))
     )
 
 
-def _is_carrying(fields: Json) -> bool:
-    """Whether synie wrote this task, with its whole record."""
-    return isinstance(fields.get(CARRIED), dict)
+def is_doccano(fields: Json) -> bool:
+    """By a field that it exports or synie writes for it, or by the shape of a span."""
+    spans = [first_of(fields.get(key)) for key in ("entities", "annotations", "label", "labels")]
+    has_offsets = any(isinstance(span, dict) and "start_offset" in span for span in spans)
+    has_rows = any(isinstance(span, list) for span in spans[2:])
+    is_blank = fields.get("label") == [] or fields.get("entities") == fields.get("relations") == []
+    is_its = has_offsets or has_rows or is_blank or "Comments" in fields
+    return is_its and lacks(fields, "words", "tokens") and not lacks(fields, "text", "data")
 
 
 def spans(item: Item) -> None:
-    mentions = item.each(_spans_key(item.rest) or "ents", _mentions) or []
+    is_from_doccano = is_doccano(item.rest)
+    mentions, links = take_spans(item)
+    # In a member's own file, a text is empty until that member annotates it. doccano's all.jsonl is shared.
+    is_shared = PurePath(item.source.name).name == "all.jsonl"
+    if is_carrying(item.rest) and "id" in item.rest and not (mentions or is_shared):
+        record = carried_record(item.rest[CARRIED], item.rest["text"], item.place)
+        if AnnotationTask.of(record).regions:
+            return leave_unannotated(item)
+    return annotate(item, mentions, links, is_doccano=is_from_doccano)
+
+
+def take_spans(item: Item) -> tuple[list[Mention], list[Link] | None]:
+    groups = item.each(_spans_key(item.rest) or "ents", read_mentions) or []
     links = None
     if isinstance(item.rest.get("relations"), list) and not _has_own_relations(item.rest):
-        links = [_link(fields) for fields in item.objects("relations")]
-    _annotate(item, [mention for group in mentions for mention in group], links)
+        links = [read_link(fields) for fields in item.objects("relations")]
+    return [mention for group in groups for mention in group], links
 
 
 def _has_own_relations(fields: Json) -> bool:
@@ -65,21 +89,32 @@ def _has_own_relations(fields: Json) -> bool:
     )
 
 
-def _annotate(item: Item, mentions: list[Mention], links: list[Link] | None) -> None:
-    text = as_string(item.rest.get("text"), f"{item.place}: text")
-    if _is_carrying(item.rest):
-        links = [(first, second, label or None) for first, second, label in links or ()]
-        record = corrected(
-            carried_record(item.rest[CARRIED], text, item.place), mentions, links, item.source.report
-        )
-        label = item.rest.get("label") if isinstance(record.label, str) else None
-        item.rest = to_record(replace(record, label=label) if isinstance(label, str) else record)
-        item.is_own = True
-    else:
-        item.rest |= standoff_fields(text, mentions, links, item.place, item.source.report)
+def annotate(
+    item: Item, mentions: list[Mention], links: list[Link] | None, *, is_doccano: bool = False
+) -> None:
+    text, report = as_string(item.rest.get("text"), f"{item.place}: text"), item.source.report
+    # Tasks for doccano that do not state their unit count code points.
+    is_utf16 = is_doccano and (UNIT in item.rest or not is_carrying(item.rest))
+    if not is_carrying(item.rest):
+        item.rest |= standoff_fields(text, mentions, links, item.place, report, is_utf16=is_utf16)
+        return
+    links = [(first, second, label or None) for first, second, label in links or ()]
+    given = carried_record(item.rest[CARRIED], text, item.place)
+    record = corrected(given, mentions, links, report, is_utf16=is_utf16)
+    label = item.rest.get("label") if isinstance(record.label, str) else None
+    item.settle(to_record(replace(record, label=label) if isinstance(label, str) else record))
 
 
-def _mentions(value: object, place: str) -> list[Mention]:
+def leave_unannotated(item: Item) -> None:
+    """A task that synie wrote keeps its text and its words, and loses all that the model said."""
+    item.warn("nobody annotated this task, so it has no labels")
+    record = carried_record(item.rest[CARRIED], item.rest["text"], item.place)
+    for layer in LAYERS.values():
+        record = layer.clear(record)
+    item.settle(to_record(record))
+
+
+def read_mentions(value: object, place: str) -> list[Mention]:
     """One for each of the span's types."""
     if isinstance(value, list):
         value = dict(
@@ -98,9 +133,9 @@ def _mentions(value: object, place: str) -> list[Mention]:
     ]
 
 
-def _link(fields: Fields) -> Link:
+def read_link(fields: Fields) -> Link:
     if "head_span" in fields.rest:
-        subject, object_ = (fields.need(key, _mentions)[0] for key in ("head_span", "child_span"))
+        subject, object_ = (fields.need(key, read_mentions)[0] for key in ("head_span", "child_span"))
         return subject, object_, fields.rest.get("label")
     if "child" in fields.rest:
         raise DataError(
@@ -148,74 +183,3 @@ def tokens(item: Item) -> None:
         item.rest["spans"] = []
     if _spans_key(item.rest):
         spans(item)
-
-
-def is_label_studio(fields: Json) -> bool:
-    return isinstance(fields.get("data"), dict) and lacks(fields, "text", "words", "sentence")
-
-
-def label_studio(item: Item) -> None:
-    data = item.need("data", Fields).rest
-    names = [name for name, value in data.items() if isinstance(value, str)]
-    wanted = item.source.hints.text_column
-    is_clear = len(names) == 1 and wanted is None
-    chosen = [0] if is_clear else Roles.of(names, Hints(text_column=wanted), f"{item.place}: data").texts
-    for field, index in zip(("text", "pair"), chosen, strict=False):
-        item.rest[field] = data.pop(names[index])
-    if _is_carrying(data):
-        item.rest[CARRIED] = data.pop(CARRIED)
-    if data:
-        item.rest["data"] = data
-    done = [
-        each
-        for each in item.objects("annotations") + item.objects("completions")
-        if not each.rest.get("was_cancelled")
-    ]
-    if len(done) > 1:
-        item.warn(
-            "a task has several annotations; the one marked as ground truth is taken, or else the first"
-        )
-    if not done and _is_carrying(item.rest):
-        item.warn("this task was not annotated, so it keeps the labels that synie wrote")
-        done = [
-            Fields(one, item.place)
-            for one in item.take("predictions", as_list) or ()
-            if isinstance(one, dict)
-        ]
-        if not done:
-            item.rest, item.is_own = (
-                to_record(carried_record(item.rest[CARRIED], item.rest["text"], item.place)),
-                True,
-            )
-    if done:
-        best = max(done, key=lambda each: bool(each.rest.get("ground_truth")))
-        _results(item, best.each("result", Fields) or [])
-
-
-def _results(item: Item, results: list[Fields]) -> None:
-    mentions, links, classes = [], [], []
-    regions = [result.rest.get("id") for result in results if result.rest.get("type") == "labels"]
-    for result in results:
-        kind = result.rest.get("type")
-        value = (result.take("value", Fields) or Fields({}, result.place)).rest
-        if kind == "labels":
-            mentions += _mentions(value | {"id": result.rest.get("id")}, result.place)
-        elif kind == "relation":
-            subject, object_, _ = _link(result)
-            if result.rest.get("direction") == "left":
-                subject, object_ = object_, subject
-            links += [(subject, object_, label) for label in result.take("labels", as_list) or [None]]
-        elif kind == "choices" and ("start" in value or result.rest.get("id", "") in regions):
-            item.warn("a choice that belongs to one span is not read")
-        elif kind == "choices":
-            classes += as_list(value.get("choices"), f"{result.place}: choices")
-        else:
-            item.warn(f"a result of type {kind!r} is not read")
-    if len(classes) > 1:
-        raise DataError(
-            f"{item.place}: this task has the choices {classes}, but a record has one label; keep one"
-        )
-    if classes:
-        item.rest["label"] = classes[0]
-    if mentions or not classes or _is_carrying(item.rest):
-        _annotate(item, mentions, links or None)

@@ -3,9 +3,9 @@
 import math
 from dataclasses import replace
 
-from synie.data.formats.dialects.by_characters import is_label_studio
 from synie.data.formats.dialects.by_words import words_key
 from synie.data.formats.dialects.item import Item, Json, first_of, lacks
+from synie.data.formats.dialects.label_studio import is_task
 from synie.data.formats.field_names import Roles, column_key, text_keys
 
 _LISTS_OF_CLASSES = ("label", "labels", "cats", "accept")
@@ -24,7 +24,7 @@ def has_named_texts(fields: Json) -> bool:
 def take_named_fields(item: Item) -> None:
     """Put the text, the pair, the label and the id under synie's names. What had them goes to `columns`."""
     fields, hints = item.rest, item.source.hints
-    if is_label_studio(fields):
+    if is_task(fields):
         return
     if isinstance(fields.get("data"), str) and lacks(fields, "text", "sentence") and not hints.text_column:
         # Older versions of doccano use this name.

@@ -20,6 +20,9 @@ class Item(Fields):
         self.is_own = False
         """Whether `rest` is now a record that synie wrote, which is to be read just as it is."""
 
+    def settle(self, record: Json) -> None:
+        self.rest, self.is_own = record, True
+
     def warn(self, problem: str) -> None:
         self.source.report.warn(self.place, problem)
 

@@ -6,7 +6,7 @@ Each object is matched by itself, since the first of a file may have no annotati
 from collections.abc import Callable
 from typing import NamedTuple
 
-from synie.data.formats.dialects import by_characters, by_words
+from synie.data.formats.dialects import by_characters, by_words, label_studio
 from synie.data.formats.dialects.classes import has_named_texts, take_class, take_named_fields
 from synie.data.formats.dialects.item import Item, Json
 from synie.data.formats.dialects.unread import unread_annotation
@@ -24,7 +24,7 @@ class Dialect(NamedTuple):
 # The first dialect that matches a record is taken. synie's own records match none.
 DIALECTS = (
     Dialect("as Prodigy's answers", by_characters.is_rejected, by_characters.rejected),
-    Dialect("as Label Studio's tasks", by_characters.is_label_studio, by_characters.label_studio),
+    Dialect("as Label Studio's tasks", label_studio.is_task, label_studio.read_task),
     Dialect("as AllenNLP's verbs", by_words.is_allennlp, by_words.allennlp),
     Dialect("as DyGIE's documents", by_words.is_dygie, by_words.dygie),
     Dialect("as OpenNRE's or FewRel's pairs", by_words.is_opennre, by_words.opennre),

@@ -19,6 +19,8 @@ from synie.data.sentence import Frame, Relation, Sentence, Span
 from synie.errors import DataError
 
 CARRIED = "synie"
+UNIT = "synie_offsets"
+"""The field of a task for doccano which says that its offsets count UTF-16 units."""
 PREDICATE, ARGUMENT = "V", "argument"
 """The label of a predicate's span, and that of the arrows from it to its arguments."""
 
@@ -29,7 +31,7 @@ Region = tuple[int, int, str]
 
 
 @dataclass
-class Task:
+class AnnotationTask:
     """`regions` numbers the spans, which count characters. `arrows` has two of those numbers and a label."""
 
     record: Sentence
@@ -38,7 +40,7 @@ class Task:
     arrows: list[tuple[int, int, str | None]] = field(default_factory=list)
 
     @classmethod
-    def of(cls, given: Sentence) -> "Task":
+    def of(cls, given: Sentence) -> "AnnotationTask":
         record, text, offsets = _as_shown(given)
         task = cls(given, text)
 
@@ -63,6 +65,11 @@ class Task:
         return {key: value for key, value in fields.items() if (key, value) != ("text", self.text)}
 
 
+def is_carrying(fields: dict[str, Any]) -> bool:
+    """Whether synie wrote this task, with its whole record."""
+    return isinstance(fields.get(CARRIED), dict)
+
+
 def carried_record(carried: object, text: str, place: str) -> Sentence:
     record = from_record({"text": text} | Fields(carried, f"{place}: {CARRIED}").rest, place)
     if _as_shown(record)[1] != text:
@@ -71,12 +78,17 @@ def carried_record(carried: object, text: str, place: str) -> Sentence:
 
 
 def corrected(
-    given: Sentence, mentions: Sequence[Mention], links: Sequence[Link], report: Report
+    given: Sentence,
+    mentions: Sequence[Mention],
+    links: Sequence[Link],
+    report: Report,
+    *,
+    is_utf16: bool = False,
 ) -> Sentence:
     """The record with the tool's annotation. What the annotator left alone keeps its scores and fields."""
     record, text, offsets = _as_shown(given)
     # This checks the spans and arrows, and counts characters as the tool did.
-    checked = standoff_fields(text, mentions, links, record.place, Report())
+    checked = standoff_fields(text, mentions, links, record.place, Report(), is_utf16=is_utf16)
     spans = {id(one): _in_words(one, offsets, record, report) for one in checked["entities"]}
     arrows = [
         (spans[id(one["subject"])], spans[id(one["object"])], one["label"]) for one in checked["relations"]

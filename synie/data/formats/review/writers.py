@@ -10,7 +10,8 @@ from xml.etree import ElementTree
 
 from synie.data.files import atomic_output
 from synie.data.formats.json_values import dump_json
-from synie.data.formats.review.task import ARGUMENT, CARRIED, PREDICATE, Task
+from synie.data.formats.review.task import ARGUMENT, CARRIED, PREDICATE, UNIT, AnnotationTask
+from synie.data.formats.standoff import utf16_offsets
 from synie.data.sentence import Sentence
 from synie.errors import ConfigError, DataError
 
@@ -43,8 +44,8 @@ class _Labels:
         self.arrows: set[str] = set()
         self.classes: set[str] = set()
 
-    def seen_in(self, records: Iterable[Sentence]) -> Iterator[Task]:
-        for task in map(Task.of, records):
+    def seen_in(self, records: Iterable[Sentence]) -> Iterator[AnnotationTask]:
+        for task in map(AnnotationTask.of, records):
             self.spans |= {label for _, _, label in task.regions}
             self.arrows |= {label for _, _, label in task.arrows if label}
             if task.record.frames is not None:
@@ -58,9 +59,10 @@ class _Labels:
 
 
 def write_doccano(records: Iterable[Sentence], stream: TextIO) -> None:
-    for task in map(Task.of, records):
+    for task in map(AnnotationTask.of, records):
+        units = utf16_offsets(task.text)
         entities = [
-            {"id": number, "label": label, "start_offset": start, "end_offset": end}
+            {"id": number, "label": label, "start_offset": units[start], "end_offset": units[end]}
             for (start, end, label), number in task.regions.items()
         ]
         relations = [
@@ -68,7 +70,7 @@ def write_doccano(records: Iterable[Sentence], stream: TextIO) -> None:
             for number, (first, second, label) in enumerate(task.arrows, 1)
         ]
         line = {"text": task.text, "entities": entities, "relations": relations, CARRIED: task.carried}
-        stream.write(dump_json(line) + "\n")
+        stream.write(dump_json(line | ({UNIT: "utf-16"} if units[-1] > len(task.text) else {})) + "\n")
 
 
 def write_label_studio(records: Iterable[Sentence], stream: TextIO) -> None:
@@ -109,7 +111,7 @@ def _label_studio(records: Iterable[Sentence], stream: TextIO) -> str:
     return ElementTree.tostring(view, encoding="unicode")
 
 
-def _results(task: Task) -> Iterator[dict[str, Any]]:
+def _results(task: AnnotationTask) -> Iterator[dict[str, Any]]:
     for (start, end, label), number in task.regions.items():
         value = {"start": start, "end": end, "text": task.text[start:end], "labels": [label]}
         yield {"id": f"s{number}", "from_name": "label", "to_name": "text", "type": "labels", "value": value}
@@ -153,7 +155,7 @@ def save_brat(records: Iterable[Sentence], folder: Path) -> None:
         print(*lines, sep="\n", file=stream)
 
 
-def _annotations(task: Task) -> str:
+def _annotations(task: AnnotationTask) -> str:
     def checked(label: str | None) -> str:
         if not label or label.split() != [label]:
             raise DataError(
