@@ -1,5 +1,8 @@
 """CoNLL-U's comment lines, which Universal NER has too. `sent_id` and `text` are fields of the record."""
 
+import re
+import zlib
+from collections.abc import Iterable
 from typing import Any
 
 from conllu.parser import parse_pair_value
@@ -12,7 +15,14 @@ from synie.data.sentence import Sentence
 RECORD_COMMENT = "synie"
 """The key of the comment that holds, as JSON, what CoNLL-U has no column for."""
 
+SENTENCES_COMMENT = "synie_sentences"
+"""The key of the comment that counts the sentences of a record, in the first of them."""
+
+WRITTEN_TREE = "synie_tree"
+"""The field of the record's comment with a checksum of the columns' tree, if that is not the record's."""
+
 _FIELDS = {"sent_id": "id", "text": "text"}
+_COUNT = re.compile(r"[1-9]\d{0,8}")
 
 
 def split_comment(line: str) -> tuple[str, str | None]:
@@ -26,8 +36,25 @@ def is_record_comment(line: str) -> bool:
     )
 
 
-def record_in_comment(line: str, place: str) -> dict[str, Any]:
-    return json_object(parse_json(split_comment(line)[1] or "", place), f"{place}: # {RECORD_COMMENT}")
+def stated_sentences(lines: Iterable[str]) -> int:
+    """How many sentences these comments give their record."""
+    counts = (split_comment(line) for line in lines if SENTENCES_COMMENT in line and line.startswith("#"))
+    return next(
+        (int(count) for key, count in counts if key == SENTENCES_COMMENT and _COUNT.fullmatch(count or "")), 1
+    )
+
+
+def tree_checksum(fields: dict[str, Any]) -> int:
+    return zlib.crc32(ascii((fields.get("heads"), fields.get("deprels"))).encode())
+
+
+def with_comment(record: dict[str, Any], line: str, place: str) -> dict[str, Any]:
+    """The comment's fields win over the columns, except over a tree that was changed after it was written."""
+    stated = json_object(parse_json(split_comment(line)[1] or "", place), f"{place}: # {RECORD_COMMENT}")
+    if stated.pop(WRITTEN_TREE, None) not in (None, tree_checksum(record)):
+        outdated = ("heads", "deprels") if stated.get("words") else ("heads", "deprels", "words")
+        stated = {key: value for key, value in stated.items() if key not in outdated}
+    return {key: value for key, value in (record | stated).items() if (key, value) != ("conllu", None)}
 
 
 def stated_columns(line: str) -> list[str] | None:

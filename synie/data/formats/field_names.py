@@ -25,6 +25,7 @@ _SCORES = ("score", "similarity", "similarityscore", "relatednessscore")
 _IDS = ("id", "idx", "index")
 _PLAIN_NAMES = ("text", "sentence")
 _WORDS_OF_PROSE = 3
+_FLAG = "--text-column (in Python, text_column=)"
 
 LABELS = (*_CLASSES, *_GLUE_CLASSES, *_SCORES)
 
@@ -78,7 +79,7 @@ class Roles:
         if not texts:
             raise DataError(
                 f"{place}: no column of {', '.join(map(repr, names))} is known to hold the text; name it "
-                "with --text-column, or give its number if the file has no header"
+                f"with {_FLAG}, or give its number if the file has no header"
             )
         others = [key for index, key in enumerate(keys) if index not in texts]
         if hints.label_column is None:
@@ -117,7 +118,7 @@ def _choose_text(names: Sequence[str], named: list[int], rows: Sequence[Sequence
     rivals = rivals or [at for at in named if lengths[at] or not rows] or named[:1]
     if len(rivals) > 1 or rivals[0] not in named:
         choices = " or ".join(repr(names[at]) for at in dict.fromkeys([*named, *rivals]))
-        raise DataError(f"{place}: the text could be in {choices}; name its column with --text-column")
+        raise DataError(f"{place}: the text could be in {choices}; name its column with {_FLAG}")
     return rivals[0]
 
 

@@ -24,6 +24,12 @@ class TypedCell(str):
 
     value: object
 
+    @classmethod
+    def of(cls, text: str, value: object) -> "TypedCell":
+        cell = cls(text)
+        cell.value = value
+        return cell
+
 
 def as_json(value: Any) -> Any:
     """The value with a `TypedCell` for each part that JSON cannot hold."""
@@ -34,11 +40,8 @@ def as_json(value: Any) -> Any:
     if isinstance(value, str | int | None) or (isinstance(value, float) and math.isfinite(value)):
         return value
     if isinstance(value, bytes):
-        cell = TypedCell(b64encode(value).decode())
-    else:
-        cell = TypedCell(value.isoformat() if isinstance(value, date | time) else value)
-    cell.value = value
-    return cell
+        return TypedCell.of(b64encode(value).decode(), value)
+    return TypedCell.of(value.isoformat() if isinstance(value, date | time) else str(value), value)
 
 
 def native(value: Any) -> Any:

@@ -10,7 +10,7 @@ from synie.data.formats.base import Format, Source
 from synie.data.formats.field_names import LABELS, Roles, column_key, text_keys
 from synie.data.formats.hints import Hints
 from synie.data.formats.json_values import starts_as_json
-from synie.data.formats.table_cells import Row, as_json, as_text, is_filled, split_line, split_rows
+from synie.data.formats.table_cells import Row, TypedCell, as_json, as_text, is_filled, split_line, split_rows
 from synie.data.limits import RECORD_CHARACTERS, too_large
 from synie.data.recovery import skippable, with_errors_in_place
 from synie.data.sentence import Sentence
@@ -136,8 +136,8 @@ class _RecordReader:
         keeps_all = source.hints.keeps_columns
         if columns.id is not None:
             cell, name = cells[columns.id], written[columns.id].strip()
-            stand_in = f"row {number}" if keeps_all else None
-            record.id = (name or stand_in) if isinstance(cell, str | float | None) else as_json(cell)
+            record.id = name if isinstance(cell, str) else TypedCell.of(name, cell)
+            record.id = record.id or (f"row {number}" if keeps_all else None)
         if columns.label is not None and (label := written[columns.label].strip()):
             record.label = self._score(label, place) if columns.is_score else self._class(label, place)
         if kept := {

@@ -30,7 +30,7 @@ def _write(sentences: Iterable[Sentence], stream: TextIO) -> None:
 def _encode(sentence: Sentence) -> str:
     if not sentence.words:
         return ""
-    comments, rows, _ = conllu.encode(sentence)
+    comments, rows = conllu.encode(sentence)
     if sentence.frames is not None:
         comments = [line for line in comments if line != NOT_ANNOTATED]
     elif NOT_ANNOTATED not in comments:

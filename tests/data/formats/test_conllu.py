@@ -1,9 +1,15 @@
+import io
 import json
+import unicodedata
 
 import conllu
 import pytest
+from udtools import Validator
 
 from synie.data import formats
+from synie.data.formats.conllu import write
+from synie.data.formats.upos import universal_tag
+from synie.data.raw_text import with_words
 from synie.data.sentence import Frame, Sentence, Span
 from synie.errors import DataError
 
@@ -39,15 +45,101 @@ def test_other_tools_can_read_predictions(samples, written):
         (".", 2),
     ]
     rest = json.loads(tokens.metadata["synie"])
-    assert list(rest) == ["frames", "entities", "relations", "source"]
+    assert [key for key in rest if rest[key]] == ["frames", "entities", "relations", "source"]
     assert rest["frames"][0]["score"] == 0.5
+
+
+def faults(path):
+    """What UD's own validator finds at level 2."""
+    output = io.StringIO()
+    state = Validator(lang="en", level=2, output=output).validate_files([str(path)])
+    return "" if state.passed() else output.getvalue()
+
+
+SOLD = Sentence(
+    ["Ada", "sold", "it", ".", "Ben", "came"],
+    "a b/c.txt",
+    "Ada  sold\nit.\n\nBen came\n",
+    pos=["NNP", "VBD", "PRP", ".", "NNP", "VBD"],
+    heads=[2, 0, 2, 2, 6, 0],
+    deprels=["nsubj", "root", "obj", "punct", "nsubj", "root"],
+    sentences=[Span(0, 4), Span(4, 6)],
+    frames=[Frame(5, [Span(4, 5, "ARG0")])],
+)
+AWKWARD = [
+    SOLD,
+    SOLD,
+    Sentence(["Go", "stop", "now"], heads=[0, 0, 2], deprels=["root", "root", "advmod"]),
+    Sentence(["No", "tree"], 3, entities=[Span(0, 1, "PER")]),
+    Sentence(["A", "b", "C"], heads=[0, 3, 1], sentences=[Span(0, 2), Span(2, 3)]),
+    with_words(
+        Sentence(text=unicodedata.normalize("NFD", "Zoë left.Ben\tcame 😀\u2028so.\r\n\r\n# text = x"))
+    ),
+    Sentence(["a\n\nb", " ", "e", "\u0301"], text="a\n\nb e\u0301", pos=["N N", "", "X", "_"]),
+    Sentence(text="Not split. Into words."),
+    Sentence(text=""),
+]
+
+
+def test_any_record_is_valid_and_comes_back(saved, written):
+    path = saved(written(AWKWARD, "conllu"))
+    assert faults(path) == "" and list(formats.read(path)) == AWKWARD
+    assert "missing-sent-id" in faults(saved(path.read_text("utf-8").replace("# sent_id", "# id")))
+
+
+def test_a_file_written_in_parts_is_valid(saved):
+    stream = io.StringIO()
+    for number, record in enumerate(AWKWARD, 1):
+        write([record], stream, number)
+    assert faults(saved(stream.getvalue())) == ""
+
+
+def test_each_sentence_has_its_own_block(saved, written):
+    text = written([SOLD], "conllu")
+    first, second = conllu.parse(text)
+    assert (first.metadata["text"], second.metadata) == (
+        "Ada sold it.",
+        {"sent_id": "a_b_c.txt.2", "text": "Ben came"},
+    )
+    assert [token["misc"] for token in first] == [None, None, {"SpaceAfter": "No"}, None]
+    assert [(word["upos"], word["xpos"], word["head"]) for word in second] == [
+        ("PROPN", "NNP", 2),
+        ("VERB", "VBD", 0),
+    ]
+    with pytest.raises(DataError, match="ends 1 sentence"):
+        list(formats.read(saved(text.split("\n\n")[0])))
+
+
+def test_a_tree_that_another_tool_fills_in_is_read(saved, written):
+    text = written([Sentence(text="Ada left")], "conllu")
+    [record] = formats.read(saved(text.replace("0\troot", "2\tnsubj").replace("1\tdep", "0\troot")))
+    assert record == Sentence(["Ada", "left"], text="Ada left", heads=[2, 0], deprels=["nsubj", "root"])
+
+
+def test_a_record_of_several_sentences_in_one_block_is_read(saved):
+    rows = "1\tGo\t_\t_\tVB\t_\t0\troot\t_\t_\n2\tSit\t_\t_\tVB\t_\t0\troot\t_\t_\n"
+    text = f'# synie = {{"sentences": [[0, 1], [1, 2]]}}\n{rows}\n# synie = {{"text": "", "words": []}}\n\n'
+    first, second = formats.read(saved(text))
+    assert (first.heads, first.sentences, second) == ([0, 0], [Span(0, 1), Span(1, 2)], Sentence(text=""))
+
+
+def test_universal_tags_agree_with_the_treebank(real_data):
+    sentences = formats.read(next(real_data("ud_english_ewt").rglob("en_ewt-ud-dev.conllu")))
+    right = [
+        universal_tag(*clues) == upos
+        for sentence in sentences
+        for upos, *clues in zip(
+            sentence.extra["conllu"]["upos"], sentence.pos, sentence.words, sentence.deprels, strict=True
+        )
+    ]
+    assert sum(right) / len(right) > 0.98
 
 
 def test_a_changed_id_replaces_the_kept_comment(samples, written):
     sentence = next(formats.read(samples / "trees.conllu"))
     sentence.id, sentence.text = "new", None
     lines = written([sentence], "conllu").splitlines()
-    assert lines[:3] == ["# newdoc id = harbour", "# sent_id = new", "# a remark without a key"]
+    assert lines[:3] == ["# newdoc id = harbour", "# sent_id = new", "# text = Ada did n't sell the boat ."]
 
 
 def test_kept_columns_that_no_longer_fit_are_refused(samples, written):

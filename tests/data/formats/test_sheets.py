@@ -33,15 +33,15 @@ def workbook(tmp_path):
 
 def test_every_visible_sheet_is_read_and_no_hidden_one(defaults, records):
     assert records(defaults / "sheets.xlsx") == [
-        {"id": 1, "text": "Ada sold the engine.", "columns": {"sheet": "Jan"}},
-        {"id": 2, "text": "Ben bought the mill.", "columns": {"sheet": "Feb"}},
+        {"id": "1", "text": "Ada sold the engine.", "columns": {"sheet": "Jan"}},
+        {"id": "2", "text": "Ben bought the mill.", "columns": {"sheet": "Feb"}},
     ]
-    assert records(defaults / "hidden_sheet.xlsx") == [{"id": 2, "text": "Ben bought the mill."}]
+    assert records(defaults / "hidden_sheet.xlsx") == [{"id": "2", "text": "Ben bought the mill."}]
 
 
 def test_a_sheet_without_the_texts_column_is_passed_over(workbook, records):
     path = workbook([["year", "kind"], [1843, "Comment"]], [["Review"], ["id", "text"], [1, "Ada left."]])
-    assert records(path) == [{"id": 1, "text": "Ada left."}]
+    assert records(path) == [{"id": "1", "text": "Ada left."}]
 
 
 @pytest.mark.parametrize("column", [None, "text", "3"])
@@ -87,7 +87,7 @@ def test_parquets_cells_keep_their_types_and_are_json(defaults, records, tmp_pat
     found = pickle.loads(pickle.dumps(records(defaults / "typed.parquet", keeps_columns=True)))
     table = pq.read_table(defaults / "typed.parquet")
     assert [
-        {"id": row["id"], "text": row["text"], **native(row["columns"])} for row in found
+        {"id": native(row["id"]), "text": row["text"], **native(row["columns"])} for row in found
     ] == table.to_pylist()
     assert json.loads(json.dumps(found[0]["columns"])) == {
         "when": "2020-01-02T03:04:00",

@@ -6,7 +6,13 @@ from typing import Any
 from synie.data.fields import to_integer
 from synie.data.formats.base import Source
 from synie.data.formats.columns import BLANK, Block, Table, blocks, check_numbering, position_among_words
-from synie.data.formats.comments import is_record_comment, read_comments, record_in_comment, stated_columns
+from synie.data.formats.comments import (
+    is_record_comment,
+    read_comments,
+    stated_columns,
+    stated_sentences,
+    with_comment,
+)
 from synie.data.formats.native import filled
 from synie.data.formats.tags import TagReader
 from synie.data.formats.word_rows.layout import (
@@ -41,8 +47,9 @@ class RowReader:
                 yield self.decode(block)[0]
 
     def blocks(self) -> Iterator[Block]:
-        """Each sentence's lines. Comments that stand alone go with the sentence after them."""
+        """Each record's lines. Comments that stand alone go with the sentence after them."""
         waiting: Block = []
+        missing = 0
         layout = self._layout
         is_table = bool(layout.separator or layout.header or "sentence" in layout.positions)
         for block in blocks(self._source, self._starts_sentence if is_table else None):
@@ -50,8 +57,15 @@ class RowReader:
                 block = [(number, line) for number, line in block if not self._is_filler(line)]
             waiting += block
             if any(not self._leads_up(line) or self._holds_record(line) for _, line in block):
-                yield waiting
-                waiting = []
+                missing = (missing or stated_sentences(line for _, line in waiting)) - 1
+                if not missing:
+                    yield waiting
+                    waiting = []
+        if missing:
+            raise DataError(
+                f"{self._source.name}:{waiting[0][0]}: the file ends {missing} sentence(s) before this "
+                "record does; is it cut short?"
+            )
         if waiting and layout.is_comment(waiting[0][1]):
             self._source.report.warn(
                 f"{self._source.name}:{waiting[0][0]}", "no sentence follows this comment, so it is left out"
@@ -62,6 +76,8 @@ class RowReader:
         layout = self._layout
         leading, other_lines, table = self._sort_lines(block)
         columns = dict(zip(layout.meanings, table.columns or [[]] * layout.least_width, strict=False))
+        if layout == CONLLU and stated_sentences(leading) > 1:
+            _count_through(columns, table)
         if "n" in columns:
             has_tree = any(head != BLANK for head in columns.get("head", ()))
             # Heads refer to these numbers, so a tree allows neither gaps nor a count from 0.
@@ -73,8 +89,6 @@ class RowReader:
         comments = [line for line in leading if line.startswith("#")]
         stated, kept_comments = read_comments(list(filter(self._is_plain_comment, comments)))
         record |= stated
-        for line in filter(self._holds_record, comments):
-            record |= record_in_comment(line, place)
         native = {
             "conllu": filled(
                 {key: _or_blank(columns[key]) for key in _CONLLU_FIELDS if key in columns}, BLANK
@@ -82,9 +96,12 @@ class RowReader:
             | ({"other_lines": other_lines} if other_lines else {}),
             "bio": self._bio_fields(leading, table),
         }
-        own = "conllu" if layout.is_like_conllu else "bio"
-        native[own] = kept_comments | native[own]
-        sentence = from_record(record | {name: fields for name, fields in native.items() if fields}, place)
+        format = "conllu" if layout.is_like_conllu else "bio"
+        native[format] = kept_comments | native[format]
+        record |= {name: fields for name, fields in native.items() if fields}
+        for line in filter(self._holds_record, comments):
+            record = with_comment(record, line, place)
+        sentence = from_record(record, place)
         if "tag" in columns:
             sentence.entities = self._tags.spans(columns["tag"], table.place)
         if "roles" in layout.positions and (frames := read_frames(table, layout, comments)) is not None:
@@ -175,6 +192,15 @@ class RowReader:
     def _is_plain_comment(self, line: str) -> bool:
         """The names of other columns than CoNLL-U's would be untrue in any file that synie writes."""
         return not self._holds_record(line) and (self._layout == CONLLU or stated_columns(line) is None)
+
+
+def _count_through(columns: dict[str, list[str]], table: Table) -> None:
+    """Number the words and heads of several sentences as those of one."""
+    start, numbers, heads = 0, columns["n"], columns["head"]
+    for word, (number, head) in enumerate(zip(numbers, _heads(heads, table), strict=True)):
+        start = word if number == "1" else start
+        numbers[word] = str(start + to_integer(number, table.place(word)))
+        heads[word] = str(head and head + start)
 
 
 def _or_blank(cells: list[str]) -> list[str]:
