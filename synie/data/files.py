@@ -12,10 +12,10 @@ import shutil
 import sys
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
-from itertools import chain
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from pathlib import Path
-from typing import TextIO
+from typing import Any, TextIO
 
 from synie.data.limits import RECORD_CHARACTERS, too_large
 from synie.data.recovery import skippable
@@ -27,13 +27,7 @@ STANDARD_STREAM = "-"
 
 _BLOCK_BYTES = 1 << 16
 _GZIP_SIGNATURE = b"\x1f\x8b"
-_OTHER_SIGNATURES = {
-    b"PK\x03\x04": "a zip archive or a spreadsheet",
-    b"\xfd7zX": "compressed with xz",
-    b"\x28\xb5\x2f\xfd": "compressed with zstd",
-}
 _MARK = re.compile("[\udc80-\udcff]")
-_GZIP_WINDOW = 16 + zlib.MAX_WBITS
 
 
 def display_name(path: str | Path) -> str:
@@ -41,34 +35,41 @@ def display_name(path: str | Path) -> str:
     return "<stdin>" if str(path) == STANDARD_STREAM else str(path)
 
 
-def read_chunks(path: str | Path, encoding: str | None = None) -> Iterator[str]:
+def marked_chunks(path: str | Path, encoding: str | None, *, keeps_line_ends: bool = False) -> Iterator[str]:
     """A file's text piece by piece, each as soon as it arrives. "-" is standard input.
 
-    gzip, UTF-16 and UTF-32 are recognised by content. A byte-order mark is dropped, and line ends become LF.
-    Any other file is in `encoding`, or else in UTF-8.
+    It may be gzipped. `encoding` is for a file that is not in UTF-16 or UTF-32 and has no byte-order mark.
+    Line ends become LF, and a byte that is no text becomes a mark, for `refuse_marks` to find.
     """
-    return only_text(marked_chunks(path, encoding), display_name(path), encoding)
-
-
-def marked_chunks(path: str | Path, encoding: str | None, *, keeps_line_ends: bool = False) -> Iterator[str]:
-    """Like `read_chunks`, but a byte that is no text becomes a mark, for `refuse_marks` to find."""
     name = display_name(path)
-    start, blocks = _peek(_read_blocks(path))
-    if start.startswith(_GZIP_SIGNATURE):
-        start, blocks = _peek(_gunzip(blocks, name))
-    for signature, kind in _OTHER_SIGNATURES.items():
-        if start.startswith(signature):
-            raise DataError(f"{name}: this file is {kind}; unpack it or save it as text (gzip is fine)")
-    detected = json.detect_encoding(start)
-    encoding = encoding if encoding and detected == "utf-8" else detected
     newlines = io.IncrementalNewlineDecoder(None, translate=not keeps_line_ends)
     try:
-        yield from map(newlines.decode, codecs.iterdecode(blocks, encoding, "surrogateescape"))
+        with _open_bytes(path) as file:
+            detected = json.detect_encoding(file.peek(4)[:4])
+            encoding = encoding if encoding and detected == "utf-8" else detected
+            # read1 returns what a pipe has now, where read would wait for a full block.
+            blocks = iter(partial(file.read1, _BLOCK_BYTES), b"")
+            yield from map(newlines.decode, codecs.iterdecode(blocks, encoding, "surrogateescape"))
     except UnicodeError as error:
-        raise DataError(
-            f"{name}: this is not {encoding.upper()} ({error}); check --encoding, or save it as UTF-8"
-        ) from None
+        raise DataError(f"{name}: {error}; check --encoding, or save it as UTF-8") from None
+    except (gzip.BadGzipFile, zlib.error, EOFError) as error:
+        raise DataError(f"{name}: this gzip file is damaged or cut short ({error}); fetch it again") from None
+    except FileNotFoundError:
+        raise DataError(f"{name}: no such file or folder; check the path") from None
+    except OSError as error:
+        raise DataError(f"{name}: cannot be read: {error.strerror}") from None
     yield newlines.decode("", final=True)
+
+
+@contextmanager
+def _open_bytes(path: str | Path) -> Iterator[Any]:
+    with ExitStack() as opened:
+        if str(path) == STANDARD_STREAM:
+            file = io.BufferedReader(getattr(sys.stdin.buffer, "raw", sys.stdin.buffer), _BLOCK_BYTES)
+            opened.callback(lambda: file.closed or file.detach())
+        else:
+            file = opened.enter_context(Path(path).open("rb", buffering=_BLOCK_BYTES))
+        yield gzip.GzipFile(fileobj=file) if file.peek(2).startswith(_GZIP_SIGNATURE) else file
 
 
 def only_text(chunks: Iterable[str], name: str, encoding: str | None) -> Iterator[str]:
@@ -86,7 +87,7 @@ def refuse_marks(text: str, place: str, encoding: str | None) -> None:
     if mark := _first_mark(text):
         raise DataError(
             f"{place}: byte 0x{ord(mark[0]) & 0xFF:02x} is not {(encoding or 'utf-8').upper()}; "
-            "name the file's encoding, as in --encoding windows-1252, or save it as UTF-8"
+            "name the file's encoding, as in --encoding windows-1252, or unpack it and save it as UTF-8 text"
         )
 
 
@@ -146,11 +147,11 @@ def atomic_path(path: str | Path, *, keep_partial: bool = False) -> Iterator[Pat
         yield path
         return
     target = Path(os.path.realpath(path))
-    temporary = target.with_name(f".{target.name[:100]}.{secrets.token_hex(4)}.tmp")
-    temporary = Path(partial_name(target)) if keep_partial else temporary
+    hidden = f".{target.name[:100]}.{secrets.token_hex(4)}.tmp"
+    temporary = target.with_name(partial_name(target.name) if keep_partial else hidden)
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
-        temporary.touch(exist_ok=keep_partial)
+        _create_like(target, temporary)
     except OSError as error:
         raise ConfigError(f"cannot write {path}: {error.strerror}; choose another place") from None
     try:
@@ -173,6 +174,15 @@ def atomic_path(path: str | Path, *, keep_partial: bool = False) -> Iterator[Pat
             temporary.unlink(missing_ok=True)
 
 
+def _create_like(target: Path, temporary: Path) -> None:
+    """At no moment may anyone read the new file who cannot read the one that it replaces."""
+    temporary.touch(0o600 if target.exists() else 0o666)
+    if target.exists():
+        with suppress(PermissionError, AttributeError):  # The group may not be ours, and Windows has none.
+            os.chown(temporary, -1, target.stat().st_gid)
+        temporary.chmod(target.stat().st_mode & 0o777 | 0o600)
+
+
 def partial_name(path: str | Path) -> str:
     return f"{path}.partial"
 
@@ -191,44 +201,3 @@ def refuse_overwriting(output: str | Path | None, *inputs: str | Path | None) ->
             raise ConfigError(f"the output {output} is also the input {path}; choose another output file")
         if path.is_dir() and target.exists() and target.is_relative_to(path.resolve()):
             raise ConfigError(f"the output {output} is a file of the input {path}; write it somewhere else")
-
-
-def _read_blocks(path: str | Path) -> Iterator[bytes]:
-    if str(path) == STANDARD_STREAM:
-        # read1 returns what a pipe has now, where read would wait for a full block.
-        yield from iter(lambda: sys.stdin.buffer.read1(_BLOCK_BYTES), b"")  # type: ignore[union-attr]
-        return
-    try:
-        with Path(path).open("rb", buffering=0) as file:
-            yield from iter(lambda: file.read(_BLOCK_BYTES), b"")
-    except FileNotFoundError:
-        raise DataError(f"{path}: no such file or folder; check the path") from None
-    except OSError as error:
-        raise DataError(f"{path}: cannot be read: {error.strerror}") from None
-
-
-def _peek(blocks: Iterator[bytes]) -> tuple[bytes, Iterator[bytes]]:
-    """Enough of the start to hold any signature, and all the blocks again."""
-    start = b""
-    for block in blocks:
-        start += block
-        if len(start) >= 4:
-            break
-    return start, chain([start], blocks)
-
-
-def _gunzip(blocks: Iterable[bytes], name: str) -> Iterator[bytes]:
-    """`gzip.GzipFile` would hold back a record on a pipe until a whole buffer has arrived."""
-    member = zlib.decompressobj(_GZIP_WINDOW)
-    try:
-        for block in blocks:
-            while block:
-                if member.eof:
-                    member = zlib.decompressobj(_GZIP_WINDOW)
-                yield member.decompress(block, _BLOCK_BYTES)
-                block = member.unused_data if member.eof else member.unconsumed_tail
-        yield member.flush()
-    except zlib.error as error:
-        raise DataError(f"{name}: this gzip file is damaged ({error}); fetch it again") from None
-    if not member.eof:
-        raise DataError(f"{name}: this gzip file is cut short; fetch it again")

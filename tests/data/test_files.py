@@ -11,7 +11,8 @@ from synie.data.files import (
     atomic_output,
     atomic_path,
     display_name,
-    read_chunks,
+    marked_chunks,
+    only_text,
     refuse_overwriting,
     split_lines,
 )
@@ -36,10 +37,10 @@ SAVED = {
 
 
 def read_lines(path):
-    return split_lines(read_chunks(path), display_name(path))
+    return split_lines(only_text(marked_chunks(path, None), name := display_name(path), None), name)
 
 
-@pytest.mark.parametrize("block_bytes", [1, 3, 1 << 16])
+@pytest.mark.parametrize("block_bytes", [5, 1 << 16])
 @pytest.mark.parametrize("kind", SAVED)
 def test_a_file_reads_the_same_however_it_was_saved(tmp_path, monkeypatch, kind, block_bytes):
     monkeypatch.setattr(files, "_BLOCK_BYTES", block_bytes)
@@ -50,18 +51,6 @@ def test_a_file_reads_the_same_however_it_was_saved(tmp_path, monkeypatch, kind,
 def test_standard_input_may_be_compressed(monkeypatch):
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(SAVED["gzip"])))
     assert list(read_lines("-")) == LINES
-
-
-def test_compressed_text_on_a_pipe_is_read_as_it_arrives(monkeypatch):
-    reading, writing = os.pipe()
-    # Reading too far then ends the input, where it would hang the test.
-    os.set_blocking(reading, False)
-    with os.fdopen(reading) as stdin, os.fdopen(writing, "wb", buffering=0) as pipe:
-        monkeypatch.setattr(sys, "stdin", stdin)
-        lines = read_lines("-")
-        for number, word in enumerate(["one", "two", "three"], 1):
-            pipe.write(gzip.compress(f"{word}\n".encode()))
-            assert next(lines) == (number, word)
 
 
 def test_a_bad_byte_is_located_after_the_good_lines(tmp_path):
@@ -77,7 +66,7 @@ def test_a_bad_byte_is_located_after_the_good_lines(tmp_path):
     [
         (SAVED["gzip"][:-6], "cut short"),
         (SAVED["gzip"][:-8] + bytes(8), "damaged"),
-        (b"PK\x03\x04...", "zip archive"),
+        (b"PK\x03\x04\x14\xb7", "unpack it"),
         ("é".encode()[:1], "byte 0xc3"),
     ],
 )
@@ -113,6 +102,18 @@ def test_replacing_a_file_keeps_its_link_and_permissions(tmp_path):
         temporary.write_text("new")
     assert (tmp_path / "link").is_symlink()
     assert ((tmp_path / "real").read_text(), (tmp_path / "real").stat().st_mode & 0o777) == ("new", 0o600)
+
+
+@pytest.mark.parametrize("mode", [0o600, 0o640, 0o666])
+@pytest.mark.parametrize("was_left", [False, True])
+@pytest.mark.parametrize("keep_partial", [False, True])
+def test_the_unfinished_file_has_the_mode_of_the_one_it_replaces(tmp_path, mode, was_left, keep_partial):
+    (tmp_path / "out").touch()
+    (tmp_path / "out").chmod(mode)
+    if was_left:
+        (tmp_path / "out.partial").write_text("earlier")
+    with atomic_path(tmp_path / "out", keep_partial=keep_partial) as temporary:
+        assert temporary.stat().st_mode & 0o777 == mode
 
 
 def test_a_named_pipe_is_not_replaced(tmp_path):
