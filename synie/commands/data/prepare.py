@@ -13,7 +13,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="a folder to search for the corpus's original files; without it an open corpus is downloaded",
     )
     parser.add_argument(
-        "--out", metavar="DIR", help="where to write (default: the cache, where --var corpus=CORPUS looks)"
+        "-o",
+        "--out",
+        metavar="DIR",
+        help="where to write (default: the cache, where --var corpus=CORPUS looks)",
     )
 
 

@@ -4,10 +4,10 @@ import logging
 from dataclasses import replace
 from pathlib import Path
 
-from synie.data.corpora.search import plain_name
 from synie.data.corpora.split import Split
 from synie.data.formats.graph_files import attach_graphs
 from synie.data.formats.mrp import FRAMEWORKS
+from synie.data.paths import entries, plain_name
 from synie.errors import DataError
 
 logger = logging.getLogger(__name__)
@@ -20,7 +20,7 @@ def with_graphs(name: str, split: Split) -> Split:
     """The split with the graphs beside it, if there are any. Of several frameworks, DM is taken."""
     stems = {name, _SIFT_STEMS.get(name, name), Path(plain_name(split.path)).stem}
     frameworks = {}
-    for path in sorted(split.path.parent.iterdir()):
+    for path in entries(split.path.parent):
         stem, _, suffix = plain_name(path).rpartition(".")
         shorter, _, framework = stem.rpartition(".")
         if suffix in _SUFFIXES and stem in stems:

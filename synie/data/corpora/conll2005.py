@@ -7,8 +7,8 @@ from pathlib import Path
 
 from synie.data import formats
 from synie.data.corpora import folders
-from synie.data.corpora.search import plain_name, walk
 from synie.data.corpora.split import Split
+from synie.data.paths import ending, walk
 from synie.data.sentence import Sentence
 from synie.errors import DataError
 
@@ -30,7 +30,7 @@ def find(folder: Path) -> dict[str, Split]:
                 path,
                 others,
             )
-        props = [each for each in walk(path) if plain_name(each).endswith(".props")]
+        props = [each for each in walk(path) if ending(each) == ".props"]
         splits[name] = Split(path, partial(_read, props or [path]))
     return splits
 

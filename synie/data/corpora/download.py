@@ -1,60 +1,40 @@
 """Fetching the files of pinned commits from GitHub."""
 
 import hashlib
-import io
-import logging
 import os
 import tarfile
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from http.client import HTTPException
+from functools import partial
 from pathlib import Path
-from socket import gaierror
-from typing import Any
-from urllib.error import HTTPError, URLError
+from tempfile import TemporaryDirectory
 from urllib.parse import quote
-from urllib.request import urlopen
-
-import tenacity
 
 from synie.data.files import atomic_path
 from synie.errors import DataError
 
-logger = logging.getLogger(__name__)
-
 _URL_VARIABLE = "SYNIE_DOWNLOAD_URL"
-_DEFAULT_URL = "https://raw.githubusercontent.com"
-_ARCHIVE_URL = "https://codeload.github.com"
+_FILES_URL = "https://raw.githubusercontent.com"
+_ARCHIVES_URL = "https://codeload.github.com"
+_RETRIES = 3
 _CONNECTIONS = 6
-_LARGEST_FILE_BYTES = 1 << 22
-_TIMEOUT_SECONDS = 30
-_PAUSES_SECONDS = (1, 4, 15, 40, 60)
-_TRIES_OFFLINE = 3
-_LONGEST_PAUSE_SECONDS = 120
-_PASSING_STATUSES = (429, 500, 502, 503, 504)
+_LARGEST_MEMBER_BYTES = 1 << 22
+_WRONG_CHECKSUM = "what arrived does not have the expected SHA-256 checksum"
 
 
 @dataclass(frozen=True)
 class Repository:
-    """A GitHub repository, as `owner/name`, at one commit."""
+    """A GitHub repository, as `owner/name`, at one commit. `corpus` is the one that needs its files."""
 
+    corpus: str
     name: str
     commit: str
 
     def fetch(self, path: str, folder: Path, sha256: str | None = None) -> Path:
         """Download one file to its place under `folder`, unless it is there already."""
-        target = self.local(path, folder)
-        if target.is_file() and sha256 in (None, checksum([target])):
-            return target
-        url = self._url(path)
-        logger.info("downloading %s", url)
-        content = _get(url)
-        if content is None:
-            raise download_error(url, "the server has no such file")
-        if sha256 not in (None, hashlib.sha256(content).hexdigest()):
-            raise download_error(url, "what arrived does not have the expected SHA-256 checksum")
-        save(content, target)
+        if not self._download(url := self._url(path), target := self._local(path, folder), sha256):
+            raise self.error(url, "the server has no such file")
         return target
 
     def fetch_existing(self, paths: list[str], folder: Path, sha256: str) -> None:
@@ -62,118 +42,75 @@ class Repository:
 
         They come in one archive, since GitHub limits the rate of requests. A mirror may have only the files.
         """
-        targets = [self.local(path, folder) for path in paths]
-        if checksum(filter(Path.is_file, targets)) == sha256:
+        targets = [self._local(path, folder) for path in paths]
+        if checksum(target.read_bytes() for target in targets if target.is_file()) == sha256:
             return
-
-        def fetch_one(path: str, target: Path) -> None:
-            if not target.is_file() and (content := _get(self._url(path))) is not None:
-                save(content, target)
-
-        if (files := self.archived(set(paths).__contains__)) is not None:
-            for path, content in files.items():
-                save(content, self.local(path, folder))
-        else:
-            logger.info("downloading up to %s files from %s", f"{len(paths):,}", self._url(""))
+        files = self.archived(set(paths).__contains__)
+        for path, content in (files or {}).items():
+            save(content, self._local(path, folder))
+        if files is None:
             with ThreadPoolExecutor(_CONNECTIONS) as pool:
-                # The first failure cancels the requests that have not started.
-                list(pool.map(fetch_one, paths, targets))
-        if checksum(filter(Path.is_file, targets)) != sha256:
+                list(pool.map(partial(self._download, retries=0), map(self._url, paths), targets))
+        if checksum(target.read_bytes() for target in targets if target.is_file()) != sha256:
             for target in targets:
                 target.unlink(missing_ok=True)
-            raise download_error(self._url(""), "the files do not have the expected SHA-256 checksum")
+            raise self.error(self._url(""))
 
     def archived(self, is_wanted: Callable[[str], bool]) -> dict[str, bytes] | None:
         """The wanted files of the commit by their paths, or None if the server has no archive of it.
 
-        The caller checks their checksum. A damaged archive gives no files.
+        The caller checks their checksum.
         """
-        base = os.environ.get(_URL_VARIABLE) or _ARCHIVE_URL
-        url = f"{base.rstrip('/')}/{self.name}/tar.gz/{self.commit}"
-        logger.info("downloading %s", url)
-        if (content := _get(url)) is None:
-            return None
-        files = {}
-        try:
-            with tarfile.open(fileobj=io.BytesIO(content), mode="r|gz") as archive:
-                for member in archive:
-                    path = member.name.partition("/")[2]
-                    if member.isfile() and is_wanted(path):
-                        files[path] = archive.extractfile(member).read(_LARGEST_FILE_BYTES)  # type: ignore[union-attr]
-        except tarfile.TarError:
-            return {}
+        url, files = f"{_server(_ARCHIVES_URL)}/{self.name}/tar.gz/{self.commit}", {}
+        with TemporaryDirectory() as folder:
+            if not self._download(url, packed := Path(folder, f"{self.commit}.tar.gz")):
+                return None
+            try:
+                with tarfile.open(packed, "r|gz") as archive:
+                    for member in archive:
+                        path = member.name.partition("/")[2]
+                        if member.isfile() and is_wanted(path) and (file := archive.extractfile(member)):
+                            files[path] = file.read(_LARGEST_MEMBER_BYTES)
+            except tarfile.TarError as error:
+                raise self.error(url, f"the archive is damaged ({error})") from None
         return files
 
-    def local(self, path: str, folder: Path) -> Path:
+    def error(self, url: str, cause: object = _WRONG_CHECKSUM) -> DataError:
+        return DataError(
+            f"cannot download {url}: {cause}. Run the command again to retry, set {_URL_VARIABLE} to a "
+            f"mirror, or fetch the files yourself and run `synie data prepare {self.corpus} --source DIR`"
+        )
+
+    def _download(self, url: str, target: Path, sha256: str | None = None, retries: int = _RETRIES) -> bool:
+        """Whether the server has the file."""
+        import pooch
+
+        name = target.name
+        try:
+            pooch.Pooch(target.parent, "", {name: sha256}, {name: url}, retries).fetch(name)
+        except OSError as error:
+            if getattr(getattr(error, "response", None), "status_code", None) == 404:
+                return False
+            raise self.error(url, error) from None
+        except ValueError:
+            raise self.error(url) from None
+        return True
+
+    def _local(self, path: str, folder: Path) -> Path:
         return folder / self.name.partition("/")[2] / path
 
     def _url(self, path: str) -> str:
-        base = os.environ.get(_URL_VARIABLE) or _DEFAULT_URL
-        return f"{base.rstrip('/')}/{self.name}/{self.commit}/{quote(path)}"
+        return f"{_server(_FILES_URL)}/{self.name}/{self.commit}/{quote(path)}"
 
 
-def checksum(paths: Iterable[Path]) -> str:
-    digest = hashlib.sha256()
-    for path in paths:
-        digest.update(path.read_bytes())
-    return digest.hexdigest()
+def _server(default: str) -> str:
+    return (os.environ.get(_URL_VARIABLE) or default).rstrip("/")
+
+
+def checksum(contents: Iterable[bytes]) -> str:
+    return hashlib.sha256(b"".join(contents)).hexdigest()
 
 
 def save(content: bytes, target: Path) -> None:
     with atomic_path(target) as temporary:
         temporary.write_bytes(content)
-
-
-def download_error(url: str, cause: object) -> DataError:
-    return DataError(
-        f"cannot download {url}: {cause}. Run the command again to retry, set {_URL_VARIABLE} to a "
-        "mirror, or fetch the files yourself and run `synie data prepare CORPUS --source DIR`"
-    )
-
-
-def _get(url: str) -> bytes | None:
-    """The file, or None if the server has none. `urlopen` follows the usual proxy variables."""
-
-    def request() -> bytes:
-        with urlopen(url, timeout=_TIMEOUT_SECONDS) as response:
-            return response.read()
-
-    def warn(state: Any) -> None:
-        cause = _cause(state.outcome.exception())
-        logger.warning("%s: %s; trying again in %d s", url, cause, state.upcoming_sleep)
-
-    def stop(state: Any) -> bool:
-        """Only a server that answers is worth minutes of waiting. Without one, the machine is offline."""
-        answered = isinstance(state.outcome.exception(), HTTPError)
-        return state.attempt_number > len(_PAUSES_SECONDS[: None if answered else _TRIES_OFFLINE])
-
-    retry = tenacity.retry_if_exception(_may_pass)
-    try:
-        return tenacity.Retrying(stop=stop, wait=_pause, retry=retry, before_sleep=warn, reraise=True)(
-            request
-        )
-    except (OSError, HTTPException, ValueError) as error:
-        if isinstance(error, HTTPError) and error.code == 404:
-            return None
-        raise download_error(url, _cause(error)) from None
-
-
-def _may_pass(error: BaseException) -> bool:
-    """Whether the server was busy or out of reach, or the transfer broke off."""
-    if isinstance(error, HTTPError):
-        return error.code in _PASSING_STATUSES
-    cause = error.reason if isinstance(error, URLError) else error
-    return isinstance(cause, HTTPException | ConnectionError | TimeoutError | gaierror)
-
-
-def _pause(state: Any) -> float:
-    asked = getattr(state.outcome.exception(), "headers", {}).get("Retry-After", "")
-    if asked.isdecimal():
-        return min(int(asked), _LONGEST_PAUSE_SECONDS)
-    return _PAUSES_SECONDS[: state.attempt_number][-1]
-
-
-def _cause(error: BaseException) -> object:
-    if isinstance(error, URLError):
-        return error if isinstance(error, HTTPError) else error.reason
-    return "the transfer broke off" if _may_pass(error) else error

@@ -14,9 +14,10 @@ from pathlib import Path
 
 from synie.data import formats
 from synie.data.corpora.alignment import is_shifted, move_spans, pair_by_length
-from synie.data.corpora.search import named, only, plain_name, walk
+from synie.data.corpora.search import named, only
 from synie.data.corpora.split import Note, Split
 from synie.data.formats.treebank import join_parse, phrases_and_tags
+from synie.data.paths import plain_name, walk
 from synie.data.sentence import Sentence
 from synie.errors import DataError
 

@@ -12,6 +12,7 @@ from synie.data.corpora.preparation import write_splits
 from synie.data.corpora.search import only, spelling
 from synie.data.corpora.split import Split
 from synie.data.formats.hints import NO_HINTS, Hints
+from synie.data.paths import entries
 from synie.errors import ConfigError, DataError
 
 
@@ -129,7 +130,7 @@ def _of_named_corpus(corpus: str, folder: Path, format: str | None, hints: Hints
     ):
         return known.select(splits)
     # Only a subfolder with the corpus's name counts. Any other would hold a different corpus.
-    own = [path for path in folder.iterdir() if path.is_dir() and spelling(path.name) == spelling(corpus)]
+    own = [path for path in entries(folder) if path.is_dir() and spelling(path.name) == spelling(corpus)]
     return known.select(folders.find(only(own, corpus) or folder, format, descend=False, hints=hints))
 
 

@@ -5,9 +5,10 @@ from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
 
-from synie.data.corpora.search import only, plain_name
+from synie.data.corpora.search import only
 from synie.data.corpora.split import Split
 from synie.data.formats.hints import NO_HINTS, Hints
+from synie.data.paths import ending, entries, plain_name
 from synie.errors import DataError
 
 _SPLIT_WORDS = {
@@ -64,13 +65,7 @@ def split_names(path: Path) -> set[str]:
 
 
 def _entries(folder: Path) -> list[Path]:
-    return [
-        path
-        for path in sorted(folder.iterdir())
-        if not path.name.startswith((".", "__", "~$"))
-        and not path.name.endswith("~")
-        and Path(plain_name(path)).suffix not in _NOT_SPLITS
-    ]
+    return [path for path in entries(folder) if ending(path) not in _NOT_SPLITS and path.name[:2] != "__"]
 
 
 def _by_split(folder: Path) -> dict[str, list[Path]]:

@@ -6,9 +6,10 @@ from functools import partial
 from pathlib import Path
 
 from synie.data import formats
-from synie.data.corpora.search import named, nearest, plain_name, spelling, walk
+from synie.data.corpora.search import named, nearest, spelling
 from synie.data.corpora.split import Split
 from synie.data.formats.glue import labelled_task
+from synie.data.paths import plain_name, walk
 from synie.data.recovery import skippable
 from synie.data.sentence import Sentence
 from synie.errors import DataError, suggest

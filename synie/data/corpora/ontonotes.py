@@ -9,8 +9,9 @@ from pathlib import Path
 
 from synie.data import formats
 from synie.data.corpora import folders
-from synie.data.corpora.search import only, plain_name, walk
+from synie.data.corpora.search import only
 from synie.data.corpora.split import Split
+from synie.data.paths import plain_name, walk
 from synie.data.sentence import Sentence
 from synie.errors import DataError
 

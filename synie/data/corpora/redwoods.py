@@ -10,14 +10,15 @@ from typing import Any
 
 from synie.data.corpora.dm import Predicate, dm_arcs
 from synie.data.corpora.download import Repository
-from synie.data.corpora.search import only, plain_name, walk
+from synie.data.corpora.search import only
 from synie.data.corpora.split import Note, Split
+from synie.data.paths import plain_name, walk
 from synie.data.sentence import Sentence
 from synie.data.tokens import split_words
 from synie.data.word_graphs import with_arcs
 from synie.errors import ConfigError, DataError
 
-_REPOSITORY = Repository("delph-in/erg", "af1a9d13767d7730576c899c74804682879936f6")
+_REPOSITORY = Repository("redwoods", "delph-in/erg", "af1a9d13767d7730576c899c74804682879936f6")
 _PROFILES = (
     *("cb", "ccs", "control", "csli", "esd", "fracas", "mrs", "rtc000", "rtc001", "sh-spec", "trec"),
     *(f"ws{number}" for number in range(201, 215)),
@@ -56,7 +57,7 @@ def _read(profiles: Sequence[Path], notes: list[Note]) -> Iterator[Sentence]:
     delphin = _delphin()
     for profile in profiles:
         for number, raw, is_grammatical, analysis in _items(profile):
-            name, problem, detail = f"{profile.name}-{number}", None, raw
+            name, problem = f"{profile.name}-{number}", None
             if analysis is None:
                 problem = "left out: it has no analysis"
             elif not is_grammatical:
@@ -70,7 +71,7 @@ def _read(profiles: Sequence[Path], notes: list[Note]) -> Iterator[Sentence]:
                 except delphin.exceptions.PyDelphinException:
                     problem = "left out: PyDelphin cannot read its analysis"
             if problem:
-                notes.append(Note(name, problem, " ".join(detail.split())))
+                notes.append(Note(name, problem, " ".join(raw.split())))
             else:
                 yield _record(raw, nodes, name, f"{profile}:{number}")
 

@@ -1,6 +1,5 @@
 """PropBank's frame files, which say what each sense and each of its numbered roles means."""
 
-import hashlib
 import json
 from pathlib import Path, PurePosixPath
 from typing import Any
@@ -9,24 +8,19 @@ from xml.etree import ElementTree
 from filelock import FileLock
 
 from synie.data.cache import cache_folder
-from synie.data.corpora.download import Repository, download_error, save
-from synie.data.corpora.search import walk
+from synie.data.corpora.download import Repository, checksum, save
+from synie.data.paths import walk
 from synie.errors import DataError
 
 NAME = "propbank_frames"
 
-_REPOSITORY = Repository("propbank/propbank-frames", "ccafedadc65bbb73e8b0dfff47ade8bf4ae7db3e")
+_REPOSITORY = Repository(NAME, "propbank/propbank-frames", "ccafedadc65bbb73e8b0dfff47ade8bf4ae7db3e")
 _SHA256 = "2a4eaa7144508ed276a9393ad74d9dc9023b2599d87f2ce79478ca545ef084ba"
 _FILE = "rolesets.json"
 
 
 def rolesets_path() -> Path:
     return cache_folder() / "corpora" / NAME / _FILE
-
-
-def cached_rolesets() -> dict[str, Any]:
-    """Like `load_rolesets`, but it never downloads, and gives none if the cache has none."""
-    return load_rolesets() if rolesets_path().is_file() else {}
 
 
 def load_rolesets() -> dict[str, Any]:
@@ -36,10 +30,7 @@ def load_rolesets() -> dict[str, Any]:
         path.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(path.with_suffix(".lock")):
             if not path.is_file():
-                try:
-                    prepare_rolesets()
-                except DataError as error:
-                    raise DataError(f"{error}, with propbank_frames as the CORPUS") from error
+                prepare_rolesets()
     return json.loads(path.read_bytes())
 
 
@@ -69,7 +60,7 @@ def prepare_rolesets(source: str | Path | None = None, out: str | Path | None = 
 def _download() -> dict[str, bytes]:
     files = _REPOSITORY.archived(lambda path: PurePosixPath(path).match("frames/*.xml"))
     if files is None:
-        raise download_error(_REPOSITORY.name, "the server has no archive of it")
-    if hashlib.sha256(b"".join(files[name] for name in sorted(files))).hexdigest() != _SHA256:
-        raise download_error(_REPOSITORY.name, "the frame files do not have the expected SHA-256 checksum")
+        raise _REPOSITORY.error(_REPOSITORY.name, "the server has no archive of it")
+    if checksum(files[name] for name in sorted(files)) != _SHA256:
+        raise _REPOSITORY.error(_REPOSITORY.name)
     return files

@@ -1,27 +1,10 @@
 """Finding a release's files wherever they were unpacked."""
 
-import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from synie.data.paths import plain_name
 from synie.errors import DataError
-
-
-def walk(folder: Path) -> Iterator[Path]:
-    """Every file under a folder, in name order. Links are followed once; hidden names are passed over."""
-    seen = set()
-    for parent, folders, files in os.walk(folder, followlinks=True):
-        if (real := os.path.realpath(parent)) in seen:
-            folders.clear()
-            continue
-        seen.add(real)
-        folders[:] = sorted(name for name in folders if not name.startswith((".", "__MACOSX")))
-        yield from (Path(parent, name) for name in sorted(files) if not name.startswith("."))
-
-
-def plain_name(path: Path) -> str:
-    """A file's name in lower case and without `.gz`."""
-    return path.name.lower().removesuffix(".gz")
 
 
 def spelling(name: str) -> str:

@@ -6,8 +6,9 @@ from functools import partial
 from pathlib import Path
 
 from synie.data import formats
-from synie.data.corpora.search import named, walk
+from synie.data.corpora.search import named
 from synie.data.corpora.split import Split
+from synie.data.paths import walk
 from synie.data.sentence import Sentence
 
 _DEV_SEED = 2010

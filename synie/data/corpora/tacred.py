@@ -6,9 +6,10 @@ from functools import partial
 from pathlib import Path
 
 from synie.data import formats
-from synie.data.corpora.search import named, walk
+from synie.data.corpora.search import named
 from synie.data.corpora.split import Split
 from synie.data.formats.tacred import apply_patches
+from synie.data.paths import walk
 from synie.data.sentence import Sentence
 
 logger = logging.getLogger(__name__)

@@ -5,19 +5,19 @@ import io
 import socket
 import tarfile
 import threading
-import time
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from types import SimpleNamespace
 
 import pytest
 
-from synie.data.corpora import download, find_splits, upstream
+from synie.data.corpora import find_splits, upstream
 from synie.data.corpora.download import Repository
 from synie.data.corpora.rolesets import load_rolesets
 from synie.errors import DataError
 
-REPOSITORY = Repository("owner/name", "abc")
+REPOSITORY = Repository("ewt", "owner/name", "abc")
 SEMEVAL_URL = "/sahitya0000/Relation-Classification/8eebbf272701/corpus/SemEval2010_task8_all_data.zip"
 CUT_SHORT = "cut short"
 
@@ -27,11 +27,6 @@ class Handler(BaseHTTPRequestHandler):
         self.server.requests.append(self.path)
         fault = self.server.faults.pop(0) if self.server.faults else None
         content = self.server.files.get(self.path)
-        if isinstance(fault, dict):
-            self.send_response(429)
-            self.send_header("Retry-After", fault["wait"])
-            self.end_headers()
-            return
         if content is None or isinstance(fault, int):
             self.send_error(fault or 404)
             return
@@ -48,10 +43,10 @@ class Handler(BaseHTTPRequestHandler):
 def server(monkeypatch):
     monkeypatch.setattr(ThreadingHTTPServer, "request_queue_size", 64)
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.files, server.faults, server.requests = {}, [], []
+        server.files, server.faults, server.requests, server.pauses = {}, [], [], []
         monkeypatch.setenv("SYNIE_DOWNLOAD_URL", f"http://127.0.0.1:{server.server_port}/")
         monkeypatch.setenv("no_proxy", "127.0.0.1")
-        monkeypatch.setattr(download, "_PAUSES_SECONDS", (0, 0))
+        monkeypatch.setattr("pooch.core.time", SimpleNamespace(sleep=server.pauses.append))
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
         server.shutdown()
@@ -84,38 +79,27 @@ def test_passing_faults_are_retried_and_a_file_is_fetched_once(server, tmp_path)
 @pytest.mark.parametrize(
     ("faults", "content", "cause"),
     [
-        ([404], b"whole", "no such file"),
-        ([403], b"whole", "403"),
-        ([503] * 3, b"whole", "503"),
-        ([CUT_SHORT] * 3, b"whole", "broke off"),
+        ([404] * 4, b"whole", "no such file"),
+        ([403] * 4, b"whole", "403"),
+        ([503] * 4, b"whole", "503"),
+        ([CUT_SHORT] * 4, b"whole", "broken"),
         ([], b"<html>Sign in</html>", "checksum"),
     ],
 )
 def test_a_failure_names_the_way_out_and_leaves_no_file(server, tmp_path, faults, content, cause):
     server.files["/owner/name/abc/a.txt"], server.faults = content, list(faults)
-    with pytest.raises(DataError, match=f"a.txt: .*{cause}.*--source DIR"):
+    with pytest.raises(DataError, match=f"a.txt: .*{cause}.*prepare ewt --source DIR"):
         REPOSITORY.fetch("a.txt", tmp_path, sha256(b"whole"))
     assert files_under(tmp_path) == []
 
 
-def test_pauses_grow_unless_the_server_names_one(server, tmp_path, monkeypatch):
-    pauses = []
-    monkeypatch.setattr(download, "_PAUSES_SECONDS", (1, 4, 15, 30))
-    monkeypatch.setattr(time, "sleep", pauses.append)
-    server.files["/owner/name/abc/a"], server.faults = b"1", [503, {"wait": "7"}, 503, {"wait": "9999"}]
-    assert REPOSITORY.fetch("a", tmp_path).read_bytes() == b"1"
-    assert pauses == [1, 7, 15, 120]
-
-
 def test_a_refused_connection_is_tried_again(server, tmp_path, monkeypatch):
-    pauses = []
-    monkeypatch.setattr(time, "sleep", pauses.append)
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         monkeypatch.setenv("SYNIE_DOWNLOAD_URL", f"http://127.0.0.1:{deaf.getsockname()[1]}")
         with pytest.raises(DataError, match=r"refused.*--source DIR"):
             REPOSITORY.fetch("a", tmp_path)
-    assert len(pauses) == 2
+    assert len(server.pauses) == 3
 
 
 def test_many_files_are_checked_together(server, tmp_path):
@@ -197,7 +181,7 @@ def test_propbanks_frame_files_come_as_one_checked_archive_on_first_use(server, 
     with tarfile.open(fileobj=content, mode="w:gz", compresslevel=1) as archive:
         archive.add(real_data("propbank_frames") / "propbank_frames", "propbank-frames-commit")
     server.files[url] = content.getvalue()[:9999]
-    with pytest.raises(DataError, match=r"checksum.*propbank_frames as the CORPUS"):
+    with pytest.raises(DataError, match=r"(damaged|checksum).*prepare propbank_frames --source DIR"):
         load_rolesets()
     server.files[url] = content.getvalue()
     assert load_rolesets()["sell.01"]["roles"]["2"] == "Buyer" and len(load_rolesets()) == 10687
