@@ -23,8 +23,9 @@ from synie.data.formats import (
     up,
 )
 from synie.data.formats.base import Format, Source
+from synie.data.formats.detection import FORMATS, detect
 from synie.data.formats.hints import Hints
-from synie.data.formats.registry import FORMATS, detect, read, register, save, write
+from synie.data.formats.registry import read, register, save, write
 
 __all__ = ["FORMATS", "Format", "Hints", "Source", "detect", "read", "register", "save", "write"]
 

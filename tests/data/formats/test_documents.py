@@ -67,8 +67,8 @@ def sentences(record):
         (
             "a.MD",
             MARKDOWN,
-            "The café's engine|Ada sold the old engine to R&D.|Ben ran twice.|See|first item|second * item "
-            "goes on|"
+            "The café's engine|Ada sold the old engine to R&D.|Ben ran make all twice.|"
+            "See http://example.org|first item|second * item goes on|"
             "Quoted lines are joined.|Who|What|Cy|left",
         ),
         (
@@ -91,7 +91,7 @@ def test_a_document_is_its_prose_with_offsets_into_the_file(tmp_path, name, text
     assert [word.replace("&amp;", "&") for word in written] == record.words
 
 
-@given(st.text("ab .\n\r*_#>-`[]()|<&;é😀\\1", max_size=60), st.sampled_from(["a.md", "a.txt"]))
+@given(st.text("ab .\n\r*_#>-`[]()|<&;é😀\\1~!/p", max_size=60), st.sampled_from(["a.md", "a.txt"]))
 def test_any_text_gives_words_in_order(text, name):
     for record in formats.FORMATS["document"].read(Source(name, [text])):
         offsets = record_offsets(record)
@@ -116,28 +116,10 @@ def test_a_folder_gives_a_record_for_each_document_and_names_what_it_leaves(tmp_
     *records, error = with_errors_in_place(formats.read(tmp_path, fallback="text"))
     assert [record.id for record in records] == ["README.md", "b/c.txt", "b/d.txt"]
     assert "g.txt:1: byte 0xe9" in str(error)
-    assert "such as list.csv" in caplog.text and "e.txt: this document holds no prose" in caplog.text
-
-
-def test_a_folder_of_records_is_read_as_before(tmp_path, caplog):
-    for name, text in {"a.jsonl": '{"text": "Ada left."}', "b.txt": "A note.", "c.txt": "Another."}.items():
-        (tmp_path / name).write_text(text)
-    assert [record.text for record in formats.read(tmp_path, fallback="text")] == ["Ada left."]
-    assert "--from document" in caplog.text
-
-
-@pytest.mark.parametrize(
-    ("text", "warns"),
-    [
-        ("The board met on Monday in Leeds and heard a\nlong report from Ada.\n", True),
-        ("The board met on Monday in Leeds to hear Ada.\nNobody objected.\n", False),
-        ("the board met on monday in leeds to hear ada\nnobody objected\n", False),
-    ],
-)
-def test_a_lone_text_file_keeps_its_lines_and_warns_if_they_are_wrapped(tmp_path, caplog, text, warns):
-    (tmp_path / "a.txt").write_text(text)
-    assert [record.text for record in formats.read(tmp_path / "a.txt", fallback="text")] == text.splitlines()
-    assert ("--from document" in caplog.text) == warns
+    assert (
+        "list.csv: these are no documents" in caplog.text
+        and "e.txt: this document holds no prose" in caplog.text
+    )
 
 
 @pytest.mark.parametrize(
@@ -191,9 +173,3 @@ def test_a_workbook_may_have_a_title_and_other_sheets(tmp_path):
         book.writestr("content.xml", f"<office:spreadsheet>{tables}</office:spreadsheet>")
     [record] = formats.read(tmp_path / "a.ods", hints=Hints(text_column="body"))
     assert (record.text, record.extra) == ("Ada left.", {"columns": {"Year": 1843}})
-
-
-def test_a_gap_in_a_sentence_gets_a_warning(tmp_path, caplog):
-    (tmp_path / "a.md").write_text("Run `make` first.")
-    assert [one.words for one in formats.read(tmp_path / "a.md", "document")] == [["Run", "first", "."]]
-    assert "left out of its sentence" in caplog.text

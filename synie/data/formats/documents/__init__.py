@@ -1,6 +1,6 @@
-"""Whole files of prose, as plain text or Markdown. Each is one record, with offsets into its own text."""
+"""Whole files of prose. Each is one record, with offsets into its own text."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
@@ -10,23 +10,28 @@ from synie.data.formats.documents.markdown import markdown_passages
 from synie.data.formats.documents.passage import Passage
 from synie.data.formats.documents.plain import plain_passages
 from synie.data.offsets import OFFSETS, Offsets
+from synie.data.paths import ending
 from synie.data.sentence import Sentence, Span
 from synie.data.sentence_starts import sentence_starts
 from synie.data.tokens import split_words
 
-_MARKDOWN = (".md", ".markdown")
+PLAIN = ".txt"
+
+KINDS: dict[str, Callable[[str], Iterable[Passage]]] = {
+    PLAIN: plain_passages,
+    ".md": markdown_passages,
+    ".markdown": markdown_passages,
+}
+"""What finds the prose in each kind of document, by the file's ending. A new kind needs only a line here."""
 
 
 def is_document(path: str | Path) -> bool:
-    return _ending(path) in (".txt", *_MARKDOWN)
+    return ending(path) in KINDS
 
 
-def is_markdown(path: str | Path) -> bool:
-    return _ending(path) in _MARKDOWN
-
-
-def _ending(path: str | Path) -> str:
-    return Path(str(path).lower().removesuffix(".gz")).suffix
+def has_markup(path: str | Path) -> bool:
+    """Whether it can only be a document. A .txt file may as well hold records."""
+    return is_document(path) and ending(path) != PLAIN
 
 
 def with_passages(record: Sentence, passages: Iterable[Passage]) -> Sentence:
@@ -35,9 +40,9 @@ def with_passages(record: Sentence, passages: Iterable[Passage]) -> Sentence:
     offsets: Offsets = []
     starts: list[int] = []
     for passage in passages:
-        prose = "".join(passage.characters)
-        if found := split_words(prose):
-            starts += [len(words) + word for word in (0, *sentence_starts(prose, found))]
+        prose, masked = "".join(passage.characters), "".join(passage.masked)
+        if found := split_words(masked):
+            starts += [len(words) + word for word in (0, *sentence_starts(masked, found))]
             words += [prose[start:end] for start, end in found]
             offsets += [(passage.starts[start], passage.ends[end - 1]) for start, end in found]
     sentences = [Span(*bounds) for bounds in pairwise([*starts, len(words)])]
@@ -48,7 +53,7 @@ def with_passages(record: Sentence, passages: Iterable[Passage]) -> Sentence:
 
 def _read(source: Source) -> Iterator[Sentence]:
     text, name = source.whole_text(), None if source.path is None else source.path.name
-    passages = markdown_passages(text, source) if is_markdown(source.name) else plain_passages(text)
+    passages = KINDS.get(ending(source.name), plain_passages)(text)
     record = with_passages(Sentence([], name, text, place=source.name), passages)
     if record.words:
         yield record

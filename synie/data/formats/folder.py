@@ -1,0 +1,130 @@
+"""Which files of a folder are read, and as what."""
+
+import logging
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain, islice
+from pathlib import Path
+
+from synie.data.formats.base import Format, Source
+from synie.data.formats.detection import FORMATS, detect, read_file, trial_records
+from synie.data.formats.documents import KINDS, has_markup, is_document
+from synie.data.formats.earlier_outputs import find_earlier_outputs
+from synie.data.formats.hints import Hints
+from synie.data.formats.report import Report
+from synie.data.paths import ending, plain_name, walk
+from synie.data.recovery import skippable
+from synie.data.sentence import Sentence
+from synie.errors import DataError
+
+logger = logging.getLogger(__name__)
+
+Detected = dict[Path, Format | None]
+
+_ABOUT_THE_DATA = ("readme", "licence", "license")
+# OntoNotes holds a document in up to four versions side by side. Only the first of these is read.
+_VERSIONS = ("gold_conll", "auto_conll", "gold_skel", "auto_skel")
+_MOST_NAMES = 5
+
+
+class Folder:
+    def __init__(self, path: Path, hints: Hints, report: Report) -> None:
+        self._path, self._hints, self._report = path, hints, report
+
+    def read(self, format: Format | None, *, is_to_label: bool) -> Iterator[Sentence]:
+        # An empty file may be the one that the shell is about to fill with this job's output.
+        paths = [path for path in walk(self._path) if path.stat().st_size or ending(path) in (".txt", ".ann")]
+        if format is FORMATS["document"]:
+            yield from self._documents([*filter(is_document, paths)], paths)
+            return
+        data = filter(_may_be_data, paths)
+        detected = {path: None if has_markup(path) else detect(path, self._hints) for path in data}
+        if is_to_label:
+            if outputs := find_earlier_outputs(detected, self._hints):
+                self._tell("synie wrote these, so they are not labelled again", outputs)
+            paths = [path for path in paths if path not in outputs]
+            detected = {path: found for path, found in detected.items() if path not in outputs}
+        if is_to_label and format is None:
+            yield from self._documents_and_records(paths, detected)
+        else:
+            yield from self._records(detected, format)
+
+    def _documents_and_records(self, paths: list[Path], detected: Detected) -> Iterator[Sentence]:
+        """Files beside the documents are taken to describe them, unless they hold more records than that."""
+        known = {path: found for path, found in detected.items() if found}
+        annotated = {path.with_name(path.stem) for path, found in known.items() if found is FORMATS["brat"]}
+        prose = [path for path in paths if is_document(path) and path not in known]
+        prose = [path for path in prose if path.with_name(path.stem) not in annotated]
+        if all(known and plain_name(path).partition(".")[0] in _ABOUT_THE_DATA for path in prose):
+            yield from self._records(detected, None)
+            return
+        found = chain.from_iterable(
+            trial_records(path, format, self._hints) for path, format in known.items()
+        )
+        if not annotated and len([*islice(found, len(prose) + 1)]) <= len(prose):
+            yield from self._documents([*filter(is_document, paths)], paths)
+            return
+        readable = {
+            path: format for path, format in known.items() if any(trial_records(path, format, self._hints))
+        }
+        unread = [path for path in detected if path not in readable and not is_document(path)]
+        yield from self._documents(prose, unread + [path for path in known if path not in readable])
+        self._tell("these hold records, which are labelled after the documents", [*readable])
+        for path, format in readable.items():
+            yield from self._file(path, format)
+
+    def _documents(self, documents: list[Path], paths: list[Path]) -> Iterator[Sentence]:
+        if not documents:
+            raise DataError(f"{self._path}: this folder holds no {', '.join(KINDS)} files; check the path")
+        if others := sorted({*paths} - {*documents}):
+            self._tell("these are no documents and are not read; to label one, give its own path", others)
+        for path in documents:
+            for record in self._file(path, FORMATS["document"]):
+                yield replace(record, id=path.relative_to(self._path).as_posix())
+
+    def _records(self, detected: Detected, format: Format | None) -> Iterator[Sentence]:
+        format = format or self._only_format(detected)
+        # A damaged file goes undetected. Its ending shows that it belongs, so it gets its error.
+        endings = {ending(path) for path, found in detected.items() if found is format}
+        chosen = {
+            path: None
+            for path, found in detected.items()
+            if found is format or not endings or (found is None and ending(path) in endings)
+        }
+        if not chosen:
+            raise DataError(f"{self._path}: this folder holds no files; check the path")
+        if format is not FORMATS["brat"] and (skipped := [path for path in detected if path not in chosen]):
+            self._tell(f"these hold no {format.name} records", skipped, logging.INFO)
+        for path in chosen:
+            yield from self._file(path, format)
+
+    def _only_format(self, detected: Detected) -> Format:
+        examples = {format.name: path for path, format in detected.items() if format is not None}
+        if not examples:
+            raise DataError(
+                f"{self._path}: no file in this folder has a known format; check the path, or for prose pass "
+                "--from document"
+            )
+        if len(examples) > 1:
+            found = ", ".join(f"{name} ({path.relative_to(self._path)})" for name, path in examples.items())
+            raise DataError(
+                f"{self._path}: this folder mixes {found}; name one file, or one format with --from"
+            )
+        return FORMATS[next(iter(examples))]
+
+    def _file(self, path: Path, format: Format) -> Iterator[Sentence]:
+        with skippable():
+            yield from read_file(Source.open(path, self._hints, self._report), format)
+
+    def _tell(self, fact: str, paths: list[Path], level: int = logging.WARNING) -> None:
+        names = ", ".join(str(path.relative_to(self._path)) for path in paths[:_MOST_NAMES])
+        more = f" and {len(paths) - _MOST_NAMES:,} more" if paths[_MOST_NAMES:] else ""
+        logger.log(level, "%s: %s%s: %s", self._path, names, more, fact)
+
+
+def _may_be_data(path: Path) -> bool:
+    for rank, version in enumerate(_VERSIONS):
+        if version in path.name:
+            names = (path.name.replace(version, better) for better in _VERSIONS[:rank])
+            return not any(path.with_name(name).exists() for name in names)
+    return not plain_name(path).startswith(_ABOUT_THE_DATA)
