@@ -2,6 +2,11 @@
 
 from __future__ import annotations
 
+import os
+
+# ONNX Runtime reads this when it is imported. Without it, it stores a device id and queues reports.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+
 TYPE_CHECKING = False  # Importing `typing` for this would slow down every start of the command line.
 if TYPE_CHECKING:
     from collections.abc import Iterable, Mapping

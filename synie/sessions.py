@@ -9,7 +9,7 @@ import onnxruntime
 
 def open_session(graph: bytes | Path, threads: int = 1, *, pooled: bool = True) -> Any:
     """A session that is `pooled` keeps the memory of its tensors for later runs, and never gives it back."""
-    onnxruntime.disable_telemetry_events()
+    onnxruntime.disable_telemetry_events()  # For a program that imported it before synie.
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
     # Its waiting threads would otherwise keep the cores busy while other work needs them.

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -17,13 +18,21 @@ VARIABLES = ("corpus", "data_dir", "transformer", "seed", "scale", "dev")
 _OWN_VARIABLES = ("syntax", "treebank", "share")
 """These too are null when they were not given, but only a config that reads one accepts it."""
 
-_VARIABLE_USE = re.compile(r"""extVar\(\s*['"]([^'"]+)['"]""")
-
 _Imports = dict[tuple[str, str], tuple[str, str] | None]
 """For each importing folder and imported name, the file's path and content."""
 
+
+@dataclass
+class _Evaluation:
+    """text: the resulting JSON. `variables` are those that it depended on."""
+
+    text: str = ""
+    imports: _Imports = field(default_factory=dict)
+    variables: set[str] = field(default_factory=set)
+
+
 # Jsonnet takes half a second to start, and a study asks for the same config many times.
-_EVALUATED: dict[str, tuple[str, _Imports]] = {}
+_EVALUATED: dict[str, _Evaluation] = {}
 
 
 def bundled_folder() -> Path:
@@ -55,54 +64,67 @@ def load_config(
 
     `optional` variables are null unless given, like `VARIABLES`.
     """
-    path = find_config(name)
-    variables = dict(variables or {})
-    sources = [_read(path)]
-    unset = {name: "null" for name in (*VARIABLES, *_OWN_VARIABLES, *optional) if name not in variables}
-    config = _evaluate(str(path), sources, variables, unset)
-    known = {*VARIABLES, *(name for source in sources for name in _VARIABLE_USE.findall(source))}
-    known.update(name for name in optional if any(f"'{name}'" in source for source in sources))
+    path, variables = find_config(name), variables or {}
+    values = _with_nulls(variables, optional)
+    evaluations = [_evaluate(str(path), _read(path), values)]
+    evaluations += [_evaluate("--overrides", overrides, values)] if overrides else []
+    known = {*VARIABLES, *(variable for evaluation in evaluations for variable in evaluation.variables)}
     for variable in variables.keys() - known:
         raise ConfigError(f"--var {variable}: {path} has no such variable; {suggest(variable, known)}")
-    merged = flatten(_evaluate("-o", [overrides], variables, unset)) if overrides else ()
-    return apply_settings(config, [*merged, *settings])
+    config, *merged = (json.loads(evaluation.text) for evaluation in evaluations)
+    return apply_settings(config, [*(flatten(merged[0]) if merged else ()), *settings])
 
 
-def _evaluate(
-    name: str, sources: list[str], variables: dict[str, str], unset: dict[str, str]
-) -> dict[str, Any]:
-    """Evaluate `sources[0]`, and append each file that it imports."""
-    key = json.dumps([name, sources[0], variables, unset], sort_keys=True)
-    text, imports = _EVALUATED.get(key, ("", {}))
-    if not text or any(_find_import(*asked) != found for asked, found in imports.items()):
-        text, imports = _EVALUATED[key] = _run_jsonnet(name, sources[0], variables, unset)
-    sources += [found[1] for found in imports.values() if found]
-    config = json.loads(text)
-    if not isinstance(config, dict):
-        raise ConfigError(f"{name}: expected an object in braces, but found {text.strip()[:40]}")
-    return config
+def variables_read(
+    name: str | Path, variables: Mapping[str, str], *, optional: Sequence[str] = ()
+) -> set[str]:
+    """The variables that the config depends on, given these."""
+    path = find_config(name)
+    return _evaluate(str(path), _read(path), _with_nulls(variables, optional)).variables
 
 
-def _run_jsonnet(
-    name: str, source: str, variables: dict[str, str], unset: dict[str, str]
-) -> tuple[str, _Imports]:
-    imports: _Imports = {}
+def _with_nulls(variables: Mapping[str, str], optional: Sequence[str]) -> dict[str, str | None]:
+    return {**dict.fromkeys((*VARIABLES, *_OWN_VARIABLES, *optional)), **variables}
+
+
+def _evaluate(name: str, source: str, values: Mapping[str, str | None]) -> _Evaluation:
+    key = json.dumps([name, source, values], sort_keys=True)
+    earlier = _EVALUATED.get(key)
+    if earlier is None or any(_find_import(*asked) != found for asked, found in earlier.imports.items()):
+        _EVALUATED[key] = _run_jsonnet(name, source, values)
+    return _EVALUATED[key]
+
+
+def _run_jsonnet(name: str, source: str, values: Mapping[str, str | None]) -> _Evaluation:
+    evaluation = _Evaluation()
 
     def load(folder: str, relative: str) -> tuple[str, bytes]:
-        found = imports[folder, relative] = _find_import(folder, relative)
+        found = evaluation.imports[folder, relative] = _find_import(folder, relative)
         if found is None:
             raise RuntimeError("it is neither beside the importing file nor among the bundled configs")
         return found[0], found[1].encode()
 
+    def read(variable: str) -> str | None:
+        evaluation.variables.add(variable)
+        return values[variable]
+
     try:
-        text = _jsonnet.evaluate_snippet(
-            name, source, ext_vars=variables, ext_codes=unset, import_callback=load, max_trace=2
+        evaluation.text = _jsonnet.evaluate_snippet(
+            name,
+            source,
+            # Jsonnet is lazy, so it makes this call only for a variable that it needs.
+            ext_codes={variable: f"std.native('read')({json.dumps(variable)})" for variable in values},
+            native_callbacks={"read": (("variable",), read)},
+            import_callback=load,
+            max_trace=2,
         )
     except RuntimeError as error:
         message = re.sub(r"^(RUNTIME|STATIC) ERROR: ", "", str(error).strip())
-        hint = "\nGive it with --var NAME=VALUE." if "undefined external variable" in message else ""
-        raise ConfigError(f"{name}: {message.removeprefix(f'{name}:')}{hint}") from None
-    return text, imports
+        message = re.sub(r"(?<=undefined external variable: )(\S+)", r"\1; give --var \1=VALUE", message)
+        raise ConfigError(f"{name}: {message.removeprefix(f'{name}:')}") from None
+    if not evaluation.text.startswith("{"):
+        raise ConfigError(f"{name}: expected an object in braces, but found {evaluation.text.strip()[:40]}")
+    return evaluation
 
 
 def _find_import(folder: str, relative: str) -> tuple[str, str] | None:

@@ -64,8 +64,6 @@ class Part(Generic[T]):
         children = self._unbuilt()
         config = {key: copy.deepcopy(value) for key, value in self.config.items() if key not in children}
         wanted = arguments_of(self.cls).keys() - config.keys()
-        # Older plug-in models pass an embedder a `reader`, which can stand in for its `context`.
-        offered.setdefault("context", offered.get("reader"))
         arguments = {name: value for name, value in offered.items() if name in wanted}
         try:
             return construct(self.base, config, arguments | children)

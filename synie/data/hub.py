@@ -1,4 +1,9 @@
-"""Why the Hugging Face Hub did not give a file."""
+"""Files from the Hugging Face Hub, and why it did not give one."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+T = TypeVar("T")
 
 
 def hub_failure(error: BaseException | None) -> str | None:
@@ -22,3 +27,11 @@ def hub_failure(error: BaseException | None) -> str | None:
             return cause
         error = error.__cause__
     return None
+
+
+def cache_first(fetch: Callable[..., T]) -> T:
+    """Call a loader of the Hub's libraries. Left alone, they ask the Hub even about files that they have."""
+    try:
+        return fetch(local_files_only=True)
+    except (OSError, ValueError):
+        return fetch(local_files_only=False)

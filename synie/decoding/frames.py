@@ -20,11 +20,10 @@ _CORE_ROLE = re.compile(r"B-A(RG)?\d")
 
 @dataclass
 class Detection:
-    """A sentence's predicates. `scores` are their probabilities. `shared`, from plug-ins, is not read."""
+    """A sentence's predicates. `scores` are their probabilities."""
 
     predicates: list[int]
-    shared: Any = None
-    scores: list[float] | None = None
+    scores: Sequence[float] = ()
 
 
 @dataclass
@@ -99,7 +98,7 @@ def asked_frames(record: Sentence, detection: Detection) -> list[Frame]:
     if record.frames is not None:
         return [changed(frame, extra=frame.extra | {"predicate_score": 1.0}) for frame in record.frames]
     frames = [Frame(predicate) for predicate in detection.predicates]
-    for frame, score in zip(frames, detection.scores or (), strict=False):
+    for frame, score in zip(frames, detection.scores, strict=False):
         frame.extra["predicate_score"] = score
     return frames
 

@@ -13,7 +13,7 @@ from synie.data.layers import Layer
 from synie.data.sentence import Sentence
 from synie.encoding.vocabulary import Names
 from synie.modules.backbone import States
-from synie.modules.context import InputContext
+from synie.modules.inputs import Inputs
 from synie.modules.pretrained import Pretrained
 
 
@@ -28,7 +28,7 @@ class HeadContext:
     piece_width: int
     labels: Names
     pretrained: Pretrained
-    inputs: InputContext
+    reader: Inputs
     offered: Mapping[str, int]
 
 

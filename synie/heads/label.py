@@ -47,18 +47,18 @@ class LabelHead(Head):
         pooler: bool = False,
     ) -> None:
         super().__init__(context)
-        pretrained, inputs = context.pretrained, context.inputs
+        pretrained, reader = context.pretrained, context.reader
         width = features = context.piece_width
         self.graph_pooler: GraphPooler | None = None
         self.encoder: Seq2SeqEncoder | None = None
         self.norm: nn.Module = nn.Identity()
 
         if encoder is not None and reads_graph(encoder):
-            pairs = bool(inputs.vocabulary.pairs)
-            first = build_encoder(encoder, graph_dim, pretrained, inputs)
+            pairs = bool(reader.vocabulary.pairs)
+            first = build_encoder(encoder, graph_dim, pretrained, reader)
             if first.get_output_dim() != graph_dim:
                 raise ConfigError(f"{encoder.path}: over graphs it must keep the width, {graph_dim}")
-            composition = build_encoder(encoder, graph_dim, pretrained, inputs) if pairs else None
+            composition = build_encoder(encoder, graph_dim, pretrained, reader) if pairs else None
             self.graph_pooler = GraphPooler(width, first, composition, final_dropout)
             pooling = [linear(width, width), nn.Tanh()] if pooler else []
             self.first_piece = nn.Sequential(*pooling, Dropout(dropout))
@@ -68,7 +68,7 @@ class LabelHead(Head):
         else:
             self.first_piece = _tanh_layer(width, width, dropout)
             if encoder is not None:
-                self.encoder = build_encoder(encoder, width, pretrained, inputs)
+                self.encoder = build_encoder(encoder, width, pretrained, reader)
                 self.pooled_pieces = _tanh_layer(self.encoder.get_output_dim(), width, dropout)
                 features += width
         self.classifier = linear(features, len(context.labels))

@@ -80,7 +80,6 @@ class Blueprint:
                 f"{reader.config['type']} gives; choose from {', '.join(fitting) or 'your own models'}"
             )
             return
-        model.cls.check_parts(model.children())
         yield from encoder_problems(model)
         yield from fast_mode_problems(model.children().get("embedder"), reader.cls.marks_predicates)
         if self.parsed_layer in self.layers:

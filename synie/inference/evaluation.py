@@ -19,10 +19,6 @@ class _Labeller(Protocol):
     def stream(self, sentences: Iterable[Sentence], *, batch_size: int = ...) -> Iterator[Sentence]: ...
 
 
-def is_labelled(reader: Task, sentence: Sentence) -> bool:
-    return reader.is_labelled(sentence)
-
-
 def has_labels(reader: Task, sentences: Sequence[Sentence]) -> bool:
     return any(map(reader.layers[0].is_in, sentences))
 
@@ -41,7 +37,7 @@ def evaluate(
     that finds predicates itself.
     """
     reader = predictor.reader
-    labelled = [sentence for sentence in gold if is_labelled(reader, sentence)]
+    labelled = [sentence for sentence in gold if reader.is_labelled(sentence)]
     present = [layer for layer in reader.layers if any(map(layer.is_in, labelled))]
     if not present:
         where = gold[0].place.rpartition(":")[0] if gold else "the data"
@@ -49,7 +45,7 @@ def evaluate(
 
     def predict(sentences: Sequence[Sentence]) -> list[Sentence]:
         outputs = iter(list(predictor.stream(sentences, batch_size=batch_size)))
-        return [next(outputs) if is_labelled(reader, sentence) else sentence for sentence in gold]
+        return [next(outputs) if reader.is_labelled(sentence) else sentence for sentence in gold]
 
     predicted = predict(labelled)
     scores: dict[str, Any] = {}

@@ -4,9 +4,10 @@ import hashlib
 import logging
 import os
 import re
+from functools import partial
 from pathlib import Path
 
-from synie.data.hub import hub_failure
+from synie.data.hub import cache_first, hub_failure
 from synie.errors import ArchiveError, first_line, suggest
 
 logger = logging.getLogger(__name__)
@@ -76,11 +77,8 @@ def _download(repository: str, revision: str | None) -> Path:
 
     logger.info("taking %s from the Hugging Face Hub", repository)
     try:
-        return Path(
-            hf_hub_download(
-                repository, ARCHIVE_NAME, revision=revision, endpoint=os.environ.get("HF_ENDPOINT")
-            )
-        )
+        options = {"revision": revision, "endpoint": os.environ.get("HF_ENDPOINT")}
+        return Path(cache_first(partial(hf_hub_download, repository, ARCHIVE_NAME, **options)))
     except Exception as error:  # The Hub's client has no one base class for its errors.
         cause = hub_failure(error) or f"{first_line(error)}; check the name and the network"
         raise ArchiveError(

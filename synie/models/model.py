@@ -8,10 +8,8 @@ from torch import Tensor, nn
 from synie.config import Component, Part
 from synie.encoding.vocabulary import Names
 from synie.heads.head import HeadContext
-from synie.heads.head import best_classes as best_classes
 from synie.modules import TokenEmbedder
 from synie.modules.backbone import Backbone
-from synie.modules.context import InputContext
 from synie.modules.late_fusion import late_fusion
 from synie.modules.pretrained import Pretrained
 from synie.readers import DatasetReader
@@ -36,10 +34,6 @@ class Model(nn.Module, Component, ABC):
     def forward(self, batch: Any) -> Tensor:
         return self.loss(batch)
 
-    @classmethod
-    def check_parts(cls, parts: dict[str, Part[Any]]) -> None:
-        """Refuse a combination of its own parts that cannot work, before anything is read or fetched."""
-
     def parameter_counts(self) -> dict[str, int]:
         total = sum(parameter.numel() for parameter in self.parameters())
         pretrained = sum(parameter.numel() for parameter in self.embedder.pretrained_parameters())
@@ -60,18 +54,15 @@ class BackboneModel(Model):
         lstm_width: int | None = None,
     ) -> None:
         super().__init__()
-        self._adopted: list[nn.Module] = []
-        inputs = InputContext(reader.vocabulary, reader.marks_predicates)
-        built = embedder.build(pretrained=pretrained, context=inputs, reader=reader)
+        built = embedder.build(pretrained=pretrained, reader=reader)
         self.adopt(
-            "backbone", Backbone(built, late_fusion(encoder, built.width, pretrained, inputs), lstm_width)
+            "backbone", Backbone(built, late_fusion(encoder, built.width, pretrained, reader), lstm_width)
         )
 
     def head_context(
         self, reader: DatasetReader, pretrained: Pretrained, labels: Names, **offered: int
     ) -> HeadContext:
-        inputs = InputContext(reader.vocabulary)
-        return HeadContext(self.backbone.width, self.embedder.width, labels, pretrained, inputs, offered)
+        return HeadContext(self.backbone.width, self.embedder.width, labels, pretrained, reader, offered)
 
     def adopt(self, name: str, part: nn.Module) -> None:
         """Keep the part as `name`, and make its weights the model's own, under the same names."""
@@ -79,11 +70,3 @@ class BackboneModel(Model):
             setattr(self, key, value)
         unused = {key: None for key, value in vars(part).items() if value is None}
         self.__dict__.update(unused | {name: part})  # Assigning it would make torch list its weights twice.
-        self._adopted.append(part)
-
-    def __setattr__(self, name: str, value: Any) -> None:
-        """A subclass that replaces a module replaces it in the part that uses it."""
-        super().__setattr__(name, value)
-        for part in vars(self).get("_adopted", ()):
-            if hasattr(part, name) and isinstance(value, nn.Module | nn.Parameter):
-                setattr(part, name, value)

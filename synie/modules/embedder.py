@@ -10,8 +10,8 @@ from synie.config import Component
 from synie.config.registry import PositiveCount, Range, Rate
 from synie.errors import ConfigError
 from synie.modules.adapters import add_adapters, is_adapter
-from synie.modules.context import InputContext, accepts_reader
 from synie.modules.fast_mode import PredicateMarker, SharedLayers, count_shared, fast_states
+from synie.modules.inputs import Inputs
 from synie.modules.layer_stack import LayerStack, freeze_layers, keep_layers
 from synie.modules.layers import embedding
 from synie.modules.pretrained import Pretrained
@@ -34,9 +34,6 @@ class TokenEmbedder(nn.Module, Component, ABC):
     @abstractmethod
     def forward(self, pieces: PieceBatch) -> Tensor:
         """A vector for each piece, as a tensor of (batch, pieces, width)."""
-
-    def shared_states(self, pieces: PieceBatch) -> None:
-        """This does nothing. It remains because models written for release 0.1.0 may call it."""
 
     def quantize(self) -> None:
         """From now on, predict with 8-bit weights."""
@@ -65,11 +62,10 @@ class TransformerEmbedder(TokenEmbedder):
     frozen_layers: so many layers from the bottom learn nothing, and neither does anything below them
     """
 
-    @accepts_reader
     def __init__(
         self,
         pretrained: Pretrained,
-        context: InputContext,
+        reader: Inputs,
         *,
         max_pieces: WindowSize | None = None,
         shared_layers: SharedLayers = 0,
@@ -98,9 +94,9 @@ class TransformerEmbedder(TokenEmbedder):
         table = self.transformer.get_input_embeddings()
         scale = table.weight.std().item()
         self.first_added_id = pretrained.tokenizer.size
-        added = len(context.vocabulary.added_pieces)
+        added = len(reader.vocabulary.added_pieces)
         self.added_pieces = embedding(added, table.embedding_dim, scale) if added else None
-        needs_marker = context.marks_predicates and not self.has_segments and not self.shared_layers
+        needs_marker = reader.marks_predicates and not self.has_segments and not self.shared_layers
         self.predicate = nn.Parameter(scale * torch.randn(table.embedding_dim)) if needs_marker else None
         self.marker = PredicateMarker(self.width) if self.shared_layers else None
         self.stack = LayerStack(self.transformer) if self.shared_layers else None

@@ -19,7 +19,7 @@ from torch import Tensor
 from synie.config import Part
 from synie.config.registry import options_of
 from synie.errors import ConfigError
-from synie.modules.context import InputContext, accepts_reader
+from synie.modules.inputs import Inputs
 from synie.modules.pretrained import Pretrained
 from synie.readers.batches import Edges
 
@@ -66,23 +66,20 @@ def encode(encoder: Seq2SeqEncoder, states: Tensor, mask: Tensor, edges: Edges |
     return encoder(states, mask)
 
 
-@accepts_reader
-def build_encoder(
-    part: Part[Any], width: int, pretrained: Pretrained, context: InputContext
-) -> Seq2SeqEncoder:
+def build_encoder(part: Part[Any], width: int, pretrained: Pretrained, reader: Inputs) -> Seq2SeqEncoder:
     """The encoder for states of this width. Sizes that the config leaves open follow the transformer's."""
     if part.cls is ComposeEncoder:
         stages: list[Seq2SeqEncoder] = []
         for stage in _stages(part):
             stages.append(
-                build_encoder(stage, stages[-1].get_output_dim() if stages else width, pretrained, context)
+                build_encoder(stage, stages[-1].get_output_dim() if stages else width, pretrained, reader)
             )
         encoder = part.without("encoders").build(encoders=stages)
     elif part.cls is FeedForwardEncoder:
         layers = Part.of(FeedForward, part.config["feedforward"], part.key("feedforward"))
         encoder = part.without("feedforward").build(feedforward=layers.build(input_dim=width))
     else:
-        edge_types = len(context.vocabulary.edge_types)
+        edge_types = len(reader.vocabulary.edge_types)
         with warnings.catch_warnings():
             # torch remarks on how allennlp-light calls it, which no config can change.
             warnings.filterwarnings("ignore", "enable_nested_tensor|.*weight_norm")

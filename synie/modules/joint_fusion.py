@@ -14,10 +14,10 @@ from torch import Tensor, nn
 from synie.config import Part
 from synie.config.registry import PositiveCount
 from synie.errors import ConfigError
-from synie.modules.context import InputContext, accepts_reader
 from synie.modules.embedder import TokenEmbedder, TransformerEmbedder, WindowSize
 from synie.modules.encoders import Seq2SeqEncoder, build_encoder, encode
 from synie.modules.families import FAMILIES
+from synie.modules.inputs import Inputs
 from synie.modules.layers import Dropout, embedding, linear
 from synie.modules.pretrained import Pretrained
 from synie.modules.windows import Windows
@@ -35,11 +35,10 @@ class JointFusionEmbedder(TransformerEmbedder):
         position tables with no predicate indicator, as in the authors' code
     """
 
-    @accepts_reader
     def __init__(
         self,
         pretrained: Pretrained,
-        context: InputContext,
+        reader: Inputs,
         *,
         encoder: Part[Seq2SeqEncoder] | str = "syntax_gnn",
         encoder_input: Literal["shared", "own"] = "shared",
@@ -47,10 +46,10 @@ class JointFusionEmbedder(TransformerEmbedder):
         adapter_rank: PositiveCount | None = None,
     ) -> None:
         assert isinstance(encoder, Part)
-        super().__init__(pretrained, context, max_pieces=max_pieces, adapter_rank=adapter_rank)
+        super().__init__(pretrained, reader, max_pieces=max_pieces, adapter_rank=adapter_rank)
         _select_fused_attention(self.transformer)
-        self.encoder = build_encoder(encoder, self.width, pretrained, context)
-        pieces = self.first_added_id + len(context.vocabulary.added_pieces)
+        self.encoder = build_encoder(encoder, self.width, pretrained, reader)
+        pieces = self.first_added_id + len(reader.vocabulary.added_pieces)
         self.own_input = (
             _OwnEmbeddings(pieces, self.max_pieces, self.width) if encoder_input == "own" else None
         )

@@ -6,8 +6,8 @@ import torch
 from torch import Tensor, nn
 
 from synie.config import Part
-from synie.modules.context import InputContext, accepts_reader
 from synie.modules.encoders import PassThroughEncoder, Seq2SeqEncoder, build_encoder, encode
+from synie.modules.inputs import Inputs
 from synie.modules.layers import linear
 from synie.modules.pretrained import Pretrained
 from synie.readers.batches import PieceBatch
@@ -33,11 +33,10 @@ class LateFusion(nn.Module):
         return gate * states + (1 - gate) * encoded
 
 
-@accepts_reader
 def late_fusion(
-    encoder: Part[Any] | None, width: int, pretrained: Pretrained, context: InputContext
+    encoder: Part[Any] | None, width: int, pretrained: Pretrained, reader: Inputs
 ) -> LateFusion | None:
     """None for no encoder or `pass_through`, around which a gate would do nothing."""
     if encoder is None or encoder.cls is PassThroughEncoder:
         return None
-    return LateFusion(build_encoder(encoder, width, pretrained, context))
+    return LateFusion(build_encoder(encoder, width, pretrained, reader))

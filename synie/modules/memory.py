@@ -1,6 +1,5 @@
 """Keeping memory steady, and saying what to change when it runs out."""
 
-import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -14,7 +13,7 @@ def explaining_out_of_memory(situation: str, way_out: str) -> Iterator[None]:
     try:
         yield
     except (MemoryError, RuntimeError) as error:
-        # On a CPU, torch raises a plain RuntimeError.
+        # On a CPU, torch raises a plain RuntimeError, which only its words tell apart.
         if isinstance(error, MemoryError | torch.OutOfMemoryError) or "allocate memory" in str(error):
             raise ConfigError(f"out of memory {situation}; {way_out}") from error
         raise
@@ -35,19 +34,3 @@ def without_kernel_cache(applies: bool) -> Iterator[None]:
     finally:
         if switches:
             torch.backends.mkldnn.enabled = True  # type: ignore[assignment]
-
-
-@contextmanager
-def without_garbage_collection() -> Iterator[None]:
-    """For a bounded step that makes many objects and no cycles.
-
-    They would set off full collections, each of which walks all that torch and transformers have imported.
-    """
-    switches = gc.isenabled()
-    if switches:
-        gc.disable()
-    try:
-        yield
-    finally:
-        if switches:
-            gc.enable()

@@ -5,13 +5,14 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import torch
 import transformers
 from transformers.models.auto.modeling_auto import MODEL_FOR_MASKED_LM_MAPPING_NAMES
 
-from synie.data.hub import hub_failure
+from synie.data.hub import cache_first, hub_failure
 from synie.encoding.tokenizer import PieceTokenizer
 from synie.errors import ConfigError, first_line
 from synie.modules.layers import use_fast_dropout
@@ -33,14 +34,21 @@ class Pretrained:
     @classmethod
     def from_name(cls, name: str, revision: str | None = None) -> "Pretrained":
         """Fetch the configuration and the tokenizer. The weights wait for `load_model`."""
+
+        def load_tokenizer(**options: Any) -> Any:
+            tokenizer = transformers.AutoTokenizer.from_pretrained(name, config=config, **options)
+            # Where its files are missing, transformers gives a tokenizer with no pieces.
+            if not hasattr(tokenizer, "backend_tokenizer") or len(tokenizer) <= len(
+                tokenizer.all_special_ids
+            ):
+                raise ValueError("it has no usable tokenizer; save a tokenizer.json beside it")
+            return tokenizer
+
+        options = {"revision": revision, "trust_remote_code": False}
         with _loading(name):
-            config = transformers.AutoConfig.from_pretrained(name, revision=revision, trust_remote_code=False)
-            tokenizer = transformers.AutoTokenizer.from_pretrained(
-                name, revision=revision, trust_remote_code=False
-            )
-        _check_family(config.model_type)
-        if not hasattr(tokenizer, "backend_tokenizer") or len(tokenizer) <= len(tokenizer.all_special_ids):
-            raise ConfigError(f"transformer: {name} has no usable tokenizer; save a tokenizer.json beside it")
+            config = cache_first(partial(transformers.AutoConfig.from_pretrained, name, **options))
+            _check_family(config.model_type)
+            tokenizer = cache_first(partial(load_tokenizer, **options))
         unknown = tokenizer.unk_token_id if tokenizer.unk_token_id is not None else tokenizer.mask_token_id
         return cls(name, config, PieceTokenizer(tokenizer.backend_tokenizer.to_str(), unknown or 0), revision)
 
@@ -61,13 +69,9 @@ class Pretrained:
             )
         else:
             with _loading(self.name):
-                model, report = transformers.AutoModel.from_pretrained(
-                    self.name,
-                    revision=self.revision,
-                    dtype=torch.float32,
-                    output_loading_info=True,
-                    trust_remote_code=False,
-                )
+                load = partial(transformers.AutoModel.from_pretrained, self.name, revision=self.revision)
+                options = {"dtype": torch.float32, "output_loading_info": True, "trust_remote_code": False}
+                model, report = cache_first(partial(load, **options))
             if missing := sorted(key for key in report["missing_keys"] if not key.startswith("pooler.")):
                 raise ConfigError(
                     f"transformer: {self.name} lacks {len(missing)} of its weights, such as {missing[0]}; "
@@ -97,13 +101,9 @@ def _loading(name: str) -> Iterator[None]:
         transformers.logging.disable_progress_bar()
     try:
         yield
-    except (OSError, ValueError) as error:
-        if "tiktoken" in str(error):
-            # transformers tries tiktoken last, when it has failed to read a SentencePiece model.
-            raise ConfigError(
-                f"transformer: cannot read the tokenizer of {name!r}; run `pip install --upgrade "
-                "sentencepiece protobuf`"
-            ) from error
+    except (ConfigError, MemoryError):
+        raise
+    except Exception as error:  # The Hub's client, and a proxy's, have no one base class for their errors.
         raise ConfigError(
             f"transformer: cannot load {name!r}; give a model's name on huggingface.co, or offline the "
             f"folder it was saved in, with --var transformer=... ({hub_failure(error) or first_line(error)})"

@@ -13,12 +13,13 @@ from torch import Tensor
 from synie.config import Part
 from synie.data.raw_text import with_words
 from synie.data.sentence import Sentence
+from synie.encoding.task import Run
 from synie.encoding.vocabulary import Names
 from synie.errors import DataError
 from synie.graphs import GraphBuilder
 from synie.readers.batches import Edges, PieceBatch, Tensors, length_mask, pad
 from synie.readers.pieces import overlapping, word_characters
-from synie.readers.reader import DatasetReader, ReaderContext, Run
+from synie.readers.reader import DatasetReader, ReaderContext
 
 Metric = Literal["accuracy", "regression", "cola", "sst2", "mrpc", "stsb", "qqp", "mnli", "qnli", "rte"]
 

@@ -6,8 +6,9 @@ from dataclasses import replace
 from synie.config import Part
 from synie.data.sentence import Sentence
 from synie.encoding.pieces import Pieces
+from synie.encoding.task import Run
 from synie.graphs import GraphBuilder
-from synie.readers.reader import DatasetReader, ReaderContext, Run
+from synie.readers.reader import DatasetReader, ReaderContext
 from synie.readers.tagging import TaggingInstance, TaggingReader
 
 

@@ -10,10 +10,11 @@ from synie.config import Part
 from synie.data.sentence import Sentence
 from synie.decoding.trees import with_tree
 from synie.encoding.pieces import Pieces
+from synie.encoding.task import Run
 from synie.encoding.vocabulary import Names
 from synie.graphs import GraphBuilder
 from synie.readers.batches import pad
-from synie.readers.reader import DatasetReader, ReaderContext, Run
+from synie.readers.reader import DatasetReader, ReaderContext
 from synie.readers.words import WordBatch, WordReader
 
 NO_DEPREL = -1

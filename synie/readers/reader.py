@@ -12,7 +12,6 @@ from synie.config import Component, Part
 from synie.data.layers import GRAPH, Layer
 from synie.data.sentence import Sentence
 from synie.encoding.task import Instance, Task
-from synie.encoding.task import Run as Run
 from synie.encoding.tokenizer import PieceTokenizer
 from synie.encoding.vocabulary import Vocabulary
 from synie.errors import DataError
@@ -109,7 +108,7 @@ class DatasetReader(Task, Component):
         try:
             return builder.build(sentence, self.seed)
         except TypeError as error:
-            if sentence.heads is not None or builder.reads_trees or "NoneType" not in str(error):
+            if sentence.heads is not None or builder.reads_trees:
                 raise
             raise DataError(
                 f'{sentence.place}: the graph {type(builder).__name__} failed on a record with no "heads" '

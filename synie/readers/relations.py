@@ -15,13 +15,14 @@ from synie.data.layers.relations import relation_task
 from synie.data.limits import ENTITY_PAIRS
 from synie.data.raw_text import with_words
 from synie.data.sentence import Relation, Sentence, Span
+from synie.encoding.task import Run
 from synie.encoding.vocabulary import Names
 from synie.errors import DataError
 from synie.graphs import Graph, GraphBuilder
 from synie.graphs.pruning import nodes_to_keep
 from synie.readers.batches import PieceBatch, Tensors, pad
 from synie.readers.pieces import Pieces, lift, node_words
-from synie.readers.reader import DatasetReader, ReaderContext, Run
+from synie.readers.reader import DatasetReader, ReaderContext
 
 
 @dataclass(slots=True)

@@ -12,10 +12,11 @@ from synie.data.bio import predicate_parts
 from synie.data.sentence import Frame, Sentence
 from synie.decoding.frames import Detection, asked_frames, labelled_frame
 from synie.encoding.pieces import WINDOW_WORDS, Pieces, window_start
+from synie.encoding.task import Run
 from synie.encoding.vocabulary import Names
 from synie.errors import DataError
 from synie.graphs import GraphBuilder
-from synie.readers.reader import DatasetReader, ReaderContext, Run
+from synie.readers.reader import DatasetReader, ReaderContext
 from synie.readers.tagging import TaggingInstance, TaggingReader, number_tags
 
 

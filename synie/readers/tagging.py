@@ -11,7 +11,6 @@ from torch import Tensor
 from synie.data.bio import flatten
 from synie.data.sentence import Span
 from synie.decoding.chain import Tagging, tag_names
-from synie.decoding.frames import Detection as Detection
 from synie.encoding.pieces import Pieces
 from synie.encoding.vocabulary import Names
 from synie.readers.batches import Repeats, pad

@@ -57,7 +57,7 @@ class Plan:
         if self.trees.parser is None:
             raise ConfigError(
                 "trees.parser: missing; an in-domain parser needs its config there, as in "
-                "\"parser: import 'base/parser.libsonnet'\""
+                "\"parser: (import 'base/training.libsonnet').parser\""
             )
         if TREE not in self.trees.parser.build().blueprint.layers:
             raise ConfigError('trees.parser.dataset_reader.type: this must describe a parser; choose "parse"')

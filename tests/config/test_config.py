@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from synie.config import load_config
-from synie.config.loading import bundled_folder
+from synie.config.loading import bundled_folder, variables_read
 from synie.config.overrides import apply_settings, parse_setting
 from synie.errors import ConfigError
 from synie.training.plan import Plan
@@ -36,21 +36,15 @@ def test_no_bundled_file_is_more_than_three_imports_deep():
     assert max(map(depth, bundled_folder().rglob("*sonnet"))) == 3
 
 
-def test_a_users_config_may_import_the_pieces_of_a_task(tmp_path):
-    (tmp_path / "mine.jsonnet").write_text("""
-        local vars = (import 'base/variables.libsonnet')();
-        local paper = { transformer: 'mine', trainer: { epochs: 1 } };
-        {
-          parser: import 'base/parser.libsonnet',
-          data: (import 'base/data.libsonnet')(vars),
-          recipe: (import 'base/recipe.libsonnet')(vars, paper=paper, cpu={}),
-          sachan: (import 'base/sachan.libsonnet')(vars, paper={ epochs: 2 }, cpu={}),
-        }""")
-    config = load_config(tmp_path / "mine.jsonnet", {"corpus": "ewt"})
-    assert config["parser"]["model"]["type"] == "biaffine_parser"
-    assert config["data"]["trees"]["parser"] == config["parser"]
-    assert config["recipe"] == {"seed": 13, "transformer": "mine", "trainer": {"epochs": 1}}
-    assert (config["sachan"]["transformer"], config["sachan"]["trainer"]["epochs"]) == ("bert-base-cased", 2)
+def test_a_variable_counts_only_if_the_config_depends_on_it(tmp_path):
+    path = tmp_path / "mine.jsonnet"
+    path.write_text("// std.extVar('unused')\n{ size: std.extVar('si' + 'ze') }")
+    assert load_config(path, {"size": "big ✓"}) == {"size": "big ✓"}
+    assert variables_read(path, {"size": "big", "unused": "1"}) == {"size"}
+    with pytest.raises(ConfigError, match=r"--var unused: .* has no such variable"):
+        load_config(path, {"size": "big", "unused": "1"})
+    with pytest.raises(ConfigError, match="give --var size=VALUE"):
+        load_config(path)
 
 
 def test_real_corpora_get_the_papers_settings():
@@ -167,7 +161,7 @@ def test_a_users_config_imports_bundled_ones_and_has_its_own_variables(tmp_path)
     source = "(import 'ner_baseline.jsonnet') { trainer+: { epochs: std.parseInt(std.extVar('epochs')) } }"
     path.write_text(source, encoding="utf-8-sig")
     assert load_config(path, {"epochs": "2"})["trainer"]["epochs"] == 2
-    with pytest.raises(ConfigError, match="--var NAME=VALUE"):
+    with pytest.raises(ConfigError, match=r"--var \w+=VALUE"):
         load_config(path)
 
 

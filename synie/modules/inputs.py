@@ -1,0 +1,12 @@
+"""What a module may know of the reader when it is built."""
+
+from typing import ClassVar, Protocol
+
+from synie.encoding.vocabulary import Vocabulary
+
+
+class Inputs(Protocol):
+    """The names that need weights, and whether batches mark a predicate."""
+
+    vocabulary: Vocabulary
+    marks_predicates: ClassVar[bool]

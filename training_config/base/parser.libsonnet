@@ -1,2 +1,0 @@
-// For your own configs. training.libsonnet defines it.
-(import 'training.libsonnet').parser
