@@ -8,8 +8,9 @@ import torch
 from torch.utils._python_dispatch import TorchDispatchMode
 
 import synie
+from synie.decoding.bio import best_tags, forbidden_tags, tag_names
 from synie.modules.crf import Crf
-from synie.readers.batches import length_mask
+from synie.readers.batches import as_array, length_mask
 from tests.building import approximately, read_jsonl
 
 pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no CUDA GPU")
@@ -35,22 +36,12 @@ def test_a_model_trained_on_the_gpu_predicts_alike_on_the_cpu(
     assert len(read_jsonl(cli("predict", tmp_path, data, "--mixed-precision", precision).out)) == len(on_cpu)
 
 
-@pytest.mark.parametrize("viterbi", ["auto", "sequential", "torch_struct"])
-def test_viterbi_finds_the_cpus_tags(viterbi):
+def test_the_scan_finds_the_cpus_tags():
     torch.manual_seed(0)
-    crf = Crf(["O", "B-A", "I-A", "B-B", "I-B"], viterbi=viterbi)
-    emissions, mask = torch.randn(4, 9, 5), length_mask([9, 1, 4, 8])
-    wanted = crf.decode(emissions, mask)
-    assert crf.cuda().decode(emissions.cuda(), mask.cuda()).cpu()[mask].equal(wanted[mask])
-
-
-def test_auto_viterbi_stays_small_at_role_labellings_tag_count():
-    crf = Crf(["O", *(f"{prefix}-{label}" for label in range(64) for prefix in "BI")]).cuda()
-    emissions, mask = torch.randn(64, 40, 129).cuda(), length_mask([40] * 64).cuda()
-    torch.cuda.reset_peak_memory_stats()
-    before = torch.cuda.memory_allocated()
-    crf.decode(emissions, mask)
-    assert torch.cuda.max_memory_allocated() - before < 64e6
+    tags = tag_names("AB")
+    crf, emissions, mask = Crf(tags), torch.randn(4, 9, 5), length_mask([9, 1, 4, 8])
+    wanted = best_tags(*map(as_array, (emissions, crf.transitions, mask)), forbidden_tags(tags))
+    assert (as_array(crf.cuda().scan(emissions.cuda(), mask.cuda())) == wanted)[mask.numpy()].all()
 
 
 @pytest.mark.parametrize("config", [*CONFIGS, "srl_one_pass"])

@@ -4,7 +4,9 @@ import torch
 import torchcrf
 
 from benchmarks.speed.timing import best_seconds
+from synie.decoding.bio import best_tags, forbidden_tags
 from synie.modules.crf import Crf
+from synie.readers.batches import as_array
 from synie.training.allocator import keep_freed_memory
 
 _SHAPE = (32, 40)
@@ -12,6 +14,12 @@ _SHAPE = (32, 40)
 
 def _tags(labels: int) -> list[str]:
     return ["O", *(f"{prefix}-{label}" for label in range(labels) for prefix in "BI")]
+
+
+def _decode(crf: Crf, tags: list[str], emissions: torch.Tensor, mask: torch.Tensor) -> list[list[int]]:
+    if crf.scans(*mask.shape, mask.device):
+        return crf.scan(emissions, mask).tolist()
+    return best_tags(*map(as_array, (emissions, crf.transitions, mask)), forbidden_tags(tags)).tolist()
 
 
 def report() -> None:
@@ -25,7 +33,7 @@ def report() -> None:
             lambda: theirs(emissions, tags, mask).backward(),
         ),
         "Viterbi": (
-            torch.inference_mode()(lambda: ours.decode(emissions, mask).tolist()),
+            lambda: _decode(ours, _tags(64), emissions, mask),
             torch.inference_mode()(lambda: theirs.decode(emissions, mask)),
         ),
     }
@@ -49,5 +57,5 @@ def _on_gpu(labels: int, viterbi: str) -> str:
     emissions = torch.randn(*_SHAPE, 2 * labels + 1, device="cuda")
     mask = torch.ones(_SHAPE, dtype=torch.bool, device="cuda")
     torch.cuda.reset_peak_memory_stats()
-    seconds = best_seconds(lambda: crf.decode(emissions, mask).tolist(), 10)
+    seconds = best_seconds(lambda: _decode(crf, _tags(labels), emissions, mask), 10)
     return f"{1000 * seconds:.1f} ms, {torch.cuda.max_memory_allocated() / 1e6:.0f} MB"

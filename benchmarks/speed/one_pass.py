@@ -27,7 +27,7 @@ def as_if_trained(learner: Learner) -> None:
         tree.arc_query.bias[-tree.max_distance - 1 :][:2] = torch.tensor(
             [5, 10]
         )  # the root, and the next word
-        roles.scorer.emissions[1].bias[roles.once] -= 1
+        roles.scorer.emissions[1].bias[roles.decoder.once] -= 1
 
 
 def report(dev: list[Sentence]) -> None:

@@ -21,7 +21,7 @@ def built(config: str, transformer: str, records: list[Sentence], *settings: tup
     learner = build(begun, read(begun.reader, [("the benchmark's records", records, 1)]))
     # Untrained tags would change at every word, and give ten times the spans that a real model writes.
     tagger = getattr(learner.predictor.model, "heads", {"roles": learner.predictor.model})["roles"]
-    tags, transitions = tagger.tags, tagger.crf.transitions
+    tags, transitions = getattr(tagger, "head", tagger).tags, tagger.crf.transitions
     transitions.data += torch.tensor([[after == re.sub("^B", "I", tag) for after in tags] for tag in tags])
     return learner
 

@@ -48,8 +48,8 @@ def run(options: argparse.Namespace) -> None:
     from synie.training.allocator import keep_freed_memory
     from synie.training.distilling import label_text, student_config
     from synie.training.plan import Plan
+    from synie.training.run import train
     from synie.training.run_folder import RunFolder
-    from synie.training.running import train
     from synie.training.splits import splits_of
 
     refuse_launchers("synie distill", "run it as one process")

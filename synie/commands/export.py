@@ -56,14 +56,15 @@ def run(options: argparse.Namespace) -> None:
 
 def _write_onnx(options: argparse.Namespace, folder: Path) -> None:
     from synie.inference.archive import load_archive
-    from synie.inference.onnx.cache import write_files
-    from synie.inference.onnx.writing import fits_onnx, onnx_files
+    from synie.runtimes.cache import write_files
+    from synie.runtimes.export import fits_onnx, onnx_files
 
     archive = load_archive(options.model, device="cpu", base=options.base)
-    if not fits_onnx(archive):
+    model, reader = archive.predictor.model, archive.predictor.reader
+    if not fits_onnx(model, reader):
         raise ConfigError(
-            f"--onnx: {options.model} is not a multi_head model that reads only text and has synie's own "
-            "heads for words, as en and srl_one_pass do; export it without --onnx"
+            f"--onnx: {options.model} is not a multi_head model that reads only text and has a decoder for "
+            "each head, as en and srl_one_pass do; export it without --onnx"
         )
-    write_files(folder, onnx_files(archive))
+    write_files(folder, onnx_files(model, reader, archive.predictor.calibration, archive.has_base))
     print(f"The ONNX graphs are in {folder}. The manual's page Archives says how to decode their scores")

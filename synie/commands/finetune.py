@@ -36,8 +36,8 @@ def run(options: argparse.Namespace) -> None:
     from synie.training.allocator import keep_freed_memory
     from synie.training.options import FileOptions
     from synie.training.plan import Plan
+    from synie.training.run import train
     from synie.training.run_folder import RunFolder
-    from synie.training.running import train
     from synie.training.splits import splits_of
     from synie.training.tuning import gentle_config
 

@@ -31,8 +31,8 @@ def run(options: argparse.Namespace) -> None:
     from synie.inference.processes import joined_processes
     from synie.training.allocator import keep_freed_memory
     from synie.training.plan import Plan
+    from synie.training.run import train
     from synie.training.run_folder import RunFolder
-    from synie.training.running import train
     from synie.training.splits import splits_of
 
     variables, settings = variables_and_settings(options)

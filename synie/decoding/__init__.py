@@ -1,1 +1,9 @@
-"""From a network's scores to labelled records, in NumPy. It serves torch and ONNX Runtime alike."""
+"""From a network's scores to labelled records, in NumPy. It serves torch and ONNX Runtime alike.
+
+Each head's decoder is in the module that has the head's name.
+"""
+
+from synie.decoding import graph, roles, senses, spans, tags, tree
+from synie.decoding.decoder import Decoder, Scores
+
+__all__ = ["Decoder", "Scores", "graph", "roles", "senses", "spans", "tags", "tree"]

@@ -3,24 +3,30 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 
 from synie.data.layers import Layer
 from synie.data.sentence import Sentence
 
+Arrays = Mapping[str, np.ndarray]
+
+DECODERS: dict[str, type["Decoder"]] = {}
+"""Every subclass, by its name."""
+
 
 @dataclass
 class Scores:
-    """arrays: what the head computed for a batch, and those of its weights that decoding needs
+    """What a decoder gets for a batch. `scores[name]` is one of the head's `scores` or `constants`.
+
     mask: (batch, words), True on the real ones
-    ask: runs the part of the head that works per predicate, if it has one
+    ask: runs the head's `forward` on arrays, and gives its `outputs` by name
     """
 
-    arrays: Mapping[str, np.ndarray]
+    arrays: Arrays
     mask: np.ndarray
-    ask: Callable[..., np.ndarray]
+    ask: Callable[..., Arrays]
 
     def __getitem__(self, name: str) -> np.ndarray:
         return self.arrays[name]
@@ -28,12 +34,16 @@ class Scores:
 
 @dataclass
 class Decoder(ABC):
-    """Its fields are plain JSON values, so that it can be stored beside an ONNX graph."""
+    """Turns a head's scores into its layer, with NumPy alone.
 
+    A subclass may add dataclass fields. They hold plain JSON values, which are stored beside the ONNX graphs.
+    """
+
+    layer: Layer
     labels: list[Any]
 
-    layer: ClassVar[Layer]
-    writes: ClassVar[bool] = True
+    def __init_subclass__(cls) -> None:
+        DECODERS[cls.__name__] = cls
 
     @abstractmethod
     def label(self, scores: Scores, records: Sequence[Sentence]) -> list[Sentence]:

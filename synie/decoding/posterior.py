@@ -11,7 +11,7 @@ _MOST_PRODUCTS = 1 << 18
 class Posterior:
     """Forward-backward over probabilities that are rescaled at each word (Rabiner 1989), in float64.
 
-    The arguments are as in `chain`, and `tags` is (batch, words). Arrays in here have the words first.
+    The arguments are as in `bio`, and `tags` is (batch, words). Arrays in here have the words first.
     """
 
     def __init__(

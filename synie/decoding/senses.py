@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from synie.data.layers import SENSES
 from synie.data.sentence import Frame, Sentence, changed
 from synie.decoding.decoder import Decoder, Scores
 from synie.decoding.lexicon import Lexicon, lemma_of
@@ -19,8 +18,6 @@ class SenseDecoder(Decoder):
     """
 
     follows_lemmas: bool
-
-    layer = SENSES
 
     def __post_init__(self) -> None:
         self.lexicon = Lexicon(self.labels)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from synie.data.layers import FRAMES, LEMMAS, POS, SENSES, Layer
+from synie.data.layers import FRAMES, Layer
 from synie.data.raw_text import with_words
 from synie.data.segments import join_records
 from synie.data.sentence import Sentence
@@ -26,7 +26,7 @@ class LayeredInstance:
 
 
 class LayeredTask(Task):
-    """heads: for each head's type, something with its `layer` and whether it `writes` that layer
+    """heads: for each head's type, something with its `layer`, whether it `writes` that, and its `needs`
     main: the type of the head whose layer comes first
     skipped: the types of the heads whose scores need no decoding
     """
@@ -64,16 +64,19 @@ class LayeredTask(Task):
         return self.layers[0].labels(sentence)
 
     def keep_only(self, names: Iterable[str]) -> None:
-        """A head's type stands for its layer. Senses lie in frames, so either brings the other."""
-        layers = {kind: head.layer.name for kind, head in self.heads.items() if head.writes}
-        shown = {layers.get(name, name) for name in names}
-        super().keep_only(shown)
-        if shown & {FRAMES.name, SENSES.name}:
-            shown |= {FRAMES.name, SENSES.name}
-        # A verb's lemma is corrected from its tag and its sense.
-        needed = shown | ({POS.name, FRAMES.name, SENSES.name} if LEMMAS.name in shown else set())
-        self._hidden = frozenset(kind for kind, name in layers.items() if name not in shown)
-        self.skipped = frozenset(kind for kind, name in layers.items() if name not in needed)
+        """A head's type stands for its layer. A layer that lies in another brings that, and the reverse."""
+        writing = {kind: head for kind, head in self.heads.items() if head.writes}
+        layers = {kind: head.layer.name for kind, head in writing.items()}
+        asked = {layers.get(name, name) for name in names}
+        super().keep_only(asked)
+        carriers = {layer.carrier for layer in self.layers if layer.name in asked}
+        needed = {layer.name for layer in self.layers if layer.carrier in carriers}
+        self._hidden = frozenset(kind for kind, name in layers.items() if name not in needed)
+        self.skipped = frozenset()
+        for kind, head in reversed(writing.items()):
+            reads = [read for changed, read in head.needs().items() if changed in needed]
+            needed.update(*reads)
+            self.skipped |= set() if reads else {kind}
         self.main = next(kind for kind in (self.main, *layers) if kind not in self._hidden)
         self.layer = layers[self.main]
 
@@ -84,8 +87,8 @@ class LayeredTask(Task):
     def label(self, encoded: Sequence[tuple[Sentence, Pieces]], run: Run) -> list[Sentence]:
         found = iter(run([LayeredInstance(record, pieces, {}) for record, pieces in encoded if record.words]))
         names = [layer.name for layer in self.layers]
-        # A head that is not shown may still have run, and that of senses may have changed the lemmas.
-        unasked = {self.heads[kind].layer for kind in self._hidden} - {SENSES}
+        # A head that is not shown may still have run, and one that is shown may have changed its layer.
+        unasked = {self.heads[kind].layer.carrier for kind in self._hidden}
 
         def labelled(given: Sentence) -> Sentence:
             record = next(found)

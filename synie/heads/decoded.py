@@ -1,35 +1,61 @@
 """A head whose prediction divides into tensors and a decoder, so that ONNX Runtime can take torch's place."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import ClassVar, Self
 
 import numpy as np
 import torch
 from torch import Tensor
 
 from synie.data.sentence import Sentence
-from synie.decoding.decoder import Decoder, Scores
+from synie.decoding.decoder import Arrays, Decoder, Scores
 from synie.heads.head import Head
 from synie.modules.backbone import States
 from synie.readers.batches import as_array
 
 
 class DecodedHead(Head):
-    """Its decoder's `ask` calls `forward`."""
+    """A head that can also run in ONNX Runtime. It sets `decoder`, and implements `scores` and not `label`.
+
+    Work that depends on the decoder's choices, such as that for each predicate, goes into `forward`. The head
+    then names its `outputs`, and gives an `example` of its inputs.
+    """
 
     decoder: Decoder
+    outputs: ClassVar[tuple[str, ...]] = ()
+    _constants: Arrays | None = None
 
     @abstractmethod
     def scores(self, states: States) -> dict[str, Tensor]:
-        """What the decoder needs of a batch. No Python code in it may depend on the batch's shape."""
+        """What the decoder needs of a batch. It is traced, so no Python in it may depend on a shape."""
 
     def constants(self) -> dict[str, Tensor]:
         """The weights that the decoder needs."""
         return {}
 
-    def label(self, states: States, records: Sequence[Sentence]) -> list[Sentence]:
-        def ask(*arrays: np.ndarray) -> np.ndarray:
-            return as_array(self(*(torch.as_tensor(one, device=states.mask.device) for one in arrays)))
+    def example(self, scores: Mapping[str, Tensor], mask: Tensor) -> dict[str, Tensor]:
+        """The arguments of `forward` by name, for a batch with these scores."""
+        return {}
 
-        arrays = {name: as_array(value) for name, value in (self.scores(states) | self.constants()).items()}
-        return self.decoder.label(Scores(arrays, as_array(states.mask), ask), records)
+    def label(self, states: States, records: Sequence[Sentence]) -> list[Sentence]:
+        return self.decoder.label(self.for_decoder(self.scores(states), states.mask), records)
+
+    def for_decoder(self, scores: Mapping[str, Tensor], mask: Tensor) -> Scores:
+        def ask(*arrays: np.ndarray) -> Arrays:
+            answer = self(*(torch.as_tensor(array, device=mask.device) for array in arrays))
+            tensors = [answer] if isinstance(answer, Tensor) else answer
+            return dict(zip(self.outputs, map(as_array, tensors), strict=True))
+
+        if self._constants is None:
+            self._constants = {name: as_array(weights) for name, weights in self.constants().items()}
+        return Scores(
+            {**{name: as_array(value) for name, value in scores.items()}, **self._constants},
+            as_array(mask),
+            ask,
+        )
+
+    def train(self, mode: bool = True) -> Self:
+        """Prediction starts with this call, so the constants leave a GPU once and not with each batch."""
+        self._constants = None
+        return super().train(mode)

@@ -12,7 +12,7 @@ from synie.config.registry import PositiveCount, Rate
 from synie.data.layers import GRAPH
 from synie.data.sentence import Sentence
 from synie.data.word_graphs import word_arcs
-from synie.decoding.graphs import GraphDecoder
+from synie.decoding.graph import GraphDecoder
 from synie.encoding.vocabulary import Names
 from synie.heads.decoded import DecodedHead
 from synie.heads.head import Head, HeadContext
@@ -43,7 +43,7 @@ class GraphHead(DecodedHead):
         dropout: Rate = 0.1,
     ) -> None:
         super().__init__(context)
-        self.decoder, self.max_distance = GraphDecoder(context.labels.names), max_distance
+        self.decoder, self.max_distance = GraphDecoder(self.layer, context.labels.names), max_distance
         self.norm = nn.LayerNorm(context.width)
         self.edge_source, self.edge_target, self.label_source, self.label_target = (
             projection(context.width, size, dropout) for size in (edge_dim, edge_dim, label_dim, label_dim)

@@ -43,8 +43,8 @@ class Head(nn.Module, Component, ABC):
     writes: ClassVar[bool] = True
     """Whether it predicts its layer. If not, it is there for the heads that read it."""
     reads_trees: ClassVar[bool] = False
-    follows: ClassVar[str | None] = None
-    """The type of a head that must come before it."""
+    requires: ClassVar[tuple[Layer, ...]] = ()
+    """The layers that it reads in a record, which earlier heads must predict."""
 
     def __init__(self, context: HeadContext) -> None:
         super().__init__()
@@ -53,11 +53,16 @@ class Head(nn.Module, Component, ABC):
         """The last dimension of what `offer` gives, where later heads must know it when they are built."""
 
     @classmethod
+    def needs(cls) -> dict[str, list[str]]:
+        """For each layer that it changes, those that it reads to do so. `--layers` goes by this."""
+        return {cls.layer.name: [layer.name for layer in cls.requires]}
+
+    @classmethod
     def applies_to(cls, record: Sentence) -> bool:
         return cls.layer.is_in(record)
 
     def offer(self, states: States, records: Sequence[Sentence], targets: Sequence[Any]) -> dict[str, Tensor]:
-        """What to add to `states.offered`, for every row of the batch. A row without targets has None."""
+        """What later heads find in `states.offered`, for every row. A row without targets has None."""
         return {}
 
     @classmethod

@@ -12,6 +12,7 @@ from synie.config import Part
 from synie.config.registry import PositiveCount, Rate
 from synie.data.layers import LABEL
 from synie.data.sentence import Sentence
+from synie.decoding.label import number_class, with_class
 from synie.encoding.vocabulary import Names
 from synie.errors import ConfigError, DataError
 from synie.heads.head import Head, HeadContext, best_classes
@@ -20,7 +21,7 @@ from synie.modules.backbone import States
 from synie.modules.encoders import build_encoder, encode, reads_graph
 from synie.modules.graph_pooler import GraphPooler
 from synie.modules.layers import Dropout, linear, masked_max
-from synie.readers.classification import NodeBatch, number_class, with_class
+from synie.readers.batches import NodeBatch
 
 
 @Head.register("label")

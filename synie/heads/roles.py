@@ -1,7 +1,7 @@
 """Predicates and their roles, from one pass over the sentence."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import torch
@@ -11,7 +11,7 @@ from torch.nn import functional
 from synie.config.registry import PositiveCount, Rate
 from synie.data.layers import FRAMES
 from synie.data.sentence import Sentence
-from synie.decoding.frames import RoleDecoder, role_inputs
+from synie.decoding.roles import RoleDecoder, role_inputs, role_tags
 from synie.encoding.pieces import WINDOW_WORDS
 from synie.encoding.vocabulary import Names
 from synie.heads.decoded import DecodedHead
@@ -22,7 +22,6 @@ from synie.modules.crf import Crf
 from synie.modules.layers import linear
 from synie.modules.role_scorer import RoleScorer
 from synie.readers.batches import pad
-from synie.readers.srl import role_tags
 
 
 @Head.register("roles")
@@ -34,6 +33,7 @@ class RoleHead(DecodedHead):
     """
 
     layer = FRAMES
+    outputs = ("emissions",)
 
     def __init__(
         self,
@@ -45,8 +45,8 @@ class RoleHead(DecodedHead):
         unique_core_roles: bool = True,
     ) -> None:
         super().__init__(context)
-        self.decoder = decoder = RoleDecoder(context.labels.names, unique_core_roles)
-        self.tags, self.once = decoder.tags, decoder.once
+        self.decoder = decoder = RoleDecoder(self.layer, context.labels.names, unique_core_roles)
+        self.tags = decoder.tags
         deprels = context.offered.get(DEPRELS) if reads_tree else None
         self.reads_tree = deprels is not None
         self.detector = linear(context.width, 1)
@@ -61,11 +61,9 @@ class RoleHead(DecodedHead):
         return dict(zip(predicates, role_tags(record, labels, left_out), strict=True))
 
     def forward(self, words: Tensor, mask: Tensor, rows: Tensor, predicates: Tensor, *tree: Tensor) -> Tensor:
-        """(predicates, words, tags), with B-V allowed on the predicate alone, and nothing else there."""
-        is_predicate = torch.arange(mask.shape[1], device=mask.device) == predicates[:, None]
-        is_verb_tag = torch.arange(len(self.tags), device=mask.device) == self.tags.index("B-V")
+        """(predicates, words, tags)"""
         emissions = self.scorer(words, mask, rows, predicates, *tree)
-        return emissions.masked_fill(is_predicate[..., None] != is_verb_tag, -torch.inf)
+        return fix_predicates(emissions, predicates, self.tags.index("B-V"))
 
     def loss(self, states: States, targets: Sequence[dict[int, np.ndarray]]) -> Tensor:
         asked = [(row, predicate) for row, own in enumerate(targets) for predicate in own]
@@ -94,3 +92,16 @@ class RoleHead(DecodedHead):
 
     def constants(self) -> dict[str, Tensor]:
         return {"transitions": self.crf.transitions}
+
+    def example(self, scores: Mapping[str, Tensor], mask: Tensor) -> dict[str, Tensor]:
+        rows, predicates = mask.nonzero().T.contiguous()
+        tree = {name: scores[name] for name in (ARCS, DEPRELS) if self.reads_tree}
+        return {"words": scores["words"], "mask": mask, "rows": rows, "predicates": predicates, **tree}
+
+
+def fix_predicates(emissions: Tensor, predicates: Tensor, predicate_tag: int) -> Tensor:
+    """The emissions, with this tag allowed on each row's predicate alone, and nothing else there."""
+    words, tags = (torch.arange(emissions.shape[axis], device=emissions.device) for axis in (1, 2))
+    return emissions.masked_fill(
+        (words == predicates[:, None])[..., None] != (tags == predicate_tag), -torch.inf
+    )

@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from synie.config.registry import PositiveCount, Rate
-from synie.data.layers import LEMMAS, SENSES
+from synie.data.layers import FRAMES, LEMMAS, POS, SENSES
 from synie.data.sentence import Sentence
 from synie.decoding.senses import SenseDecoder
 from synie.encoding.vocabulary import Names
@@ -23,16 +23,23 @@ class SenseHead(DecodedHead):
     """Chooses among the senses that a lexicon from the training data allows for the word."""
 
     layer = SENSES
-    follows = "roles"
+    requires = (FRAMES,)
 
     def __init__(self, context: HeadContext, *, width: PositiveCount = 64, dropout: Rate = 0.1) -> None:
         super().__init__(context)
-        self.decoder = decoder = SenseDecoder(context.labels.names, LEMMAS.name in context.offered)
+        self.decoder = decoder = SenseDecoder(
+            self.layer, context.labels.names, LEMMAS.name in context.offered
+        )
         self.lexicon = decoder.lexicon
         self.query = nn.Sequential(
             nn.LayerNorm(context.width), Dropout(dropout), nn.Linear(context.width, width)
         )
         self.senses = embedding(len(context.labels), width)
+
+    @classmethod
+    def needs(cls) -> dict[str, list[str]]:
+        """A past verb's lemma is corrected from its sense."""
+        return super().needs() | {LEMMAS.name: [POS.name, FRAMES.name]}
 
     @classmethod
     def targets(cls, record: Sentence, labels: Names, left_out: Counter[str]) -> list[tuple[int, int]]:

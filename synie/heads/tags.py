@@ -9,7 +9,7 @@ from torch.nn import functional
 
 from synie.data.layers import LEMMAS, POS
 from synie.data.sentence import Sentence
-from synie.decoding.words import LemmaDecoder, PosDecoder, lemma_change
+from synie.decoding.tags import LemmaDecoder, PosDecoder, lemma_change
 from synie.encoding.vocabulary import Names
 from synie.heads.decoded import DecodedHead
 from synie.heads.head import Head, HeadContext
@@ -26,7 +26,7 @@ class PosHead(DecodedHead):
 
     def __init__(self, context: HeadContext) -> None:
         super().__init__(context)
-        self.decoder = PosDecoder(context.labels.names)
+        self.decoder = PosDecoder(self.layer, context.labels.names)
         self.classifier = linear(context.width, len(context.labels))
 
     @classmethod
@@ -53,7 +53,7 @@ class LemmaHead(PosHead):
 
     def __init__(self, context: HeadContext) -> None:
         super().__init__(context)
-        self.decoder = LemmaDecoder(context.labels.names)
+        self.decoder = LemmaDecoder(self.layer, context.labels.names)
         # This tells a later head that the record's lemmas are predictions, which it may correct.
         self.offers = {LEMMAS.name: 0}
 

@@ -12,18 +12,19 @@ from torch.nn import functional
 from synie.config.registry import PositiveCount, Rate
 from synie.data.layers import TREE
 from synie.data.sentence import Sentence
-from synie.decoding.trees import TreeDecoder
+from synie.decoding.tree import TreeDecoder
 from synie.encoding.vocabulary import Names
 from synie.heads.decoded import DecodedHead
 from synie.heads.head import Head, HeadContext
 from synie.modules.backbone import States
 from synie.modules.layers import projection
 from synie.modules.soft_tree import without_traces
-from synie.readers.batches import as_array, pad
-from synie.readers.parsing import NO_DEPREL, number_arcs
+from synie.readers.batches import pad
 
 ARCS, DEPRELS = "arcs", "deprels"
 """What a tree head offers: (batch, words, words) as in `soft_tree`, and (batch, words, deprels)."""
+
+NO_DEPREL = -1
 
 _SCORES, _NODES = "arc scores", "nodes"
 
@@ -41,7 +42,6 @@ class TreeHead(DecodedHead):
 
     layer = TREE
     is_supervised = True
-    decoder: TreeDecoder
 
     def __init__(
         self,
@@ -63,17 +63,17 @@ class TreeHead(DecodedHead):
         self.arc_query = nn.Linear(arc_dim, arc_dim + 2 * max_distance + 1)
         self.label_weights = nn.Parameter(torch.zeros(label_dim + 1, max(1, len(self.labels)), label_dim + 1))
         self.gold_share, self.offers = gold_share, {DEPRELS: self.label_weights.shape[1]}
-        self.decoder = TreeDecoder(self.labels.names)
+        self.decoder = TreeDecoder(self.layer, self.labels.names)
         nn.init.zeros_(self.arc_query.weight)
         nn.init.zeros_(self.arc_query.bias)
 
     @classmethod
     def targets(cls, record: Sentence, labels: Names, left_out: Counter[str]) -> np.ndarray | None:
-        return number_arcs(record, labels)
-
-    def node_states(self, states: States) -> Tensor:
-        """(batch, 1 + words, width), with the root first."""
-        return self.norm(torch.cat([states.root, states.words], dim=1))
+        """(words, 2): each word's head and the number of its deprel."""
+        if not record.heads:
+            return None
+        deprels = [labels.add(deprel) for deprel in record.deprels or ()]
+        return np.array([record.heads, deprels or [NO_DEPREL] * len(record.heads)], dtype=np.int32).T
 
     def forward(self, nodes: Tensor, mask: Tensor) -> Tensor:
         """(batch, dependents, 1 + words): a score for each head, and -inf for padding and the word itself."""
@@ -106,8 +106,7 @@ class TreeHead(DecodedHead):
         return (self._by_label(nodes) * head_states[:, :, None]).sum(-1).float()
 
     def offer(self, states: States, records: Sequence[Sentence], targets: Sequence[Any]) -> dict[str, Tensor]:
-        nodes = self.node_states(states)
-        scores = self(nodes, states.mask)
+        nodes, scores = self._scored(states)
         # Later heads send no gradient into these probabilities, so only the data's trees shape them.
         with torch.set_grad_enabled(torch.is_grad_enabled() and not self.is_supervised):
             arcs = without_traces(scores.softmax(dim=-1))
@@ -130,35 +129,30 @@ class TreeHead(DecodedHead):
         }
 
     def loss(self, states: States, targets: Sequence[np.ndarray]) -> Tensor:
-        arcs = pad(targets, length=states.mask.shape[1]).to(states.mask.device)
-        return self.arc_loss(states.offered[_NODES], states.offered[_SCORES], states.mask, arcs)
-
-    def scores(self, states: States) -> dict[str, Tensor]:
-        return self._parts(states.offered[_NODES], states.offered[_SCORES])
-
-    def arc_loss(self, nodes: Tensor, scores: Tensor, mask: Tensor, arcs: Tensor) -> Tensor:
-        """arcs: (batch, words, 2), each word's head and the number of its deprel"""
-        heads, deprels = arcs.unbind(dim=-1)
-        targets = ((scores, heads), (self.label_scores(nodes, heads), deprels))
+        nodes, scores = self._scored(states)
+        heads, deprels = pad(targets, length=states.mask.shape[1]).to(states.mask.device).unbind(dim=-1)
         losses = [
             functional.cross_entropy(
-                scores.flatten(0, 1),
-                target.masked_fill(~mask, NO_DEPREL).flatten(),
+                logits.flatten(0, 1),
+                target.masked_fill(~states.mask, NO_DEPREL).flatten(),
                 ignore_index=NO_DEPREL,
                 reduction="sum",
             )
-            for scores, target in targets
+            for logits, target in ((scores, heads), (self.label_scores(nodes, heads), deprels))
         ]
         return torch.stack(losses).sum()
 
-    def trees(self, nodes: Tensor, scores: Tensor, mask: Tensor) -> list[tuple[list[int], list[int]]]:
-        """Each row's heads and the numbers of their deprels."""
-        arrays = {name: as_array(value) for name, value in self._parts(nodes, scores).items()}
-        return self.decoder.trees(arrays, as_array(mask))
-
-    def _parts(self, nodes: Tensor, scores: Tensor) -> dict[str, Tensor]:
+    def scores(self, states: States) -> dict[str, Tensor]:
+        nodes, scores = self._scored(states)
         as_head = functional.pad(self.label_head(nodes), (0, 1), value=1)
         return {"arcs": scores, "as_head": as_head, "by_label": self._by_label(nodes)}
+
+    def _scored(self, states: States) -> tuple[Tensor, Tensor]:
+        """The nodes' states, (batch, 1 + words, width) with the root first, and the arcs' scores."""
+        if _NODES in states.offered:
+            return states.offered[_NODES], states.offered[_SCORES]
+        nodes = self.norm(torch.cat([states.root, states.words], dim=1))
+        return nodes, self(nodes, states.mask)
 
     def _by_label(self, nodes: Tensor) -> Tensor:
         """(batch, words, labels, label_dim + 1): what a word's head is multiplied by, for each label."""

@@ -14,10 +14,9 @@ from synie.data.sentence import Sentence
 from synie.encoding.vocabulary import Names
 from synie.graphs.trivial import BalancedGraph
 from synie.heads.head import Head, HeadContext
-from synie.heads.tree import ARCS, DEPRELS, TreeHead, one_hot_tree
+from synie.heads.tree import ARCS, DEPRELS, NO_DEPREL, TreeHead, one_hot_tree
 from synie.modules.backbone import States
 from synie.readers.batches import pad
-from synie.readers.parsing import NO_DEPREL, number_arcs
 
 _LATENT_DEPRELS = 48
 
@@ -31,7 +30,8 @@ class BalancedTreeHead(TreeHead):
     @classmethod
     def targets(cls, record: Sentence, labels: Names, left_out: Counter[str]) -> np.ndarray | None:
         _, parents = BalancedGraph().connect(len(record.words), np.random.default_rng(0))
-        return number_arcs(replace(record, heads=list(parents + 1), deprels=["dep"] * len(parents)), labels)
+        balanced = replace(record, heads=list(parents + 1), deprels=["dep"] * len(parents))
+        return super().targets(balanced, labels, left_out)
 
 
 @Head.register("latent_tree")
@@ -65,7 +65,7 @@ class GivenTreeHead(Head):
 
     @classmethod
     def targets(cls, record: Sentence, labels: Names, left_out: Counter[str]) -> None:
-        number_arcs(record, labels)
+        TreeHead.targets(record, labels, left_out)
 
     def offer(self, states: States, records: Sequence[Sentence], targets: Sequence[Any]) -> dict[str, Tensor]:
         trees = pad([self._arcs(record) for record in records]).to(states.mask.device)

@@ -2,7 +2,6 @@
 
 import io
 import json
-import shutil
 import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -17,16 +16,18 @@ import transformers
 from synie import __version__
 from synie.data.files import atomic_path
 from synie.data.layers import GRAPH, TREE, Layer
+from synie.decoding.calibration import Calibration
 from synie.encoding.tokenizer import PieceTokenizer
 from synie.encoding.vocabulary import Vocabulary
 from synie.errors import ArchiveError, ConfigError, first_line
 from synie.inference.base import Base, adapter_rank, checksum, without_adapters
 from synie.inference.blueprint import Blueprint, choose_device
-from synie.inference.calibration import Calibration
 from synie.inference.locating import find_archive
-from synie.inference.packing import read_members, write_members
-from synie.inference.parsers.trained import TrainedParser, name_of
+from synie.inference.migration import migrate_vocabulary, migrate_weights
+from synie.inference.packing import IN_THE_BASE, MANIFEST, MEMBERS, PARSER, REQUIRED, pack, read_members
+from synie.inference.parsers.trained import TrainedParser
 from synie.inference.predictor import Predictor
+from synie.inference.privacy import without_paths
 from synie.inference.self_check import make_check, verify_check
 from synie.inference.tree_supply import TreeSupply
 from synie.modules.adapters import has_adapters, merged
@@ -35,11 +36,6 @@ from synie.modules.pretrained import Pretrained
 
 FORMAT_VERSION = 2
 """The newest. An archive is written in the oldest format that can hold it."""
-
-_REQUIRED = ("config.json", "vocabulary.json", "weights.safetensors")
-_IN_THE_BASE = ("tokenizer.json", "transformer.json")
-_MANIFEST = "manifest.json"
-_PARSER = "parser.tar.gz"
 
 
 @dataclass
@@ -51,6 +47,9 @@ class Archive:
     """Whether the file that it was loaded from lacks the transformer. Saving it again puts that in."""
 
     def save(self, path: Path, trees: TreeSupply | None = None) -> None:
+        _write(path, self.members(trees))
+
+    def members(self, trees: TreeSupply | None = None) -> dict[str, bytes]:
         """With adapters, it holds only what was trained, if the transformer has a name to be found by."""
         model, config, base = self.predictor.model, self.config, None
         weights = model.state_dict()
@@ -76,10 +75,10 @@ class Archive:
         }
         calibration, parser = self.predictor.calibration, trees and trees.bundled
         manifest |= {key: asdict(one) for key, one in (("base", base), ("calibration", calibration)) if one}
-        if isinstance(parser, TrainedParser) and parser.name != name_of(parser.archive):
+        if isinstance(parser, TrainedParser):
             manifest["parser_name"] = parser.name
         members = {
-            _MANIFEST: _json(manifest),
+            MANIFEST: _json(manifest),
             "config.json": _json(config),
             "vocabulary.json": _json(self.predictor.reader.vocabulary.to_json()),
             "tokenizer.json": self.pretrained.tokenizer.definition.encode(),
@@ -88,10 +87,10 @@ class Archive:
                 {name: value.cpu().contiguous() for name, value in weights.items()}
             ),
         }
-        members = {name: content for name, content in members.items() if not base or name not in _IN_THE_BASE}
+        members = {name: content for name, content in members.items() if not base or name not in IN_THE_BASE}
         if isinstance(parser, TrainedParser):
-            members[_PARSER] = parser.archive
-        write_members(path, members)
+            members[PARSER] = parser.archive
+        return members
 
 
 def load_archive(
@@ -125,24 +124,31 @@ def stored_parts(model: str | Path) -> tuple[dict[str, Any], bytes | None]:
     """The model's config, and the archive of any parser in it. This builds no model."""
     path = find_archive(model)
     with path.open("rb") as file:
-        members = read_members(file, str(path), (_MANIFEST, *_REQUIRED, *_IN_THE_BASE, _PARSER))
+        members = read_members(file, str(path), MEMBERS)
     _manifest(members, str(path))
-    return json.loads(members["config.json"]), members.get(_PARSER)
+    return json.loads(members["config.json"]), members.get(PARSER)
 
 
 def copy_whole(source: Path, target: Path, base: str | Path | None = None) -> Archive:
     """Copy an archive. The copy holds any base that it or its parser only named."""
     archive = load_archive(source, device="cpu", base=base)
     trees = archive.predictor.trees
-    with atomic_path(target) as temporary:
-        if isinstance(parser := trees.bundled, TrainedParser) and parser.has_base:
-            _load(io.BytesIO(parser.archive), _PARSER, torch.device("cpu"), base=base).save(temporary)
-            parser.archive = temporary.read_bytes()
-        if archive.has_base or (isinstance(parser, TrainedParser) and parser.has_base):
-            archive.save(temporary, trees)
-        else:
-            shutil.copyfile(source, temporary)
+    parser = trees.bundled if isinstance(trees.bundled, TrainedParser) and trees.bundled.has_base else None
+    if parser:
+        parser.archive = pack(
+            _load(io.BytesIO(parser.archive), PARSER, torch.device("cpu"), base=base).members()
+        )
+    with source.open("rb") as file:
+        members = (
+            archive.members(trees) if archive.has_base or parser else read_members(file, str(source), MEMBERS)
+        )
+    _write(target, members)
     return archive
+
+
+def _write(path: Path, members: Mapping[str, bytes]) -> None:
+    with atomic_path(path) as temporary:
+        temporary.write_bytes(pack(without_paths(members)))
 
 
 def _load_parser(
@@ -167,7 +173,7 @@ def _load(
     base: str | Path | None = None,
     kept_rank: int | None = None,
 ) -> Archive:
-    members = read_members(file, place, (_MANIFEST, *_REQUIRED, *_IN_THE_BASE, _PARSER))
+    members = read_members(file, place, MEMBERS)
     try:
         manifest = _manifest(members, place)
         with explaining_out_of_memory("while loading the model", "free some, or use a larger machine"):
@@ -184,9 +190,9 @@ def _load(
         raise ArchiveError(
             f"{place}: its contents are damaged ({cause}); copy it again, or retrain"
         ) from error
-    if may_bundle and _PARSER in members:
+    if may_bundle and PARSER in members:
         parser = _load_parser(
-            members[_PARSER], f"{place}: {_PARSER}", device, base, archive.predictor.reader.parsed_layer
+            members[PARSER], f"{place}: {PARSER}", device, base, archive.predictor.reader.parsed_layer
         )
         parser.name = str(manifest.get("parser_name", parser.name))
         archive.predictor.trees.bundled = parser
@@ -206,18 +212,18 @@ def _on(device: torch.device) -> Iterator[None]:
 
 
 def _manifest(members: dict[str, bytes], place: str) -> dict[str, Any]:
-    if _MANIFEST not in members:
+    if MANIFEST not in members:
         raise ArchiveError(
-            f"{place}: it has no {_MANIFEST}, so synie did not write it. Archives of other tools, such as "
+            f"{place}: it has no {MANIFEST}, so synie did not write it. Archives of other tools, such as "
             "AllenNLP, do not load; train a model with `synie train`"
         )
-    manifest = json.loads(members[_MANIFEST])
+    manifest = json.loads(members[MANIFEST])
     if manifest["format_version"] not in range(1, FORMAT_VERSION + 1):
         raise ArchiveError(
             f"{place}: it has format version {manifest['format_version']}, and synie {__version__} reads "
             f"versions up to {FORMAT_VERSION}; upgrade synie"
         )
-    needed = _REQUIRED if manifest.get("base") else _REQUIRED + _IN_THE_BASE
+    needed = REQUIRED if manifest.get("base") else REQUIRED + IN_THE_BASE
     if missing := [name for name in needed if name not in members]:
         raise ArchiveError(f"{place}: it lacks {', '.join(missing)}; copy it again, or retrain")
     return manifest
@@ -238,8 +244,11 @@ def _assemble(
         tokenizer = PieceTokenizer(members["tokenizer.json"].decode(), manifest["unknown_piece_id"])
         pretrained = Pretrained.from_stored(json.loads(members["transformer.json"]), tokenizer)
     blueprint = Blueprint.of(config)
-    reader = blueprint.build_reader(pretrained, Vocabulary.from_json(json.loads(members["vocabulary.json"])))
-    weights = safetensors.torch.load(members.pop("weights.safetensors"))
+    vocabulary = migrate_vocabulary(json.loads(members["vocabulary.json"]), blueprint.heads)
+    reader = blueprint.build_reader(pretrained, Vocabulary.from_json(vocabulary))
+    weights = migrate_weights(
+        safetensors.torch.load(members.pop("weights.safetensors")), reader.vocabulary.heads
+    )
     # Building draws initial weights, which should not disturb the caller's random numbers.
     with torch.random.fork_rng(devices=[]), _no_larger_than(weights, place):
         model = blueprint.build_model(pretrained, reader)

@@ -1,7 +1,7 @@
 """The part of a config that says what a trained model is, and the building of it."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import torch
@@ -14,6 +14,7 @@ from synie.encoding.vocabulary import Vocabulary
 from synie.errors import ConfigError, first_line, suggest
 from synie.heads import Head
 from synie.models import Model
+from synie.models.multi_head import MultiHeadModel
 from synie.modules import TokenEmbedder
 from synie.modules.encoders import encoder_problems, reads_graph
 from synie.modules.fast_mode import fast_mode_problems
@@ -57,13 +58,10 @@ class Blueprint:
         return TREE if self.reads_trees else GRAPH if reads_graph else None
 
     @property
-    def layer(self) -> str:
-        """The reader's own layer, or "" if its layers are those of the heads."""
-        return getattr(self.reader.cls, "layer", "")
-
-    @property
     def layers(self) -> list[Layer]:
-        return [head.layer for head in self.heads.values() if head.writes] or [layer_named(self.layer)]
+        return [head.layer for head in self.heads.values() if head.writes] or [
+            layer_named(self.reader.cls.layer)
+        ]
 
     @property
     def main_layer(self) -> Layer:
@@ -121,7 +119,15 @@ class Design(Options):
 
     @property
     def blueprint(self) -> Blueprint:
-        return Blueprint(self.dataset_reader, self.model, self.seed)
+        """A preset is expanded only here, so that errors, stored configs and digests keep the user's keys."""
+        model, preset = self.model, self.dataset_reader.cls.preset
+        if preset and model.config["type"] == preset[0]:
+            shared = {key: model.config[key] for key in ("embedder", "encoder") if key in model.config}
+            head = {key: value for key, value in model.config.items() if key not in shared}
+            model = replace(
+                model, config=shared | {"type": "multi_head", "heads": [head | {"type": preset[1]}]}
+            )
+        return Blueprint(self.dataset_reader, model, self.seed)
 
     @classmethod
     def rules(cls, part: Part[Any]) -> Iterator[str]:
@@ -138,6 +144,8 @@ def choose_device(name: str | None) -> torch.device:
         raise ConfigError(f"device {name!r} cannot be used ({first_line(error)}); try cpu") from None
 
 
-def _reads(model: type, reader: type) -> bool:
+def _reads(model: type, reader: type[DatasetReader]) -> bool:
+    if reader.preset:
+        return registered(Model)[reader.preset[0]] is model or issubclass(model, MultiHeadModel)
     wanted = arguments_of(model).get("reader")
     return wanted is None or not isinstance(wanted.annotation, type) or issubclass(reader, wanted.annotation)

@@ -2,19 +2,22 @@
 
 import json
 import logging
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from synie.errors import ArchiveError, ConfigError
+from synie.errors import ArchiveError, ConfigError, suggest
 from synie.inference.locating import archive_digest, find_archive
 from synie.inference.packing import read_members
-from synie.inference.precision import check_precision, lower_precision
 from synie.inference.predictor import Predictor
+from synie.runtimes.cache import cache_graphs, cached_graphs
 
 logger = logging.getLogger(__name__)
+
+_HALVES = {"no": None, "bf16": "bfloat16", "fp16": "float16"}
 
 
 @dataclass(frozen=True)
@@ -30,14 +33,13 @@ class Request:
     layers: tuple[str, ...] | None
 
     def load(self) -> Predictor:
-        check_precision(self.device, quantize=bool(self.quantize), mixed_precision=self.mixed_precision)
-        if self.layers == ():
-            raise ConfigError("--layers: name at least one, such as frames")
+        self._check()
         path, quantize = find_archive(self.model), self.quantize
         if quantize is None:
             quantize = self.device in (None, "cpu") and self.mixed_precision == "no" and _is_for_int8(path)
         digest = archive_digest(path)
-        predictor, has_base = (quantize and _cached(digest)) or self._built(path, digest, quantize)
+        graphs = cached_graphs(digest) if quantize else None
+        predictor, has_base = _in_onnx(graphs) if graphs else self._built(path, digest, quantize)
         if self.parser is not None:
             from synie.inference.parsers.loading import choose_parser
 
@@ -55,26 +57,48 @@ class Request:
         predictor.origin = (_reloaded, (replace(self, **places), digest))
         return predictor
 
+    def _check(self) -> None:
+        if (precision := self.mixed_precision) not in _HALVES:
+            raise ConfigError(f"unknown mixed precision {precision!r}; {suggest(precision, _HALVES)}")
+        if self.quantize and (precision != "no" or self.device not in (None, "cpu")):
+            raise ConfigError(
+                "--quantize works only on a CPU and without mixed precision; leave out either it, or "
+                "--device and --mixed-precision"
+            )
+        if self.layers == ():
+            raise ConfigError("--layers: name at least one, such as frames")
+
     def _built(self, path: Path, digest: str, quantize: bool) -> tuple[Predictor, bool]:
+        import torch
+
         from synie.inference.archive import load_archive
+        from synie.runtimes.export import fits_onnx, onnx_files
+        from synie.runtimes.torch import TorchRuntime
 
         archive = load_archive(path, device="cpu" if quantize else self.device, base=self.base)
+        predictor = archive.predictor
+        model, reader = predictor.model, predictor.reader
+        if quantize and fits_onnx(model, reader):
+            logger.info("preparing %s for ONNX Runtime", self.model)
+            graphs = onnx_files(model, reader, predictor.calibration, archive.has_base)
+            # A plug-in's code can change while its archive stays the same.
+            if all(type(part).__module__.startswith("synie.") for part in (reader, *model.heads.values())):  # type: ignore[operator]
+                cache_graphs(digest, graphs)
+            return _in_onnx(graphs)
         if quantize:
-            from synie.inference.onnx.cache import stored
-            from synie.inference.onnx.writing import fits_onnx, onnx_files
-
-            if fits_onnx(archive):
-                logger.info("preparing %s for ONNX Runtime; later runs start faster", self.model)
-                return stored(digest, onnx_files(archive)), archive.has_base
-        lower_precision(archive.predictor, quantize=quantize, mixed_precision=self.mixed_precision)
-        return archive.predictor, archive.has_base
+            model.embedder.quantize()
+        if half := _HALVES[self.mixed_precision]:
+            predictor.runtime = TorchRuntime(model, reader, getattr(torch, half))
+        return predictor, archive.has_base
 
 
-def _cached(digest: str) -> tuple[Predictor, bool] | None:
-    from synie.inference.onnx.cache import cached
+def _in_onnx(graphs: Mapping[str, bytes]) -> tuple[Predictor, bool]:
+    from synie.runtimes.onnx import OnnxRuntime
 
-    predictor = cached(digest)
-    return None if predictor is None else (predictor, predictor.has_base)
+    runtime = OnnxRuntime(graphs)
+    predictor = Predictor(runtime.reader, runtime)  # type: ignore[arg-type]
+    predictor.calibration = runtime.calibration
+    return predictor, runtime.has_base
 
 
 def _is_for_int8(path: Path) -> bool:

@@ -11,31 +11,43 @@ from synie.data.layers import FRAMES, TREE
 from synie.data.raw_text import with_words
 from synie.data.segments import join_records, split_record
 from synie.data.sentence import Sentence
-from synie.encoding.task import Instance, Task
+from synie.decoding.calibration import Calibration
+from synie.encoding.task import Task
 from synie.errors import ConfigError, DataError
 from synie.inference.batching import DEFAULT_BATCH_SIZE
-from synie.inference.calibration import Calibration
 from synie.inference.processes import ALONE
 from synie.inference.streaming import gather
 from synie.inference.surface import with_span_text
 from synie.inference.tree_supply import TreeSupply
+from synie.runtimes.runtime import Runtime
 
 if TYPE_CHECKING:
-    import torch
-
     from synie.models import Model
     from synie.readers import DatasetReader
 
 
 class LabellingLoop:
-    def __init__(self, reader: DatasetReader, model: Model, trees: TreeSupply | None = None) -> None:
-        self.reader = reader
-        self.model = model
+    """A torch `model` gets the torch runtime."""
+
+    def __init__(
+        self, reader: DatasetReader, model: Model | Runtime, trees: TreeSupply | None = None
+    ) -> None:
+        if not isinstance(model, Runtime):
+            from synie.runtimes.torch import TorchRuntime
+
+            model = TorchRuntime(model, reader)
+        self.reader, self.runtime = reader, model
         self.trees = trees or TreeSupply()
         self.processes = ALONE
         self.calibration: Calibration | None = None
-        self.half_precision: torch.dtype | None = None
         self._checks: list[Callable[[], None]] = []
+
+    @property
+    def model(self) -> Model:
+        """The network, which only the torch runtime has."""
+        return getattr(self.runtime, "model", None)  # type: ignore[return-value]
+
+    half_precision = None
 
     @contextmanager
     def checking(self, check: Callable[[], None]) -> Iterator[None]:
@@ -97,7 +109,8 @@ class LabellingLoop:
         parsed = self.trees.supply(records, reader.parsed_layer is not None, reader.parsed_layer or TREE)
         encoded = [self._encoded(record) for record in parsed]
         parts = [part for item in encoded if not isinstance(item, DataError) for part in item[1]]
-        labelled = iter(reader.label(parts, partial(self._run, batch_size=batch_size)))
+        run = partial(self.runtime.run, batch_size=batch_size, before_batch=self._before_batch)
+        labelled = iter(reader.label(parts, run))
 
         def whole(record: Sentence, own: list[Any]) -> Sentence:
             were_given = record.frames is not None
@@ -115,13 +128,6 @@ class LabellingLoop:
             return encode_record(self.reader, record)
         except DataError as error:
             return error
-
-    def _run(self, instances: Sequence[Instance], batch_size: int) -> list[Any]:
-        from synie.inference.torch_running import decode_all
-
-        return decode_all(
-            self.model, self.reader, instances, batch_size, self.half_precision, self._before_batch
-        )
 
 
 def encode_record(reader: Task, record: Sentence) -> tuple[Sentence, list[Any]]:

@@ -1,27 +1,25 @@
 """The README of a model on the Hugging Face Hub."""
 
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
 from synie import __version__
 from synie.data.layers import FRAMES
 from synie.inference.archive import Archive
+from synie.inference.privacy import is_public
 from synie.inference.tree_supply import plural
 
 
 def model_card(name: str, archive: Archive, results: Mapping[str, Any] | None) -> str:
     """`results` is the run's `metrics.json`, if it is at hand."""
     reader, trees, config = archive.predictor.reader, archive.predictor.trees, archive.config
-    # A folder on the trainer's machine means nothing to a reader, and is not theirs to see.
-    base = config.get("init_from") or config["transformer"]
-    is_public = not config.get("init_from") and not Path(base).exists() and not Path(base).is_absolute()
+    base = config["transformer"]
     corpus = config.get("data", {}).get("corpus")
     purpose = ", ".join(layer.purpose for layer in reader.layers)
     lines = [
         "---",
         "library_name: synie",
-        *([f"base_model: {base}"] if is_public else []),
+        *([f"base_model: {base}"] if is_public(base) and not config.get("init_from") else []),
         f"tags: [{', '.join(layer.purpose.replace(' ', '-') for layer in reader.layers)}]",
         "---",
         f"\n# {name}\n",

@@ -5,22 +5,24 @@ import io
 import tarfile
 import zlib
 from collections.abc import Collection, Mapping
-from pathlib import Path
 from typing import Any, BinaryIO
 
-from synie.data.files import atomic_path
 from synie.errors import ArchiveError
+
+MANIFEST, PARSER = "manifest.json", "parser.tar.gz"
+REQUIRED = ("config.json", "vocabulary.json", "weights.safetensors")
+IN_THE_BASE = ("tokenizer.json", "transformer.json")
+MEMBERS = (MANIFEST, *REQUIRED, *IN_THE_BASE, PARSER)
 
 # Weights shrink by a tenth at best, and the JSON is small, so no real archive comes near this.
 _LARGEST_EXPANSION = 4
 _JSON_ALLOWANCE = 64 << 20
 
 
-def write_members(path: Path, members: Mapping[str, bytes]) -> None:
+def pack(members: Mapping[str, bytes]) -> bytes:
     # Weights barely compress, so gzip is there for its checksum. No time stamp: equal models, equal files.
+    file = io.BytesIO()
     with (
-        atomic_path(path) as temporary,
-        temporary.open("wb") as file,
         gzip.GzipFile("", "wb", 0, file, mtime=0) as stream,
         tarfile.open(fileobj=stream, mode="w") as archive,
     ):
@@ -28,6 +30,7 @@ def write_members(path: Path, members: Mapping[str, bytes]) -> None:
             member = tarfile.TarInfo(name)
             member.size = len(content)
             archive.addfile(member, io.BytesIO(content))
+    return file.getvalue()
 
 
 def read_members(

@@ -7,11 +7,12 @@ from torch.nn import functional
 
 from synie.config import Part
 from synie.config.registry import Positive, Rate
-from synie.decoding.frames import detections
+from synie.decoding.roles import detections
+from synie.heads.roles import fix_predicates
 from synie.heads.spans import SpanHead
 from synie.models.model import BackboneModel, Model
 from synie.modules import Seq2SeqEncoder, TokenEmbedder
-from synie.modules.crf import Viterbi
+from synie.modules.crf import Backend
 from synie.modules.layers import linear
 from synie.modules.pretrained import Pretrained
 from synie.readers.batches import as_array
@@ -20,7 +21,7 @@ from synie.readers.tagging import TaggingBatch, TaggingReader
 
 @Model.register("crf_tagger")
 class CrfTagger(BackboneModel):
-    """A preset: a span head, which for roles gets one pass of the transformer per predicate.
+    """A span head with one pass of the transformer per predicate. With the reader `ner`, it is `multi_head`.
 
     add_special_pieces: also add ([CLS] + [SEP]) / words to each word, as the authors' code does
     """
@@ -37,29 +38,25 @@ class CrfTagger(BackboneModel):
         dropout: Rate = 0.1,
         bio_constraints: bool = True,
         add_special_pieces: bool = False,
-        viterbi: Viterbi = "auto",
+        viterbi: Backend = "auto",
         viterbi_memory_mb: Positive = 2048,
     ) -> None:
         super().__init__(reader, pretrained, embedder, encoder)
-        decoding: dict[str, Any] = {"viterbi": viterbi, "viterbi_memory_mb": viterbi_memory_mb}
         context = self.head_context(reader, pretrained, reader.vocabulary.labels)
-        self.adopt("head", SpanHead(context, dropout=dropout, bio_constraints=bio_constraints, **decoding))
-        self.tags = reader.tags
-        self.predicate_tag = self.tags.index("B-V") if reader.marks_predicates else None
-        self.add_special_pieces = add_special_pieces
+        head = SpanHead(
+            context,
+            dropout=dropout,
+            bio_constraints=bio_constraints,
+            add_special_pieces=add_special_pieces,
+            viterbi=viterbi,
+            viterbi_memory_mb=viterbi_memory_mb,
+        )
+        self.adopt("head", head)
         self.detector = linear(self.embedder.width, 1) if reader.detect_predicates else None
 
     def word_states(self, batch: TaggingBatch) -> Tensor:
         """(batch, words, width)"""
-        states = self.backbone(batch)
-        words = states.words
-        if self.add_special_pieces:
-            is_special = (batch.owners < 0) & batch.pieces.mask
-            specials = (states.pieces * is_special[..., None]).sum(dim=1) / batch.mask.sum(
-                dim=1, keepdim=True
-            )
-            words = words + specials[:, None]
-        return self.head.dropout(words)
+        return self.head.dropout(self.head.word_states(self.backbone(batch)))
 
     def loss(self, batch: TaggingBatch) -> Tensor:
         assert batch.tags is not None
@@ -79,5 +76,8 @@ class CrfTagger(BackboneModel):
         words = self.word_states(batch)
         if self.detector is not None and len(batch.detecting_rows):
             return detections(as_array(self.detector(words)[..., 0]), as_array(batch.mask))
-        predicates = None if self.predicate_tag is None else batch.predicates
-        return self.head.taggings(self.head.emissions(words).float(), batch.mask, predicates)
+        emissions = self.head.emissions(words).float()
+        if batch.pieces.predicate is not None:
+            emissions = fix_predicates(emissions, batch.predicates, self.head.tags.index("B-V"))
+        scores = self.head.for_decoder(self.head.with_scan(emissions, batch.mask), batch.mask)
+        return self.head.decoder.taggings(scores)

@@ -1,18 +1,19 @@
 """Several heads on one backbone."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, cast
 
 import torch
 from torch import Tensor, nn
 
 from synie.config import Part
-from synie.config.registry import Positive, PositiveCount
+from synie.config.registry import Positive, PositiveCount, registered
 from synie.data.sentence import Sentence
 from synie.errors import suggest
 from synie.heads import Head
 from synie.models.model import BackboneModel, Model
 from synie.modules import Seq2SeqEncoder, TokenEmbedder
+from synie.modules.backbone import States
 from synie.modules.pretrained import Pretrained
 from synie.readers.layered import LayeredBatch, LayeredReader
 
@@ -53,25 +54,33 @@ class MultiHeadModel(BackboneModel):
         if not heads or len(set(layers)) < len(heads):
             yield f"{part.key('heads')}: found {names}; give at least one head, and no two for the same layer"
         for number, head in enumerate(heads):
-            if head.cls.follows not in (None, *names[:number]):
-                yield f"{head.path}: {names[number]} needs the head {head.cls.follows}; put that before it"
+            predicted = {earlier.cls.layer for earlier in heads[:number] if earlier.cls.writes}
+            for layer in set(head.cls.requires) - predicted:
+                fitting = " or ".join(name for name, kind in registered(Head).items() if kind.layer is layer)
+                yield f"{head.path}: {names[number]} needs {layer.name}; put the head {fitting} before it"
         for name in (part.get("weights") or {}).keys() - names:
             yield f"{part.key('weights')}.{name}: the model has no such head; {suggest(name, names)}"
 
     def loss(self, batch: LayeredBatch) -> Tensor:
         """Sums are divided by the batch's sentences, so splitting it into micro-batches changes nothing."""
-        states, losses = self.backbone(batch), []
-        for name, head in self.heads.items():
-            targets = [own.get(name) for own in batch.targets]
-            states.offered |= head.offer(states, batch.records, targets)
-            if rows := [row for row, own in enumerate(targets) if own is not None]:
-                loss = head.loss(states.select(rows), [targets[row] for row in rows])
+        losses = []
+        for name, head, states in self.in_turn(self.backbone(batch), batch.records, batch.targets):
+            if rows := [row for row, targets in enumerate(batch.targets) if name in targets]:
+                loss = head.loss(states.select(rows), [batch.targets[row][name] for row in rows])
                 losses.append(self.weights.get(name, 1) * loss)
         return torch.stack(losses).sum() / len(batch.records)
 
     def decode(self, batch: LayeredBatch) -> list[Sentence]:
-        states, records = self.backbone(batch), batch.records
-        for name, head in self.heads.items():
-            states.offered |= head.offer(states, records, [None] * len(records))
+        records = batch.records
+        for name, head, states in self.in_turn(self.backbone(batch), records, batch.targets):
             records = head.label(states, records) if head.writes and name not in batch.skipped else records
         return records
+
+    def in_turn(
+        self, states: States, records: Sequence[Sentence], targets: Sequence[Mapping[str, Any]]
+    ) -> Iterator[tuple[str, Head, States]]:
+        """Each head, with the states as it sees them. The last has no one to make an offer to."""
+        for number, (name, head) in enumerate(self.heads.items(), 1):
+            if number < len(self.heads):
+                states.offered |= head.offer(states, records, [row.get(name) for row in targets])
+            yield name, head, states

@@ -8,8 +8,7 @@ from synie.modules.embedder import TokenEmbedder
 from synie.modules.late_fusion import LateFusion
 from synie.modules.layers import sum_by_word
 from synie.modules.word_lstm import WordLstm
-from synie.readers.batches import PieceBatch
-from synie.readers.words import WordBatch
+from synie.readers.batches import PieceBatch, WordBatch
 
 
 @dataclass

@@ -6,7 +6,7 @@ from torch import Tensor, nn
 from synie.modules.cross_attention import CrossGraphAttention, partners
 from synie.modules.encoders import Seq2SeqEncoder, encode
 from synie.modules.layers import Dropout, masked_max
-from synie.readers.classification import NodeBatch
+from synie.readers.batches import NodeBatch
 
 
 class GraphPooler(nn.Module):

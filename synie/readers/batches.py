@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import torch
@@ -88,6 +88,32 @@ class PieceBatch(Tensors):
         return cls(ids, length_mask([len(row.ids) for row in rows]), edges)
 
 
+@dataclass
+class NodeBatch(Tensors):
+    """Every row's first graph, then for pairs every row's second.
+
+    spans: (graphs, nodes, 2); mask: (graphs, nodes)
+    """
+
+    spans: Tensor
+    mask: Tensor
+    edges: Edges
+
+
+@dataclass
+class WordBatch(Tensors):
+    """owners: (batch, pieces), each piece's word, or -1; mask: (batch, words)"""
+
+    pieces: PieceBatch
+    owners: Tensor
+    mask: Tensor
+
+    @staticmethod
+    def parts(rows: Sequence[Pieces]) -> tuple[PieceBatch, Tensor, Tensor]:
+        owners = pad([row.owners for row in rows], -1)
+        return PieceBatch.of(rows), owners, length_mask([len(row.firsts) for row in rows])
+
+
 def pad(rows: Sequence[np.ndarray], value: int = 0, length: int = 1) -> Tensor:
     """(batch, longest, ...) whole numbers, at least `length` positions long."""
     return torch.from_numpy(padded(rows, value, length))
@@ -100,3 +126,11 @@ def length_mask(lengths: Sequence[int]) -> Tensor:
 def as_array(tensor: Tensor) -> np.ndarray:
     """On the CPU, and in fp32 if it has fractions."""
     return (tensor.float() if tensor.is_floating_point() else tensor).detach().cpu().numpy()
+
+
+def entity_masks(pairs: Sequence[Any], owners: Tensor) -> tuple[Tensor, Tensor]:
+    """Two (pairs, pieces) masks, True on the pieces of each pair's subject and of its object."""
+    bounds = [(span.start, span.end) for pair in pairs for span in (pair.subject, pair.object)]
+    starts, ends = owners.new_tensor(bounds).view(-1, 2, 2, 1).unbind(dim=2)
+    masks = (starts <= owners[:, None]) & (owners[:, None] < ends)
+    return masks[:, 0], masks[:, 1]

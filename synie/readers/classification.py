@@ -1,6 +1,5 @@
 """Classification and regression of a sentence or a pair: one instance per record."""
 
-import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
@@ -13,11 +12,11 @@ from torch import Tensor
 from synie.config import Part
 from synie.data.raw_text import with_words
 from synie.data.sentence import Sentence
+from synie.decoding.label import as_number, number_class, with_class
 from synie.encoding.task import Run
-from synie.encoding.vocabulary import Names
 from synie.errors import DataError
 from synie.graphs import GraphBuilder
-from synie.readers.batches import Edges, PieceBatch, Tensors, length_mask, pad
+from synie.readers.batches import Edges, NodeBatch, PieceBatch, Tensors, length_mask, pad
 from synie.readers.pieces import overlapping, word_characters
 from synie.readers.reader import DatasetReader, ReaderContext
 
@@ -43,18 +42,6 @@ class ClassificationInstance:
 
     def __len__(self) -> int:
         return len(self.ids)
-
-
-@dataclass
-class NodeBatch(Tensors):
-    """Every row's first graph, then for pairs every row's second.
-
-    spans: (graphs, nodes, 2); mask: (graphs, nodes)
-    """
-
-    spans: Tensor
-    mask: Tensor
-    edges: Edges
 
 
 @dataclass
@@ -158,7 +145,7 @@ class ClassificationReader(DatasetReader):
     def _target(self, sentence: Sentence) -> int | float:
         if not self.is_regression:
             return number_class(sentence, self.vocabulary.labels)
-        if (number := _as_number(sentence.label)) is None:
+        if (number := as_number(sentence.label)) is None:
             raise DataError(
                 f"{sentence.place}: label {sentence.label!r} is not a number, which regression needs; mend "
                 "it, or classify with --set dataset_reader.metric=accuracy"
@@ -166,26 +153,5 @@ class ClassificationReader(DatasetReader):
         return number
 
 
-def number_class(sentence: Sentence, labels: Names) -> int:
-    if not (_as_number(sentence.label) or 0.0).is_integer():
-        raise DataError(
-            f"{sentence.place}: label {sentence.label!r} is a fraction, not a class; give classes names, "
-            "or regress with --set dataset_reader.metric=regression"
-        )
-    return labels.add(sentence.label)
-
-
-def with_class(sentence: Sentence, best: tuple[int, float], labels: Names) -> Sentence:
-    return replace(sentence, label=labels.names[best[0]], extra=sentence.extra | {"score": best[1]})
-
-
 def _with_text(sentence: Sentence) -> Sentence:
     return sentence if sentence.text is not None else replace(sentence, text=" ".join(sentence.words))
-
-
-def _as_number(label: Any) -> float | None:
-    try:
-        number = float(label)
-    except ValueError:
-        return None
-    return number if math.isfinite(number) else None

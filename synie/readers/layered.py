@@ -14,8 +14,9 @@ from synie.encoding.vocabulary import Names
 from synie.errors import DataError
 from synie.graphs import GraphBuilder
 from synie.graphs.parsed import require_tree
+from synie.readers.batches import WordBatch
 from synie.readers.reader import DatasetReader, ReaderContext
-from synie.readers.words import WordBatch, WordReader
+from synie.readers.words import WordReader
 
 logger = logging.getLogger(__name__)
 

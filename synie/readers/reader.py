@@ -54,6 +54,9 @@ class DatasetReader(Task, Component):
     There is one for each task, and `dataset_reader` chooses it. It knows nothing of file formats.
     """
 
+    preset: ClassVar[tuple[str, str] | None] = None
+    """A model's type and a head's. With this reader, that model is `multi_head` with that one head."""
+
     marks_predicates: ClassVar[bool] = False
     """Whether its batches carry a predicate indicator."""
 

@@ -1,8 +1,7 @@
 """Relation extraction: one instance per pair of entities."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
-from itertools import permutations
+from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
@@ -12,16 +11,15 @@ from torch import Tensor
 from synie.config import Part
 from synie.config.registry import Count
 from synie.data.layers.relations import relation_task
-from synie.data.limits import ENTITY_PAIRS
 from synie.data.raw_text import with_words
 from synie.data.sentence import Relation, Sentence, Span
+from synie.decoding.relations import number_relations, with_classes, with_pairs
+from synie.encoding.pieces import Pieces
 from synie.encoding.task import Run
-from synie.encoding.vocabulary import Names
-from synie.errors import DataError
 from synie.graphs import Graph, GraphBuilder
 from synie.graphs.pruning import nodes_to_keep
-from synie.readers.batches import PieceBatch, Tensors, pad
-from synie.readers.pieces import Pieces, lift, node_words
+from synie.readers.batches import PieceBatch, Tensors, entity_masks, pad
+from synie.readers.pieces import lift, node_words
 from synie.readers.reader import DatasetReader, ReaderContext
 
 
@@ -150,48 +148,3 @@ class RelationReader(DatasetReader):
             )
             return self.tokenizer.unknown_id
         return self.tokenizer.size + number
-
-
-def number_relations(sentence: Sentence, labels: Names) -> list[int]:
-    for index, relation in enumerate(sentence.relations or ()):
-        if relation.label is None:
-            raise DataError(
-                f'{sentence.place}: relations[{index}] has no "label" to learn from; give it one, '
-                'such as "no_relation"'
-            )
-    return [labels.add(relation.label) for relation in sentence.relations or ()]
-
-
-def entity_masks(pairs: Sequence[Relation | RelationInstance], owners: Tensor) -> tuple[Tensor, Tensor]:
-    """Two (pairs, pieces) masks, True on the pieces of each pair's subject and of its object."""
-    bounds = [(span.start, span.end) for pair in pairs for span in (pair.subject, pair.object)]
-    starts, ends = owners.new_tensor(bounds).view(-1, 2, 2, 1).unbind(dim=2)
-    masks = (starts <= owners[:, None]) & (owners[:, None] < ends)
-    return masks[:, 0], masks[:, 1]
-
-
-def with_classes(records: list[Sentence], classes: list[tuple[int, float]], labels: Names) -> list[Sentence]:
-    """`classes` has a label's number and its probability for each relation of each record."""
-    outputs = iter(classes)
-
-    def labelled(relation: Relation) -> Relation:
-        label, score = next(outputs)
-        return replace(relation, label=labels.names[label], extra=relation.extra | {"score": score})
-
-    return [replace(record, relations=[*map(labelled, record.relations or ())]) for record in records]
-
-
-def with_pairs(sentence: Sentence) -> Sentence:
-    """A record that names no relations is asked about every ordered pair of its entities."""
-    if sentence.relations is not None:
-        return sentence
-    if sentence.entities is None:
-        raise DataError(
-            f'{sentence.place}: the record has neither "relations" to classify nor "entities" to pair up; '
-            "add one of them, or pass it through an NER model first"
-        )
-    if len(sentence.entities) * (len(sentence.entities) - 1) > ENTITY_PAIRS.value:
-        problem = f"this sentence has {len(sentence.entities):,} entities to pair up"
-        raise ENTITY_PAIRS.refusal(sentence.place, problem, 'name the pairs in "relations"')
-    entities = [Span(span.start, span.end, span.label) for span in sentence.entities]
-    return replace(sentence, relations=[Relation(*pair) for pair in permutations(entities, 2)])

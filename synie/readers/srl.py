@@ -1,6 +1,5 @@
 """Semantic role labelling: one instance per predicate."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import compress
@@ -8,16 +7,14 @@ from itertools import compress
 import numpy as np
 
 from synie.config import Part
-from synie.data.bio import predicate_parts
 from synie.data.sentence import Frame, Sentence
-from synie.decoding.frames import Detection, asked_frames, labelled_frame
+from synie.decoding.roles import Detection, asked_frames, labelled_frame, role_tags
 from synie.encoding.pieces import WINDOW_WORDS, Pieces, window_start
 from synie.encoding.task import Run
-from synie.encoding.vocabulary import Names
 from synie.errors import DataError
 from synie.graphs import GraphBuilder
 from synie.readers.reader import DatasetReader, ReaderContext
-from synie.readers.tagging import TaggingInstance, TaggingReader, number_tags
+from synie.readers.tagging import TaggingInstance, TaggingReader
 
 
 @DatasetReader.register("srl")
@@ -70,11 +67,11 @@ class SrlReader(TaggingReader):
             for row in self._rows(pieces, frames)
         ]
         taggings = run([instance for instance, _ in rows])
-        outputs = zip(rows, taggings, self.spans_of(taggings), strict=True)
+        outputs = zip(rows, taggings, strict=True)
 
         def labelled(frame: Frame) -> Frame:
-            (_, start), tagging, spans = next(outputs)
-            return labelled_frame(frame, spans, start, tagging.score)
+            (_, start), tagging = next(outputs)
+            return labelled_frame(frame, tagging, start)
 
         return [
             replace(sentence, frames=[labelled(frame) for frame in frames])
@@ -97,14 +94,3 @@ class SrlReader(TaggingReader):
         is_open = [sentence.frames is None and bool(sentence.words) for sentence, _ in encoded]
         found = iter(run([TaggingInstance(pieces, detects=True) for _, pieces in compress(encoded, is_open)]))
         return [next(found) if asks else Detection([]) for asks in is_open]
-
-
-def role_tags(sentence: Sentence, labels: Names, left_out: Counter[str]) -> Iterator[np.ndarray]:
-    """The training tags of each frame."""
-    for frame in sentence.frames or ():
-        if frame.arguments is None:
-            raise DataError(
-                f'{sentence.place}: the frame of predicate {frame.predicate} has no "arguments" to learn '
-                'from; give them, or write "arguments": [] if there are none'
-            )
-        yield number_tags(frame.arguments, len(sentence.words), labels, left_out, predicate_parts(frame))

@@ -1,20 +1,16 @@
-"""What role labelling and entity recognition share: one BIO tag per word."""
+"""The instances and batches of `crf_tagger`: one BIO tag per word."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from synie.data.bio import flatten
-from synie.data.sentence import Span
-from synie.decoding.chain import Tagging, tag_names
+from synie.decoding.bio import tag_names
 from synie.encoding.pieces import Pieces
-from synie.encoding.vocabulary import Names
-from synie.readers.batches import Repeats, pad
-from synie.readers.words import WordBatch, WordReader
+from synie.readers.batches import Repeats, WordBatch, pad
+from synie.readers.words import WordReader
 
 
 @dataclass(slots=True)
@@ -66,25 +62,3 @@ class TaggingReader(WordReader):
             torch.where(detects)[0],
             pad(tags) if tags else None,
         )
-
-    def tags_of(self, spans: Sequence[Span], length: int, reserved: Sequence[Span] = ()) -> np.ndarray:
-        return number_tags(spans, length, self.vocabulary.labels, self.left_out, reserved)
-
-    def spans_of(self, taggings: Iterable[Tagging]) -> list[list[Span]]:
-        names = self.tags
-        return [tagging.spans(names) for tagging in taggings]
-
-
-def number_tags(
-    spans: Sequence[Span], length: int, labels: Names, left_out: Counter[str], reserved: Sequence[Span] = ()
-) -> np.ndarray:
-    """Training tags. Spans that overlap a longer or a `reserved` one are left out and counted."""
-    kept, overlapping = flatten(spans, reserved)
-    if overlapping:
-        left_out["spans that overlap another"] += len(overlapping)
-    tags = np.zeros(length, dtype=np.int32)
-    for span in (*reserved, *kept):
-        begin = 2 * labels.add(span.label) + 1
-        tags[span.start] = begin
-        tags[span.start + 1 : span.end] = begin + 1
-    return tags

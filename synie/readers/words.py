@@ -1,30 +1,13 @@
 """What the tasks with one target per word share."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable
 from typing import Any
-
-from torch import Tensor
 
 from synie.data.raw_text import with_words
 from synie.data.sentence import Sentence
-from synie.readers.batches import PieceBatch, Tensors, length_mask, pad
-from synie.readers.pieces import Pieces, lift, node_words
+from synie.encoding.pieces import Pieces
+from synie.readers.pieces import lift, node_words
 from synie.readers.reader import DatasetReader
-
-
-@dataclass
-class WordBatch(Tensors):
-    """owners: (batch, pieces), each piece's word, or -1; mask: (batch, words)"""
-
-    pieces: PieceBatch
-    owners: Tensor
-    mask: Tensor
-
-    @staticmethod
-    def parts(rows: Sequence[Pieces]) -> tuple[PieceBatch, Tensor, Tensor]:
-        owners = pad([row.owners for row in rows], -1)
-        return PieceBatch.of(rows), owners, length_mask([len(row.firsts) for row in rows])
 
 
 class WordReader(DatasetReader):

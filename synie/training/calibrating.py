@@ -8,7 +8,7 @@ from scipy.optimize import minimize
 
 from synie.data.layers import FRAMES
 from synie.data.sentence import Sentence
-from synie.inference.calibration import UNCHANGED, Calibration, log_odds
+from synie.decoding.calibration import UNCHANGED, Calibration, log_odds
 from synie.inference.predictor import Predictor
 
 logger = logging.getLogger(__name__)

@@ -13,6 +13,7 @@ from torch import Tensor
 
 from synie.data.files import atomic_path
 from synie.errors import ArchiveError, ConfigError, first_line
+from synie.inference.migration import flat_order, is_flat, migrate_weights
 
 logger = logging.getLogger(__name__)
 
@@ -114,16 +115,17 @@ class TrainingState:
                 f"the run had {rest['processes']} processes and now has {self.processes}, which changes its "
                 "batches; launch it as before, or start again with --force"
             )
-        self.model.load_state_dict(groups["model"])
+        heads = getattr(self.model, "heads", {})
+        self.model.load_state_dict(migrate_weights(groups["model"], heads))
+        positions = self._stored_positions(is_flat(groups["model"], heads))
         moments = {
-            int(name.partition(".")[2]): own for name, own in groups.items() if name.startswith("optimizer.")
+            positions[int(name.partition(".")[2])]: state
+            for name, state in groups.items()
+            if name.startswith("optimizer.")
         }
         self.optimizer.load_state_dict(self.optimizer.state_dict() | {"state": moments})
-        self.best_weights, self.history, self.losses = (
-            groups["best"],
-            History(**rest["history"]),
-            rest["losses"],
-        )
+        self.best_weights = migrate_weights(groups["best"], heads)
+        self.history, self.losses = History(**rest["history"]), rest["losses"]
         if self.scaler is not None and rest["scaler"]:
             self.scaler.load_state_dict(rest["scaler"])
         torch.set_rng_state(groups["random"]["cpu"])
@@ -133,6 +135,16 @@ class TrainingState:
             # Sums are split by thread, so their rounding depends on how many there are.
             logger.info("using %d threads, as before", rest["threads"])
             torch.set_num_threads(rest["threads"])
+
+    def _stored_positions(self, was_flat: bool) -> list[int]:
+        """Where the optimizer has each parameter, in the order in which the checkpoint numbers them."""
+        groups = enumerate(self.optimizer.param_groups)
+        group_of = {parameter: number for number, group in groups for parameter in group["params"]}
+        parameters, stored = dict(self.model.named_parameters()), defaultdict(list)
+        positions = {parameter: position for position, parameter in enumerate(group_of)}
+        for name in flat_order([*parameters]) if was_flat else parameters:
+            stored[group_of[parameters[name]]].append(positions[parameters[name]])
+        return [position for group in stored.values() for position in group]
 
     @property
     def _device(self) -> torch.device:

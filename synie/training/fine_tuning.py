@@ -33,7 +33,8 @@ def take_weights(target: Predictor, source: Predictor, *, only_transformer: bool
     # A label adds one row to a classifier, and two to a tagger.
     growths = {rows * len(names) for names in new_labels for rows in (0, 1, 2)}
     growths |= {len(new.edge_types) - len(old.edge_types), len(new.added_pieces) - len(old.added_pieces)}
-    same_task = not only_transformer and (source.reader.layer == target.reader.layer or len(label_sets) > 1)
+    has_same_labels = source.reader.layer == target.reader.layer and bool(old.heads) == bool(new.heads)
+    same_task = not only_transformer and (has_same_labels or len(label_sets) > 1)
     stored, weights = (
         {plain_name(name): value for name, value in side.model.state_dict().items()}
         for side in (source, target)

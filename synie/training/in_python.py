@@ -13,8 +13,8 @@ from synie.inference.archive import load_archive
 from synie.inference.inputs import as_records
 from synie.inference.predictor import Predictor
 from synie.training.plan import Plan
+from synie.training.run import train
 from synie.training.run_folder import RunFolder
-from synie.training.running import train
 from synie.training.tuning import gentle_config
 
 

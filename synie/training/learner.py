@@ -65,7 +65,7 @@ def start(recipe: Recipe) -> Start:
         )
         pretrained, inherited = archive.pretrained, archive.predictor
         is_whole = recipe.init_parts == "all"
-        vocabulary = inherited_vocabulary(inherited, blueprint.layer) if is_whole else Vocabulary()
+        vocabulary = inherited_vocabulary(inherited, blueprint.main_layer.name) if is_whole else Vocabulary()
     else:
         pretrained, vocabulary = Pretrained.from_name(recipe.transformer), Vocabulary()
     blueprint.check_transformer(pretrained)

@@ -16,8 +16,10 @@ import transformers
 import synie
 from synie.errors import ArchiveError, ConfigError, DataError
 from synie.inference import streaming
-from synie.inference.onnx.running import OnnxPredictor
+from synie.inference.locating import archive_digest
+from synie.inference.predictor import Predictor
 from synie.modules.int8 import encoder_graph
+from synie.runtimes.onnx import OnnxRuntime
 from synie.sessions import open_session
 from tests.building import ADA, approximately, read_jsonl
 from tests.tiny_transformers import FAMILIES
@@ -82,11 +84,13 @@ def test_on_the_same_piece_states_the_heads_give_what_torch_does(
         assert cli(*quick("srl_one_pass", tmp_path), f"--var=syntax={syntax}").status == 0
         model, student = synie.load(tmp_path, quantize=True), tmp_path
     exact = synie.load(student, quantize=False, device="cpu")
-    assert isinstance(model, OnnxPredictor) and not isinstance(exact, OnnxPredictor)
+    assert isinstance(model.runtime, OnnxRuntime) and not isinstance(exact.runtime, OnnxRuntime)
 
     def rounded_states(pieces):
         return torch.from_numpy(
-            model.piece_states([ids[real].numpy() for ids, real in zip(pieces.ids, pieces.mask, strict=True)])
+            model.runtime.piece_states(
+                [ids[real].numpy() for ids, real in zip(pieces.ids, pieces.mask, strict=True)]
+            )
         )
 
     before = exact.predict(records)
@@ -123,18 +127,25 @@ def test_with_a_warm_cache_no_training_library_is_imported(model, student):
     assert not {"torch", "transformers", "tango", "onnx", "scipy", "pandas"} & set(done.stderr.split())
 
 
-def test_a_damaged_cache_says_what_to_remove(model, student, shared_cache, tmp_path, monkeypatch):
+@pytest.mark.parametrize("name", ["encoder.onnx", "constants.safetensors", "settings.json", "checksums.json"])
+def test_a_damaged_cache_is_made_again(model, student, records, shared_cache, tmp_path, monkeypatch, name):
     monkeypatch.setenv("SYNIE_CACHE", str(shutil.copytree(shared_cache, tmp_path / "cache")))
-    for path in tmp_path.glob("cache/onnx/*/heads.onnx"):
-        path.write_bytes(b"cut")
-    with pytest.raises(ArchiveError, match="remove that folder"):
-        synie.load(student)
+    [path] = tmp_path.glob(f"cache/onnx/{archive_digest(student / 'model.tar.gz')}*/{name}")
+    sound = path.read_bytes()
+    middle = len(sound) // 2
+    path.write_bytes(sound[:middle] + bytes([sound[middle] ^ 1]) + sound[middle + 1 :])
+    assert (
+        synie.load(student).predict(records[:3]) == model.predict(records[:3]) and path.read_bytes() == sound
+    )
 
 
 def test_exported_graphs_are_the_whole_model(cli, model, student, trained, records, tmp_path):
     assert cli("export", student, tmp_path / "out", "--onnx").status == 0
-    assert OnnxPredictor(tmp_path / "out/onnx").predict(records) == model.predict(records)
-    outcome = cli("export", trained("ner_baseline"), tmp_path / "other", "--onnx")
+    runtime = OnnxRuntime({path.name: path.read_bytes() for path in (tmp_path / "out/onnx").iterdir()})
+    exported = Predictor(runtime.reader, runtime)
+    exported.calibration = runtime.calibration
+    assert exported.predict(records) == model.predict(records)
+    outcome = cli("export", trained("srl_baseline"), tmp_path / "other", "--onnx")
     assert "without --onnx" in outcome.err and not (tmp_path / "other").exists()
 
 

@@ -9,6 +9,7 @@ import torch
 
 import synie
 from synie.data.records import to_record
+from synie.decoding.bio import best_tags, forbidden_tags
 from synie.decoding.lexicon import Lexicon
 from synie.inference.predictor import Predictor
 from synie.modules.crf import Crf
@@ -77,8 +78,9 @@ def test_decoding_without_repeats_finds_the_best_of_all_such_paths():
     tags, once = ["O", "B-A0", "I-A0", "B-A1", "I-A1", "B-TMP"], [1, 3]
     crf, lengths = Crf(tags), [5, 4, 1, 3] * 5
     emissions, mask = torch.randn(20, 5, 6) + torch.tensor([0, 2, 0, 2, 0, 0]), length_mask(lengths)
-    found = crf.decode(emissions, mask, once)
-    assert not found.equal(crf.decode(emissions, mask))
+    chain = emissions.numpy(), crf.transitions.detach().numpy(), mask.numpy(), forbidden_tags(tags)
+    found = torch.from_numpy(best_tags(*chain, once))
+    assert (found.numpy() != best_tags(*chain)).any()
     for row, length in enumerate(lengths):
         paths = torch.tensor(
             [

@@ -6,10 +6,14 @@ import pytest
 import torch
 
 from synie.data.bio import tags_to_spans
+from synie.decoding.bio import tag_names
+from synie.encoding.vocabulary import Names
 from synie.errors import ConfigError
+from synie.heads import HeadContext
+from synie.heads.spans import SpanHead
 from synie.modules.crf import Crf
 from synie.modules.crf.partition import log_partition
-from synie.modules.crf.viterbi import scan_bytes
+from synie.modules.crf.scan import scan_bytes
 from synie.readers.batches import length_mask
 
 TAGS = ["O", "B-AM-TMP", "I-AM-TMP", "B-C-AM-TMP", "I-C-AM-TMP"]
@@ -25,6 +29,23 @@ def case(lengths, scales=(1, 1), padding=2, **options):
     words = max(lengths) + padding
     emissions = (scales[0] * torch.randn(len(lengths), words, len(TAGS))).requires_grad_()
     return crf, emissions, torch.arange(words) < torch.tensor(lengths)[:, None]
+
+
+def decode(emissions, mask, transitions, tags=TAGS, constrained=True, **options):
+    """The taggings that the entity head and its decoder give."""
+    labels = Names(tag[2:] for tag in tags[1::2])
+    head = SpanHead(HeadContext(1, 1, labels, None, None, {}), bio_constraints=constrained, **options)
+    head.crf.transitions = transitions
+    with torch.inference_mode():
+        return head.decoder.taggings(head.for_decoder(head.with_scan(emissions.detach(), mask), mask))
+
+
+def spans_of(path, tags=TAGS):
+    return plain(tags_to_spans([tags[tag] for tag in path]))
+
+
+def plain(spans):
+    return [(span.start, span.end, span.label) for span in spans]
 
 
 def every_path(emissions, transitions, length):
@@ -73,18 +94,16 @@ def test_likelihood_is_the_paths_share():
     "options",
     [
         {"viterbi": "auto"},
-        {"viterbi": "sequential"},
         {"viterbi": "torch_struct"},
-        {"viterbi": "torch_struct", "memory_mb": scan_bytes(7, len(TAGS)) / 2**20},
+        {"viterbi": "torch_struct", "viterbi_memory_mb": scan_bytes(7, len(TAGS)) / 2**20},
     ],
-    ids=["pruned", "sequential", "torch_struct", "torch_struct in chunks"],
+    ids=["numpy", "torch_struct", "torch_struct in chunks"],
 )
 def test_viterbi_matches_enumeration(lengths, scales, constrained, options):
-    crf, emissions, mask = case(lengths, scales, constrained=constrained, **options)
+    crf, emissions, mask = case(lengths, scales)
     emissions = emissions.detach()
     emissions[0, 0, 0] = -torch.inf
-    with torch.inference_mode():
-        found = crf.decode(emissions, mask).tolist()
+    found = decode(emissions, mask, crf.transitions, constrained=constrained, **options)
     for row, length in enumerate(lengths):
         paths, scores = every_path(emissions[row], crf.transitions.detach(), length)
         allowed = [
@@ -92,43 +111,38 @@ def test_viterbi_matches_enumeration(lengths, scales, constrained, options):
             for pair in zip(scores.tolist(), paths, strict=True)
             if not constrained or is_well_formed(pair[1])
         ]
-        assert found[row][:length] == max(allowed)[1]
+        assert plain(found[row].spans) == spans_of(max(allowed)[1])
 
 
 @pytest.mark.parametrize("spread", [0.1, 1, 10])
 def test_pruning_changes_no_path_among_many_tags(spread):
     torch.manual_seed(0)
-    crf = Crf(["O", *(f"{prefix}-{label}" for label in range(30) for prefix in "BI")])
-    torch.nn.init.normal_(crf.transitions, std=spread)
-    emissions, mask = 3 * torch.randn(40, 40, 61), length_mask(list(range(1, 41)))
-    pruned = crf.decode(emissions, mask)
-    crf.viterbi = "sequential"
-    assert pruned[mask].equal(crf.decode(emissions, mask)[mask])
+    tags = tag_names(range(8))
+    transitions = torch.nn.Parameter(spread * torch.randn(17, 17))
+    emissions, mask = 3 * torch.randn(24, 24, 17), length_mask(list(range(1, 25)))
+    ours, theirs = (
+        decode(emissions, mask, transitions, tags, viterbi=name) for name in ("auto", "torch_struct")
+    )
+    assert ours == theirs and any(tagging.spans for tagging in ours)
 
 
-@pytest.mark.parametrize("viterbi", ["auto", "sequential", "torch_struct"])
+@pytest.mark.parametrize("viterbi", ["auto", "torch_struct"])
 def test_ties_still_give_one_well_formed_path(viterbi):
-    crf, emissions, mask = case([5, 2], (0, 0), viterbi=viterbi)
-    emissions = emissions.detach() + torch.tensor([0, 0, 1, 0, 1])
-    long, short = crf.decode(emissions, mask).tolist()
-    assert is_well_formed(long[:5]) and long[1:5] in ([2] * 4, [4] * 4)
-    assert short[:2] in ([1, 2], [3, 4])
+    crf, emissions, mask = case([5, 2], (0, 0))
+    found = decode(emissions + torch.tensor([0, 0, 1, 0, 1]), mask, crf.transitions, viterbi=viterbi)
+    assert [[(span.start, span.end) for span in tagging.spans] for tagging in found] == [[(0, 5)], [(0, 2)]]
 
 
 def test_span_probabilities_match_enumeration():
-    crf, emissions, mask = case([5, 2])
-    tags = torch.tensor([[1, 2, 0, 3, 4, 0, 0], [3, 1, 0, 0, 0, 0, 0]])
-    spans = [(0, 0, 2, 2), (0, 3, 5, 4), (1, 0, 1, 4), (1, 1, 2, 2)]
-    found = crf.span_probabilities(emissions, tags, mask, torch.tensor(spans)).tolist()
-    for (row, start, end, _), probability in zip(spans, found, strict=True):
+    crf, emissions, mask = case([5, 2, 4], (2, 1))
+    found = decode(emissions, mask, crf.transitions)
+    assert sum(len(tagging.spans) for tagging in found) > 3
+    for row, tagging in enumerate(found):
         paths, scores = every_path(emissions[row], crf.transitions, int(mask[row].sum()))
-        has_span = [
-            path[start] == int(tags[row, start])
-            and (start, end)
-            in [(span.start, span.end) for span in tags_to_spans([TAGS[tag] for tag in path])]
-            for path in paths
-        ]
-        assert probability == pytest.approx(scores.softmax(0)[torch.tensor(has_span)].sum().item(), rel=1e-5)
+        for span, wanted in zip(tagging.spans, plain(tagging.spans), strict=True):
+            has_span = [TAGS[path[span.start]][0] == "B" and wanted in spans_of(path) for path in paths]
+            expected = scores.softmax(0)[torch.tensor(has_span)].sum().item()
+            assert span.extra["score"] == pytest.approx(expected, rel=1e-5)
 
 
 def test_arithmetic_stays_fp32_under_mixed_precision():
@@ -142,20 +156,13 @@ def test_arithmetic_stays_fp32_under_mixed_precision():
 
 def test_auto_scans_only_on_cuda_and_only_what_fits():
     crf = Crf(["O", *(f"{prefix}-{label}" for label in range(64) for prefix in "BI")])
-    assert crf._scans(40, torch.device("cuda"))
-    assert not crf._scans(40, torch.device("cpu"))
-    assert not crf._scans(600, torch.device("cuda"))
-    assert not crf._scans(40, torch.device("cuda"), rows=64)
-
-
-def test_a_small_budget_divides_the_batch_and_changes_no_tag():
-    crf, emissions, mask = case([5, 3, 4], (20, 1))
-    crf.viterbi = "sequential"
-    whole, crf.budget = crf.decode(emissions, mask), 1
-    assert crf.decode(emissions, mask).equal(whole)
+    assert crf.scans(1, 40, torch.device("cuda"))
+    assert not crf.scans(1, 40, torch.device("cpu"))
+    assert not crf.scans(1, 600, torch.device("cuda"))
+    assert not crf.scans(64, 40, torch.device("cuda"))
 
 
 def test_torch_struct_refuses_a_sentence_over_its_budget():
-    crf, emissions, mask = case([5], viterbi="torch_struct", memory_mb=0.001)
+    crf, emissions, mask = case([5])
     with pytest.raises(ConfigError, match=r"model\.viterbi_memory_mb"):
-        crf.decode(emissions, mask)
+        decode(emissions, mask, crf.transitions, viterbi="torch_struct", viterbi_memory_mb=0.001)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from synie.data.records import from_record
-from synie.inference.calibration import UNCHANGED, Calibration
+from synie.decoding.calibration import UNCHANGED, Calibration
 from synie.training.calibrating import fitted_line
 
 

@@ -187,7 +187,7 @@ def test_a_failed_rerun_leaves_the_old_run_and_can_be_recovered(cli, quick, tmp_
     cli(*quick("ner_baseline", run))
     old = files(run)
     with monkeypatch.context() as patch:
-        patch.setattr("synie.training.running.Trained.score", fail)
+        patch.setattr("synie.training.run.Run.score", fail)
         assert cli(*quick("ner_baseline", run, *again), "--force").status == 2
     assert files(run) == old
 

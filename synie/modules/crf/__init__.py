@@ -4,6 +4,6 @@ Throughout, `emissions` is (batch, words, tags), `transitions[i, j]` scores tag 
 (batch, words), with each row's real words first and at least one of them.
 """
 
-from synie.modules.crf.crf import Crf, Viterbi
+from synie.modules.crf.crf import Backend, Crf
 
-__all__ = ["Crf", "Viterbi"]
+__all__ = ["Backend", "Crf"]

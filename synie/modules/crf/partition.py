@@ -1,6 +1,5 @@
 """The log of the summed scores of all tag sequences."""
 
-from collections.abc import Callable
 from typing import Any
 
 import torch
@@ -15,38 +14,11 @@ def log_partition(emissions: Tensor, transitions: Tensor, mask: Tensor) -> Tenso
     """(batch,). Differentiable; emissions may be -inf, but transitions may not."""
     if transitions.max() - transitions.min() <= _SAFE_TRANSITION_RANGE:
         return _ScaledPartition.apply(emissions, transitions, mask)
-    return log_forward(emissions, transitions, mask)[:, -1].logsumexp(dim=-1)
-
-
-def log_forward(emissions: Tensor, transitions: Tensor, mask: Tensor) -> Tensor:
-    """(batch, words, tags): the log score of all paths up to each word and tag. Padding repeats the last."""
-    steps, advance = [emissions[:, 0]], _advance(transitions)
+    scores = emissions[:, 0]
     for word in range(1, emissions.shape[1]):
-        step = advance(steps[-1]) + emissions[:, word]
-        steps.append(torch.where(mask[:, word, None], step, steps[-1]))
-    return torch.stack(steps, dim=1)
-
-
-def log_backward(emissions: Tensor, transitions: Tensor, mask: Tensor) -> Tensor:
-    """(batch, words, tags): the log score of all ways to go on after each word and tag."""
-    steps, advance = [torch.zeros_like(emissions[:, 0])], _advance(transitions.T)
-    for word in range(emissions.shape[1] - 1, 0, -1):
-        steps.append(advance(emissions[:, word] + steps[-1]).masked_fill(~mask[:, word, None], 0))
-    return torch.stack(steps[::-1], dim=1)
-
-
-def _advance(transitions: Tensor) -> Callable[[Tensor], Tensor]:
-    """Takes log scores one word further: by a matrix product where that is safe, which is far faster."""
-    if transitions.max() - transitions.min() > _SAFE_TRANSITION_RANGE:
-        return lambda scores: (scores[:, :, None] + transitions).logsumexp(dim=1)
-    highest = transitions.max()
-    steps = (transitions - highest).exp()
-
-    def advance(scores: Tensor) -> Tensor:
-        peaks = scores.amax(dim=1, keepdim=True)
-        return ((scores - peaks).exp() @ steps).log() + peaks + highest
-
-    return advance
+        step = (scores[:, :, None] + transitions).logsumexp(dim=1) + emissions[:, word]
+        scores = torch.where(mask[:, word, None], step, scores)
+    return scores.logsumexp(dim=-1)
 
 
 class _ScaledPartition(torch.autograd.Function):

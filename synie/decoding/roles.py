@@ -1,19 +1,21 @@
 """Predicates, and the roles of each."""
 
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from synie.data.bio import frame_from_spans
-from synie.data.layers import FRAMES
+from synie.data.bio import frame_from_spans, predicate_parts
 from synie.data.layers.layer import shifted
-from synie.data.sentence import Frame, Sentence, Span, changed
-from synie.decoding.chain import best_tags, forbidden_tags, scored_taggings, tag_names
+from synie.data.sentence import Frame, Sentence, changed
+from synie.decoding.bio import Tagging, best_tags, forbidden_tags, number_tags, scored_taggings, tag_names
 from synie.decoding.decoder import Decoder, Scores
 from synie.encoding.pieces import WINDOW_WORDS, window_start
+from synie.encoding.vocabulary import Names
+from synie.errors import DataError
 
 _CORE_ROLE = re.compile(r"B-A(RG)?\d")
 
@@ -35,8 +37,6 @@ class RoleDecoder(Decoder):
 
     unique_core_roles: bool
 
-    layer = FRAMES
-
     def __post_init__(self) -> None:
         self.tags = tag_names(self.labels)
         self.once = [
@@ -57,10 +57,10 @@ class RoleDecoder(Decoder):
         tree = [scores[name] for name in ("arcs", "deprels") if name in scores.arrays]
         places = [(row, frame.predicate) for row, frame in asked]
         (words, mask, rows, *rest), starts = role_inputs(places, scores["words"], scores.mask, tree)
-        chain = scores.ask(words, mask, rows, *rest), scores["transitions"], mask[rows]
+        chain = scores.ask(words, mask, rows, *rest)["emissions"], scores["transitions"], mask[rows]
         taggings = scored_taggings(best_tags(*chain, self._forbidden, self.once), self.tags, *chain)
         return [
-            labelled_frame(given, tagging.spans(self.tags), start, tagging.score)
+            labelled_frame(given, tagging, start)
             for (_, given), tagging, start in zip(asked, taggings, starts, strict=True)
         ]
 
@@ -103,8 +103,20 @@ def asked_frames(record: Sentence, detection: Detection) -> list[Frame]:
     return frames
 
 
-def labelled_frame(given: Frame, spans: list[Span], start: int, score: float) -> Frame:
+def labelled_frame(given: Frame, tagging: Tagging, start: int) -> Frame:
     """The given frame with the predicted spans, which count from the word `start`."""
-    frame = frame_from_spans([shifted(span, start) for span in spans] if start else spans, given.predicate)
-    frame.sense, frame.extra = given.sense, given.extra | {"score": score}
+    spans = [shifted(span, start) for span in tagging.spans] if start else tagging.spans
+    frame = frame_from_spans(spans, given.predicate)
+    frame.sense, frame.extra = given.sense, given.extra | {"score": tagging.score}
     return frame
+
+
+def role_tags(sentence: Sentence, labels: Names, left_out: Counter[str]) -> Iterator[np.ndarray]:
+    """The training tags of each frame."""
+    for frame in sentence.frames or ():
+        if frame.arguments is None:
+            raise DataError(
+                f'{sentence.place}: the frame of predicate {frame.predicate} has no "arguments" to learn '
+                'from; give them, or write "arguments": [] if there are none'
+            )
+        yield number_tags(frame.arguments, len(sentence.words), labels, left_out, predicate_parts(frame))

@@ -1,13 +1,10 @@
 """Layers with one tag for each word."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
-from synie.data.layers import ENTITIES, LEMMAS, POS
 from synie.data.sentence import Sentence
-from synie.decoding.chain import best_tags, forbidden_tags, scored_taggings, tag_names
 from synie.decoding.decoder import Decoder, Scores
 from synie.decoding.lexicon import changed_ending
 
@@ -18,8 +15,6 @@ _CHANGES_TRIED = 5
 class PosDecoder(Decoder):
     """Reads `tags`, which is (batch, words, labels)."""
 
-    layer = POS
-
     def label(self, scores: Scores, records: Sequence[Sentence]) -> list[Sentence]:
         rows = zip(records, scores["tags"].argmax(axis=-1).tolist(), strict=True)
         return [
@@ -29,8 +24,6 @@ class PosDecoder(Decoder):
 
 class LemmaDecoder(Decoder):
     """Reads `tags`. Each label is a `lemma_change`."""
-
-    layer = LEMMAS
 
     def label(self, scores: Scores, records: Sequence[Sentence]) -> list[Sentence]:
         rows = zip(records, scores["tags"].argmax(axis=-1).tolist(), scores["tags"], strict=True)
@@ -53,21 +46,3 @@ def lemma_change(word: str, lemma: str) -> list[str]:
     """The shortest way to the lemma: a letter case, an ending to drop, and one to add."""
     splits = [(case, *changed_ending(recase(word), lemma)) for case, recase in _CASES.items()]
     return list(min(splits, key=lambda split: len(split[1])))
-
-
-@dataclass
-class EntityDecoder(Decoder):
-    """Reads a CRF's `emissions` and `transitions`."""
-
-    constrained: bool
-
-    layer = ENTITIES
-
-    def __post_init__(self) -> None:
-        self.tags = tag_names(self.labels)
-        self._forbidden = forbidden_tags(self.tags, self.constrained)
-
-    def label(self, scores: Scores, records: Sequence[Sentence]) -> list[Sentence]:
-        chain = scores["emissions"], scores["transitions"], scores.mask
-        taggings = scored_taggings(best_tags(*chain, self._forbidden), self.tags, *chain)
-        return [self.layer.put(one, own.spans(self.tags)) for one, own in zip(records, taggings, strict=True)]

@@ -1,31 +1,8 @@
-"""Ways to find each row's best tags, as (batch, words). Forbidden emissions and transitions are -inf."""
+"""Viterbi as torch-struct's parallel scan, for a GPU. Forbidden emissions and transitions are -inf."""
 
 import torch
 import torch_struct
 from torch import Tensor
-
-from synie.decoding.viterbi import best_paths
-
-
-def sequential_viterbi(emissions: Tensor, transitions: Tensor, mask: Tensor) -> Tensor:
-    """One max-plus product per word. Back-pointers are found again on the way back, for one tag each."""
-    best = [emissions[:, 0]]
-    for word in range(1, emissions.shape[1]):
-        # With the previous tag outermost in memory, the maximum is vectorised for any number of tags.
-        paths = best[-1].T.contiguous()[:, :, None] + transitions[:, None]
-        step = paths.amax(dim=0) + emissions[:, word]
-        best.append(torch.where(mask[:, word, None], step, best[-1]))
-    into = transitions.T.contiguous()
-    tags = [best[-1].argmax(dim=1)]
-    for word in range(emissions.shape[1] - 1, 0, -1):
-        previous = (best[word - 1] + into[tags[-1]]).argmax(dim=1)
-        tags.append(torch.where(mask[:, word], previous, tags[-1]))
-    return torch.stack(tags[::-1], dim=1)
-
-
-def pruned_viterbi(emissions: Tensor, transitions: Tensor, mask: Tensor) -> Tensor:
-    """The same on a CPU, and much faster."""
-    return torch.from_numpy(best_paths(emissions.numpy(), transitions.numpy(), mask.numpy()))
 
 
 def scan_bytes(words: int, tags: int) -> int:

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from synie.data.layers import GRAPH
 from synie.data.sentence import Sentence
 from synie.data.word_graphs import with_arcs
 from synie.decoding.decoder import Decoder, Scores
@@ -15,8 +14,6 @@ class GraphDecoder(Decoder):
 
     The scores of an edge's labels are its source's `as_source`, times `label_weights`, times its `as_target`.
     """
-
-    layer = GRAPH
 
     def label(self, scores: Scores, records: Sequence[Sentence]) -> list[Sentence]:
         labelled, weights = [], scores["label_weights"]

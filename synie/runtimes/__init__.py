@@ -1,0 +1,1 @@
+"""What runs a model's networks: torch, or ONNX Runtime, which needs no torch once its graphs are on disk."""

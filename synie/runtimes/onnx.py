@@ -1,0 +1,138 @@
+"""Runs a model with several heads from its ONNX graphs. docs/archives.md describes the files."""
+
+import gc
+import json
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+import safetensors.numpy
+
+from synie.data.layers import Layer, layer_named
+from synie.data.sentence import Sentence
+from synie.decoding.calibration import Calibration
+from synie.decoding.decoder import DECODERS, Arrays, Decoder, Scores
+from synie.encoding.arrays import padded, real_positions
+from synie.encoding.layered import LayeredInstance, LayeredTask
+from synie.encoding.tokenizer import PieceTokenizer
+from synie.encoding.vocabulary import Names, Vocabulary
+from synie.encoding.windows import plan_windows
+from synie.inference.batching import batches, usable_threads
+from synie.runtimes.runtime import Runtime
+from synie.sessions import open_session, with_only
+from synie.training.allocator import keep_freed_memory
+
+SETTINGS, TOKENIZER, CONSTANTS = "settings.json", "tokenizer.json", "constants.safetensors"
+ENCODER, HEADS = "encoder.onnx", "heads.onnx"
+
+
+@dataclass
+class ExportedHead:
+    """What a head declared."""
+
+    layer: Layer
+    decoder: Decoder
+    needed: dict[str, list[str]]
+    writes = True
+
+    @classmethod
+    def of(cls, declared: Mapping[str, Any], fields: Mapping[str, Any]) -> "ExportedHead":
+        layer = layer_named(declared["layer"])
+        return cls(layer, DECODERS[declared["decoder"]](layer, **fields), declared["needs"])
+
+    def needs(self) -> dict[str, list[str]]:
+        return self.needed
+
+
+class OnnxReader(LayeredTask):
+    def __init__(self, tokenizer: PieceTokenizer, heads: dict[str, ExportedHead], main: str) -> None:
+        labels = {name: Names(head.decoder.labels) for name, head in heads.items()}
+        super().__init__(tokenizer, Vocabulary(frozen=True, heads=labels))
+        self.heads, self.main, self.layer = heads, main, heads[main].layer.name
+
+
+class OnnxRuntime(Runtime):
+    """Each thread takes whole batches, so one decodes in Python while the others are in ONNX Runtime."""
+
+    releases_gil = True
+
+    def __init__(self, files: Mapping[str, bytes]) -> None:
+        settings = json.loads(files[SETTINGS])
+        tokenizer = PieceTokenizer(files[TOKENIZER].decode(), settings["unknown_piece_id"])
+        heads = {
+            name: ExportedHead.of(settings["declared"][name], fields)
+            for name, fields in settings["heads"].items()
+        }
+        self.reader = OnnxReader(tokenizer, heads, settings["main"])
+        self.calibration = settings["calibration"] and Calibration(**settings["calibration"])
+        self.has_base, self._max_pieces = settings["has_base"], settings["max_pieces"]
+        self._constants = safetensors.numpy.load(files[CONSTANTS])
+        # The heads' tensors vary so much in size that a pool of them would keep growing.
+        self._sessions = {
+            name: open_session(files[name], pooled=name == ENCODER)
+            for name in files
+            if name.endswith(".onnx")
+        }
+        self._heads_graph, self._left_out = files[HEADS], self.reader.skipped
+        self._outputs = [place.name for place in self._sessions[HEADS].get_outputs()]
+
+    def run(self, instances: Sequence[Any], batch_size: int, before_batch: Callable[[], None]) -> list[Any]:
+        def decode(rows: list[int]) -> list[Sentence]:
+            before_batch()
+            return self._decode([instances[row] for row in rows])
+
+        if (skipped := self.reader.skipped) != self._left_out:
+            wanted = [name for name in self._outputs if name.partition(".")[0] not in skipped]
+            self._sessions[HEADS] = open_session(with_only(self._heads_graph, wanted), pooled=False)
+            self._left_out = skipped
+        # The longest go first, so that the threads finish together.
+        groups = list(batches(list(map(len, instances)), batch_size, on_cpu=True))[::-1]
+        outputs: dict[int, Sentence] = {}
+        with ThreadPoolExecutor(usable_threads()) as threads:
+            for rows, records in zip(groups, threads.map(decode, groups), strict=True):
+                outputs.update(zip(rows, records, strict=True))
+        return [outputs[row] for row in range(len(instances))]
+
+    def tuned(self) -> AbstractContextManager[None]:
+        gc.freeze()
+        keep_freed_memory(for_all_threads=True)
+        return nullcontext()
+
+    def piece_states(self, rows: Sequence[np.ndarray]) -> np.ndarray:
+        """(batch, pieces, width), for each row's piece ids."""
+        ids, lengths = padded(rows), list(map(len, rows))
+        if ids.shape[1] <= self._max_pieces:
+            return self._call(ENCODER, ids, real_positions(lengths).astype(np.int32))["pieces"]
+        mask, cuts, stitches = plan_windows(lengths, ids.shape[1], self._max_pieces)
+        windows = self._call(ENCODER, ids.ravel()[cuts], mask.astype(np.int32))["pieces"]
+        return windows.reshape(cuts.size, -1)[stitches]
+
+    def _decode(self, instances: list[LayeredInstance]) -> list[Sentence]:
+        rows, records = [row.pieces for row in instances], [row.record for row in instances]
+        owners, mask = (
+            padded([row.owners for row in rows], -1),
+            real_positions([len(row.firsts) for row in rows]),
+        )
+        arrays = {
+            **self._call(HEADS, self.piece_states([row.ids for row in rows]), owners, mask),
+            **self._constants,
+        }
+        for name, head in self.reader.heads.items():
+            if name not in self.reader.skipped:
+                prefix = f"{name}."
+                scores = {key.removeprefix(prefix): arrays[key] for key in arrays if key.startswith(prefix)}
+                records = head.decoder.label(
+                    Scores(scores, mask, partial(self._call, f"{name}.onnx")), records
+                )
+        return records
+
+    def _call(self, graph: str, *inputs: np.ndarray) -> Arrays:
+        session = self._sessions[graph]
+        given = {place.name: value for place, value in zip(session.get_inputs(), inputs, strict=True)}
+        return dict(
+            zip((place.name for place in session.get_outputs()), session.run(None, given), strict=True)
+        )
