@@ -6,7 +6,7 @@ import io
 import logging
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from synie import __version__
 from synie.errors import SynieError, visible
@@ -41,7 +41,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Run one command and return its exit status."""
     arguments = list(sys.argv[1:] if arguments is None else arguments)
     _use_utf8()
-    options = _parser(arguments).parse_args(arguments)
+    parser = argparse.ArgumentParser(
+        prog="synie", description="Information extraction with syntax-augmented transformers."
+    )
+    parser.add_argument("--version", action="version", version=f"synie {__version__}")
+    options = _parse(parser, __name__, _COMMANDS, arguments)
     logger = logging.getLogger("synie")
     handler = logging.StreamHandler(sys.stderr)
     handler.setFormatter(_VisibleFormatter())
@@ -66,19 +70,23 @@ def main(arguments: Sequence[str] | None = None) -> int:
         logger.removeHandler(handler)
 
 
-def _parser(arguments: Sequence[str]) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog="synie", description="Information extraction with syntax-augmented transformers."
-    )
-    parser.add_argument("--version", action="version", version=f"synie {__version__}")
-    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for name, summary in _COMMANDS.items():
-        command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
-        if arguments and arguments[0] == name:
-            module = importlib.import_module(f"synie.commands.{_MODULES.get(name, name)}")
-            command.set_defaults(run=module.run)
-            module.add_arguments(command)
-    return parser
+def _parse(
+    parser: argparse.ArgumentParser, package: str, commands: Mapping[str, str], arguments: list[str]
+) -> argparse.Namespace:
+    """The command's own parser gets its arguments, since only then may flags stand between the others."""
+    choices = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name, summary in commands.items():
+        choices.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+    # This ends the program unless the first argument is a command.
+    parser.parse_args(arguments[:1])
+    name, *rest = arguments
+    command, module = choices.choices[name], importlib.import_module(f"{package}.{_MODULES.get(name, name)}")
+    if hasattr(module, "COMMANDS"):
+        return _parse(command, module.__name__, module.COMMANDS, rest)
+    command.set_defaults(run=module.run)
+    module.add_arguments(command)
+    # argparse cannot intermix what follows `--`.
+    return command.parse_args(rest) if "--" in rest else command.parse_intermixed_args(rest)
 
 
 def _use_utf8() -> None:

@@ -1,15 +1,18 @@
 """`synie evaluate`"""
 
 import argparse
-import json
 
+from synie.commands.endings import output_format
 from synie.commands.file_options import add_file_options, read_file
-from synie.commands.options import add_model_options, load_model, tuned_for
+from synie.commands.options import add_model_options, add_output, load_model, tuned_for
+from synie.commands.streams import print_json
+from synie.data.files import refuse_overwriting
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_model_options(parser)
     parser.add_argument("data", metavar="DATA", help="a labelled file, or - for standard input")
+    add_output(parser)
     add_file_options(parser)
 
 
@@ -17,6 +20,8 @@ def run(options: argparse.Namespace) -> None:
     from synie.inference.evaluation import evaluate
     from synie.inference.tree_supply import OWN_TREES
 
+    output_format(options.output_file, None, ["json"])
+    refuse_overwriting(options.output_file, options.data, options.model)
     gold = list(read_file(options, options.data, options.format))
     predictor = load_model(options)
     with tuned_for(predictor):
@@ -26,4 +31,4 @@ def run(options: argparse.Namespace) -> None:
             "train": predictor.trees.trained_on,
             "test": " and ".join(sorted(predictor.trees.used)),
         }
-    print(json.dumps(scores, indent=2, ensure_ascii=False))
+    print_json(scores, options.output_file)

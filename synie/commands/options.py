@@ -28,6 +28,12 @@ def add_include_package(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_output(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "-o", "--output-file", metavar="FILE", help="default: standard output; its ending decides its format"
+    )
+
+
 def add_model(parser: argparse.ArgumentParser, *, required: bool = True) -> None:
     if required:
         parser.add_argument("model", metavar="MODEL", help=MODELS)

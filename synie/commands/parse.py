@@ -2,24 +2,31 @@
 
 import argparse
 import logging
+import sys
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import nullcontext
 
 from synie import metrics
 from synie.commands import streams
+from synie.commands.endings import output_format
 from synie.commands.options import PARSERS, add_base, add_reading_options
 from synie.data import formats
-from synie.data.files import refuse_overwriting
+from synie.data.files import atomic_output, partial_name, refuse_overwriting
 from synie.data.layers import GRAPH
 from synie.data.sentence import Sentence
 from synie.errors import ConfigError
 from synie.inference.locating import DEFAULT_MODEL
+from synie.jobs.job import more_is_waiting
+from synie.jobs.progress import JobFiles, is_stored
 
 logger = logging.getLogger(__name__)
 
+_FORMATS = ("synie", "conllu")
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    streams.add_stream_options(parser, "conllu")
+    streams.add_stream_options(parser, *_FORMATS)
     parser.add_argument("--parser", default=DEFAULT_MODEL, metavar="P", help=f"{PARSERS} (default: en)")
     add_base(parser)
     add_reading_options(parser)
@@ -31,25 +38,28 @@ def run(options: argparse.Namespace) -> None:
     from synie.inference.streaming import gather
     from synie.inference.tree_supply import plural
 
-    refuse_overwriting(options.output_file, options.input, options.parser)
+    target = options.output_file
+    format = output_format(target, options.output_format, _FORMATS)
+    for path in (target, target and partial_name(target)):
+        refuse_overwriting(path, options.input, options.parser)
     include_packages(options.include_package)
     parser = load_parser(options.parser, device=options.device, base=options.base)
-    if parser.layer is GRAPH and options.output_format == "conllu":
-        raise ConfigError(
-            f"{options.parser} gives semantic graphs, which CoNLL-U cannot hold; leave out --output-format"
-        )
+    if parser.layer is GRAPH and format == "conllu":
+        raise ConfigError(f"{options.parser} gives semantic graphs, which CoNLL-U cannot hold; write JSONL")
     task = metrics.TASKS[parser.layer.task]
     counts: metrics.Counts = Counter()
 
     def parsed() -> Iterator[Sentence]:
-        for group in gather(streams.read_input(options), streams.more_is_waiting(options)):
+        for group in gather(streams.read_input(options), lambda: more_is_waiting(options.input)):
             for given, found in zip(group, parser.parse(group), strict=True):
                 if parser.layer.is_in(given):
                     counts.update(task.count(given, found))
                 yield found
+            sys.stdout.flush()
 
-    with streams.open_output(options) as stream:
-        formats.write(parsed(), stream, "conllu" if options.output_format == "conllu" else "jsonl")
+    claim = JobFiles(target).claim({}, resume=False) if is_stored(target) else nullcontext()
+    with claim, atomic_output(target, keep_partial=True) as stream:
+        formats.write(parsed(), stream, "conllu" if format == "conllu" else "jsonl")
     if counts:
         figures = task.figures(counts)
         scores = ", ".join(

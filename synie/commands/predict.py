@@ -1,31 +1,28 @@
 """`synie predict`"""
 
-from __future__ import annotations
-
 import argparse
-import logging
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
-from itertools import chain
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from synie.commands import streams
-from synie.commands.options import add_model_options, load_model, tuned_for
-from synie.commands.outputs import TABLE_FORMATS, Item, Output, is_file, output_format
-from synie.commands.resuming import Progress, resumable, stored_progress
-from synie.commands.workers import Labeller, in_order
-from synie.data.files import STANDARD_STREAM, display_name, partial_name, refuse_overwriting
-from synie.data.recovery import with_errors_in_place
+from synie.commands.endings import output_format
+from synie.commands.options import add_model_options, load_model
+from synie.data.files import STANDARD_STREAM, partial_name, refuse_overwriting
+from synie.data.formats import Hints
+from synie.data.formats.sheets import column_types
 from synie.errors import ConfigError
 from synie.inference.locating import archive_digest, find_archive
-from synie.inference.streaming import gather
+from synie.inference.predictor import Predictor
+from synie.inference.processes import joined_processes, refuse_launchers
+from synie.jobs.job import Job
+from synie.jobs.outputs import ConlluOutput, JsonOutput, Output, TableOutput
+from synie.jobs.progress import is_stored
+from synie.jobs.workers import Work
+from synie.tables.writing import TABLE_FORMATS
 
-if TYPE_CHECKING:
-    from synie.inference.predictor import Predictor
-
-logger = logging.getLogger(__name__)
-
+_FORMATS = ("synie", "allennlp", "conllu", *TABLE_FORMATS)
 _SHAPE_THE_OUTPUT = (
     *("table", "auxiliaries", "min_score", "describe", "on_error"),
     *("parser", "mixed_precision", "batch_size", "layers"),
@@ -34,7 +31,7 @@ _SHAPE_THE_OUTPUT = (
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_model_options(parser)
-    streams.add_stream_options(parser, "allennlp", "conllu", *TABLE_FORMATS)
+    streams.add_stream_options(parser, *_FORMATS)
     parser.add_argument(
         "--table",
         metavar="ROWS",
@@ -62,89 +59,64 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    from synie.inference.processes import joined_processes, refuse_launchers
-
-    format, archive = output_format(options), find_archive(options.model)
-    if options.resume and not is_file(options.output_file):
+    format, archive, target = _format(options), find_archive(options.model), options.output_file
+    if options.resume and not is_stored(target):
         raise ConfigError("--resume needs the --output-file of the job that stopped")
-    for path in (options.output_file, options.output_file and partial_name(options.output_file)):
-        refuse_overwriting(path, streams.guarded_input(options, path), archive)
+    refuse_overwriting(target, options.input, archive)
+    if target and not Path(options.input).is_dir():
+        refuse_overwriting(partial_name(target), options.input, archive)
     if options.jobs < 1:
         raise ConfigError(f"--jobs {options.jobs}: give 1 or more")
     if options.jobs > 1:
         refuse_launchers("--jobs", "leave out one of the two")
     if options.input == STANDARD_STREAM:
         refuse_launchers("predicting from standard input", "give a file that every process can read")
+    work = Work(
+        load=partial(load_model, options),
+        output=partial(_output, options, format),
+        batch_size=options.batch_size,
+        workers=options.jobs,
+    )
+    job = Job(
+        work=work,
+        source=options.input,
+        format=options.format,
+        hints=replace(Hints.of(options), keeps_columns=format in TABLE_FORMATS),
+        target=target,
+        settings=_settings(options, format, archive),
+        keeps_errors=options.on_error == "keep",
+        resume=options.resume,
+    )
     with joined_processes(on_cpu=bool(options.quantize) or options.device == "cpu") as processes:
-        progress = Progress()
-        if is_file(options.output_file):
-            settings = _settings(options, format, archive)
-            progress = (
-                stored_progress(Path(options.output_file), settings) if options.resume else Progress(settings)
-            )
-        progress = processes.gather(progress)[0]
-        # The input is opened first, so that a mistake in it is told before the wait for the model.
-        groups = _groups(options, format, processes.count)
-        first = next(groups, [])
-        predictor = load_model(options)
-        predictor.processes = processes
-        with tuned_for(predictor):
-            _predict(Labeller(predictor, options, format, first), chain([first], groups), progress)
+        job.run(processes)
+
+
+def _format(options: argparse.Namespace) -> str:
+    """Flags that the format cannot serve are refused."""
+    format = output_format(
+        options.output_file, options.output_format, _FORMATS, "csv" if options.table else None
+    )
+    if format not in TABLE_FORMATS and (options.table or options.auxiliaries):
+        flag = "--table" if options.table else "--auxiliaries"
+        raise ConfigError(f"{flag} is for tables; give -o a name that ends in .csv, .tsv, .xlsx or .parquet")
+    if format == "conllu" and options.on_error == "keep":
+        raise ConfigError("--on-error keep: CoNLL-U has no place for an error record; write JSONL")
+    if format == "conllu" and options.describe:
+        raise ConfigError("--describe: CoNLL-U has no place for descriptions; write JSONL")
+    return format
 
 
 def _settings(options: argparse.Namespace, format: str, archive: Path) -> dict[str, Any]:
     flags = {f"--{name.replace('_', '-')}": getattr(options, name) for name in _SHAPE_THE_OUTPUT}
-    # A journal from before --no-quantize existed has false where the flag was not given.
-    flags |= {"--quantize": bool(options.quantize), "--no-quantize": options.quantize is False or None}
+    flags |= {"--quantize": options.quantize is True, "--no-quantize": options.quantize is False}
     return {"model": archive_digest(archive), "--output-format": format} | flags
 
 
-def _groups(options: argparse.Namespace, format: str, processes: int) -> Iterator[list[Item]]:
-    records = streams.read_input(options, keeps_columns=format in TABLE_FORMATS)
-    items: Iterator[Item] = with_errors_in_place(records) if options.on_error == "keep" else records
-    return filter(None, gather(items, _more_is_waiting(options), processes))
-
-
-def _more_is_waiting(options: argparse.Namespace) -> Callable[[], bool]:
-    # A file is always cut into the same groups of records, so that a job can resume between two.
-    return (lambda: True) if is_file(options.output_file) else streams.more_is_waiting(options)
-
-
-def _predict(labeller: Labeller, groups: Iterator[list[Item]], progress: Progress) -> None:
-    predictor, options = labeller.predictor, labeller.options
-    if progress.records:
-        items = chain.from_iterable(groups)
-        progress.skip(items, display_name(options.input))
-        groups = gather(items, processes=predictor.processes.count)
-    with (
-        _writer(predictor, options, labeller.output, progress) as (write, note),
-        closing(in_order(labeller, groups, progress.records, _more_is_waiting(options))) as outputs,
-    ):
-        if not progress.records:
-            write(labeller.output.header())
-        for count, (group, done) in enumerate(outputs):
-            # A group is noted only once another follows, since a bad record may have cut the last one short.
-            if count and group:
-                note()
-            write(done.text)
-            if done.error:
-                raise done.error
-            progress.add(group)
-            progress.failed += done.failed
-    if options.on_error == "keep":
-        logger.info("%s of %s records had an error", f"{progress.failed:,}", f"{progress.records:,}")
-
-
-@contextmanager
-def _writer(
-    predictor: Predictor, options: argparse.Namespace, output: Output, progress: Progress
-) -> Iterator[tuple[Callable[[str], object], Callable[[], None]]]:
-    """A function that writes, and one that notes the progress."""
-    if not predictor.processes.is_main:
-        yield len, lambda: None
-    elif is_file(options.output_file):
-        with resumable(Path(options.output_file), progress, output.complete) as functions:
-            yield functions
-    else:
-        with streams.open_output(options) as stream:
-            yield stream.write, lambda: None
+def _output(options: argparse.Namespace, format: str, predictor: Predictor) -> Output:
+    shown = {"describe": options.describe, "min_score": options.min_score}
+    if format in TABLE_FORMATS:
+        table = predictor.start_table(options.table, [], auxiliaries=options.auxiliaries, **shown)
+        return TableOutput(table, format, column_types(options.input))
+    if format == "conllu":
+        return ConlluOutput(predictor.finisher(**shown))
+    return JsonOutput(predictor.converter(format, **shown))

@@ -1,11 +1,13 @@
 """`synie score TASK GOLD PREDICTED`"""
 
 import argparse
-import json
 import logging
 
+from synie.commands.endings import output_format
 from synie.commands.file_options import add_file_options, read_file, read_predictions
-from synie.commands.options import add_include_package, include_plug_ins
+from synie.commands.options import add_include_package, add_output, include_plug_ins
+from synie.commands.streams import print_json
+from synie.data.files import refuse_overwriting
 from synie.data.formats import FORMATS
 from synie.errors import ConfigError
 from synie.metrics import TASKS, score
@@ -23,6 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
             metavar="FORMAT",
             help=f"overrule the format detected for {side.upper()}: {', '.join(FORMATS)}",
         )
+    add_output(parser)
     add_include_package(parser)
     add_file_options(parser)
 
@@ -30,6 +33,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> None:
     if options.gold == options.predicted == "-":
         raise ConfigError("GOLD and PREDICTED are both '-', but only one can come from stdin; name a file")
+    output_format(options.output_file, None, ["json"])
+    refuse_overwriting(options.output_file, options.gold, options.predicted)
     include_plug_ins(options)
     gold = read_file(options, options.gold, options.gold_format)
     predicted = read_predictions(options, options.predicted, options.predicted_format)
@@ -37,4 +42,4 @@ def run(options: argparse.Namespace) -> None:
     if figures["unscored"]:
         layer = TASKS[options.task].layer.name
         logger.warning("Not scored, for lack of %s: %d of the gold records.", layer, figures["unscored"])
-    print(json.dumps(figures, indent=2, ensure_ascii=False))
+    print_json(figures, options.output_file)

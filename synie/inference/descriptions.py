@@ -8,7 +8,6 @@ from typing import Any
 
 from synie.data.corpora.rolesets import load_rolesets
 from synie.data.sentence import Frame, Sentence, Span
-from synie.errors import SynieError
 
 logger = logging.getLogger(__name__)
 
@@ -49,29 +48,23 @@ def plain_name(label: str) -> str:
 class Describer:
     """Adds a `description` wherever one is known. PropBank's frame files are read at the first sense.
 
-    Unless they are `required`, it warns and goes on if they cannot be fetched.
+    With `modifiers_only`, it needs no frame files.
     """
 
-    def __init__(self, *, required: bool = True) -> None:
-        self._required = required
-        self._has_warned = False
+    def __init__(self, *, modifiers_only: bool = False) -> None:
+        self._modifiers_only = modifiers_only
+        self._warns = not modifiers_only
 
     def __call__(self, record: Sentence) -> Sentence:
         return replace(record, frames=record.frames and [self._frame(one, record) for one in record.frames])
 
     @cached_property
     def _rolesets(self) -> dict[str, Any]:
-        try:
-            return load_rolesets()
-        except SynieError as error:
-            if self._required:
-                raise
-            logger.warning("warning: numbered roles get no description: %s", error)
-            return {}
+        return {} if self._modifiers_only else load_rolesets()
 
     def _frame(self, frame: Frame, record: Sentence) -> Frame:
-        if frame.sense is None and not self._has_warned:
-            self._has_warned = True
+        if frame.sense is None and self._warns:
+            self._warns = False
             logger.warning(
                 "warning: %s: a frame has no sense, so only its modifiers are described; srl_one_pass "
                 "predicts senses",

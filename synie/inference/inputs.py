@@ -1,14 +1,75 @@
 """Records from the values that a Python program has."""
 
-from collections.abc import Iterable, Iterator, Mapping
+import os
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import chain
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from synie.data import formats
+from synie.data.files import STANDARD_STREAM
+from synie.data.formats.documents import is_document
 from synie.data.limits import JSON_DEPTH
 from synie.data.records import from_record
 from synie.data.sentence import Sentence
 from synie.errors import DataError
+
+_FILE_NAME = re.compile(r"[^\s:]+\.(?:txt|md|[ct]sv|jsonl?|conllu?|parquet|xlsx?|ods|gz)", re.IGNORECASE)
+_ENDS_A_SENTENCE = re.compile(r"""\w\w[.!?…。！？]+["'”’)]*\s*$""")
+_PART_OF_A_PATH = re.compile(r"\w[/\\]|[./\\]\w")
+_WORDS_OF_A_NAME = 4
+
+
+def read_texts(path: str | Path, format: str | None, hints: formats.Hints) -> Iterator[Sentence]:
+    """The records of a file, a folder or standard input. What is in no known format may be prose."""
+    may_be_text = path == STANDARD_STREAM or is_document(path) or Path(path).is_dir()
+    return formats.read(path, format, fallback="prose" if may_be_text else None, hints=hints)
+
+
+def is_path(item: Any) -> bool:
+    """A string is one if it names something on the disk, or is plainly a mistyped name."""
+    if not isinstance(item, str):
+        return isinstance(item, os.PathLike)
+    folder = item.rpartition("/")[0] if len(item.split()) == 1 else ""
+    return _exists(item) or _exists(folder) or bool(_FILE_NAME.fullmatch(item))
+
+
+def _exists(name: str) -> bool:
+    # Unlike `Path`, these take any text.
+    return os.path.exists(os.path.expanduser(name))  # noqa: PTH110, PTH111
+
+
+def refuse_file_names(texts: Sequence[Any]) -> None:
+    """Where a string is a text, it never opens a file: it may come from a stranger."""
+    if texts and all(
+        isinstance(text, str) and _PART_OF_A_PATH.search(text) and _exists(text) for text in texts
+    ):
+        raise DataError(
+            f"{texts[0]!r} may be a text or a file's name; pass pathlib.Path(name) to read the file, or "
+            '{"text": text} to label the text'
+        )
+
+
+def are_words(items: Any) -> bool:
+    """Whether they are the words of one sentence, and not several texts. A word may be a name with spaces."""
+    if not (isinstance(items, list | tuple) and items and all(isinstance(item, str) for item in items)):
+        return False
+    refuse_file_names(items)
+    lengths = [len(item.split()) for item in items]
+    phrases = [item for item, length in zip(items, lengths, strict=True) if length > 1]
+    sentences = sum(bool(_ENDS_A_SENTENCE.search(phrase)) for phrase in phrases)
+    bare = [item for item in items if len(item.split()) == 1 and not _ENDS_A_SENTENCE.search(item)]
+    if not bare or max(lengths) > _WORDS_OF_A_NAME or sentences > len(items) / 2:
+        return False
+    if sentences or len(phrases) >= len(bare):
+        raise DataError(
+            f"cannot tell whether {phrases[0]!r} and {bare[0]!r} are texts or words of one sentence; call "
+            'model.pipe(texts) for texts, or pass {"words": words}'
+        )
+    return True
 
 
 def as_record(item: Any, place: str = "record") -> Sentence:
@@ -23,13 +84,23 @@ def as_record(item: Any, place: str = "record") -> Sentence:
     return from_record(item, place)
 
 
-def as_records(items: Any) -> Iterator[Sentence]:
+def as_records(items: Any, read: Callable[[Path], Iterator[Sentence]] = formats.read) -> Iterator[Sentence]:
+    """From texts, records and `Path`s, or from the name of one file or folder."""
+    if is_path(items):
+        items = [Path(items)]
+    elif isinstance(items, list | tuple):
+        refuse_file_names(items)
     if isinstance(items, str | Mapping) or not isinstance(items, Iterable) or hasattr(items, "columns"):
         raise DataError(
             f"expected several texts or records, but found one {type(items).__name__}; put it in a list, or "
             'of a DataFrame give one column, as in frame["text"]'
         )
-    return (as_record(item, f"record {number}") for number, item in enumerate(items, 1))
+    return chain.from_iterable(
+        read(Path(item).expanduser())
+        if isinstance(item, os.PathLike)
+        else [as_record(item, f"record {number}")]
+        for number, item in enumerate(items, 1)
+    )
 
 
 def records_or_errors(items: Iterable[Any], place: str) -> Iterator[Sentence | DataError]:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import copy
-import re
+import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import chain
-from typing import TYPE_CHECKING, Any, Literal, overload
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, Literal
 
-from synie.data.layers import FRAMES
+from synie.data.formats.hints import NO_HINTS, Hints
+from synie.data.layers import FRAMES, LABEL
 from synie.data.records import to_record
 from synie.data.sentence import Sentence
 from synie.errors import ConfigError, DataError, suggest
@@ -16,10 +17,16 @@ from synie.inference.allennlp_format import to_allennlp
 from synie.inference.batching import DEFAULT_BATCH_SIZE
 from synie.inference.descriptions import Describer
 from synie.inference.evaluation import evaluate
-from synie.inference.inputs import as_record, as_records, records_or_errors
+from synie.inference.inputs import (
+    are_words,
+    as_record,
+    as_records,
+    is_path,
+    read_texts,
+    records_or_errors,
+    refuse_file_names,
+)
 from synie.inference.loop import LabellingLoop
-from synie.inference.loop import encode_record as encode_record
-from synie.inference.streaming import gather
 from synie.inference.tree_supply import TreeSupply
 from synie.tables.arrow import texts_of, with_layers
 from synie.tables.dataframes import Input
@@ -31,8 +38,6 @@ if TYPE_CHECKING:
     from synie.models import Model
     from synie.readers import DatasetReader
 
-_LIST_OF_TEXTS = "a list of strings is the words of one sentence; for several texts, use model.pipe(texts)"
-_SENTENCE_LIKE = re.compile(r"\S\s+\S|\w\w[.!?]$")
 _OUTPUT_FORMATS: dict[str, Callable[[Sentence], dict[str, Any]]] = {
     "synie": lambda record: Result(to_record(record)),
     "allennlp": to_allennlp,
@@ -53,7 +58,7 @@ class Predictor(LabellingLoop):
 
     def __init__(self, reader: DatasetReader, model: Model, trees: TreeSupply | None = None) -> None:
         super().__init__(reader, model, trees)
-        self._describe, self._describe_if_able = Describer(), Describer(required=False)
+        self._describe = Describer()
 
     def __reduce_ex__(self, protocol: Any) -> Any:
         return self.origin or super().__reduce_ex__(protocol)
@@ -68,28 +73,6 @@ class Predictor(LabellingLoop):
         twin.__dict__.update(copy.deepcopy(self.__dict__, memo))
         return twin
 
-    @overload
-    def predict(
-        self,
-        records: Record | str | list[str],
-        *,
-        batch_size: int = ...,
-        output_format: OutputFormat = ...,
-        describe: bool = ...,
-        min_score: float | None = ...,
-    ) -> dict[str, Any]: ...
-
-    @overload
-    def predict(
-        self,
-        records: Iterable[Record],
-        *,
-        batch_size: int = ...,
-        output_format: OutputFormat = ...,
-        describe: bool = ...,
-        min_score: float | None = ...,
-    ) -> list[dict[str, Any]]: ...
-
     def predict(
         self,
         records: Any,
@@ -99,10 +82,13 @@ class Predictor(LabellingLoop):
         describe: bool = False,
         min_score: float | None = None,
     ) -> Any:
-        """Label one record, text or list of words, and return one record. For many records, return a list.
+        """Label one record, text or list of words, and return one record. For many, return a list.
+
+        A list of strings is several texts, unless they are plainly the words of one sentence.
 
         Args:
-            records: A record is a dict like a line that `synie predict` reads. It is not changed.
+            records: A record is a dict like a line that `synie predict` reads. It is not changed. A
+                `pathlib.Path` names a file or folder to read. A string never does.
             batch_size: How many sentences the model reads at once.
             output_format: "allennlp" gives the output of AllenNLP's role labeller.
             describe: Add a `description` of what each frame and argument means.
@@ -114,29 +100,28 @@ class Predictor(LabellingLoop):
             [('ARG0', 'Ada'), ('ARG1', 'the engine')]
             >>> model.predict(["Ada", "sold", "it"])["heads"]  # the words of one sentence
             [2, 0, 2]
+            >>> len(model.predict(["Ada left.", "Ben came."]))
+            2
             >>> len(model.predict([{"text": "It rained."}, {"words": ["Go"], "frames": [{"predicate": 0}]}]))
             2
         """
-        is_words = (
-            isinstance(records, list | tuple) and records and all(isinstance(one, str) for one in records)
-        )
-        if is_words and sum(bool(_SENTENCE_LIKE.search(word)) for word in records) > len(records) / 2:
-            self.reader.warn_once("predict", _LIST_OF_TEXTS)
         convert = self.converter(output_format, describe=describe, min_score=min_score)
-        if is_words or isinstance(records, str | Mapping) or not isinstance(records, Iterable):
+        refuse_file_names([records])
+        is_single = isinstance(records, str | Mapping) or not isinstance(records, Iterable | os.PathLike)
+        if is_single or are_words(records):
             return convert(next(self.stream([as_record(records)], batch_size=batch_size)))
-        return [*map(convert, self.stream(as_records(records), batch_size=batch_size))]
+        return [*map(convert, self.stream(self._records(records), batch_size=batch_size))]
 
     def pipe(
         self,
-        texts: Iterable[str | Record],
+        texts: Iterable[str | Record] | os.PathLike[str],
         *,
         batch_size: int = DEFAULT_BATCH_SIZE,
         output_format: OutputFormat = "synie",
         describe: bool = False,
         min_score: float | None = None,
     ) -> Iterator[dict[str, Any]]:
-        """Label texts or records from any iterable, and give a result for each, in order.
+        """Label texts or records from any iterable, or from a file or folder, and give the results in order.
 
         It reads at most about a thousand ahead. The options are those of `predict`.
 
@@ -145,7 +130,7 @@ class Predictor(LabellingLoop):
             ['Ada', 'Ben']
         """
         convert = self.converter(output_format, describe=describe, min_score=min_score)
-        return map(convert, self.stream(as_records(texts), batch_size=batch_size))
+        return map(convert, self.stream(self._records(texts), batch_size=batch_size))
 
     def table(
         self,
@@ -158,27 +143,25 @@ class Predictor(LabellingLoop):
         auxiliaries: bool = False,
         batch_size: int = DEFAULT_BATCH_SIZE,
     ) -> Any:
-        """Label texts, records, a Series or a DataFrame, and return a pandas DataFrame.
+        """Label texts, records, a Series, a DataFrame, a file or a folder, and return a pandas DataFrame.
 
         `table` says what has a row: "frames", "arguments", "entities", "relations", "labels" or "words". The
         default is the model's main layer. With `auxiliaries`, `has` in `has left` gets a row too.
-        `text_column` names a DataFrame's column of texts. The other options are those of `predict`.
+        `text_column` names the column of texts. The other options are those of `predict`.
 
         Examples:
             >>> model.table(["Ada left.", "Ben wrote."])[["ARG0", "lemma"]].values.tolist()
             [['Ada', 'leave'], ['Ben', 'write']]
         """
-        given = Input([data] if isinstance(data, str | Mapping) else data, text_column)
-        groups = gather(as_records(given.items))
-        first = next(groups, [])
-        made = self.start_table(table, first, min_score=min_score, auxiliaries=auxiliaries, describe=describe)
-        pairs = (
-            pair
-            for group in chain([first], groups)
-            for pair in zip(group, self.stream(group, batch_size=batch_size), strict=True)
-        )
+        hints = self.hints(Hints(text_column=text_column, keeps_columns=True))
+        given = Input([data] if isinstance(data, str | Mapping) and not is_path(data) else data, hints)
+        made = self.start_table(table, [], min_score=min_score, auxiliaries=auxiliaries, describe=describe)
+        records = list(self._records(given.items, hints))
+        for record in records:
+            made.add(record)
+        pairs = zip(records, self.stream(records, batch_size=batch_size), strict=True)
         rows = (row for number, pair in enumerate(pairs) for row in made.rows(*pair, number))
-        return given.table(rows, made.columns, made.kind.columns)
+        return given.table(rows, made.columns)
 
     def label_batch(
         self,
@@ -210,8 +193,10 @@ class Predictor(LabellingLoop):
             records.append({"error": str(outcome)} if isinstance(outcome, DataError) else convert(outcome))
         return with_layers(table, records, self.reader.layers, ["error"] * (on_error == "keep"))
 
-    def evaluate(self, records: Iterable[Record], *, batch_size: int = DEFAULT_BATCH_SIZE) -> dict[str, Any]:
-        """The scores on labelled records, from 0 to 1, as `synie evaluate` prints them.
+    def evaluate(
+        self, records: Iterable[Record] | str | os.PathLike[str], *, batch_size: int = DEFAULT_BATCH_SIZE
+    ) -> dict[str, Any]:
+        """The scores on labelled records or a file of them, from 0 to 1, as `synie evaluate` prints them.
 
         Examples:
             >>> gold = {"words": ["Ada", "sold", "it"], "frames": [{"tags": ["B-ARG0", "B-V", "B-ARG1"]}]}
@@ -219,6 +204,13 @@ class Predictor(LabellingLoop):
             1.0
         """
         return evaluate(self, list(as_records(records)), batch_size=batch_size)[0]
+
+    def hints(self, given: Hints) -> Hints:
+        """How to read a table for this model. Only a classifier has a use for a label or a second text."""
+        return given if LABEL in self.reader.layers else replace(given, keeps_columns=True, single_text=True)
+
+    def _records(self, data: Any, hints: Hints = NO_HINTS) -> Iterator[Sentence]:
+        return as_records(data, lambda path: read_texts(path, None, self.hints(hints)))
 
     def start_table(
         self,
@@ -229,15 +221,14 @@ class Predictor(LabellingLoop):
         auxiliaries: bool,
         describe: bool = False,
     ) -> Table:
-        """`describe` gives the table of frames a `description`, which that of arguments always has."""
+        """Without `describe`, a table that has a `description` fills it in only for modifiers."""
         kinds = table_kinds(self.reader.layers, self.reader.labels_of(FRAMES), describe=describe)
         if (name := name or next(iter(kinds), "")) not in kinds:
             raise ConfigError(f"this model gives no table of {name or 'any kind'}; {suggest(name, kinds)}")
         finish = self.finisher(describe=describe, min_score=min_score)
+        plain = Describer(modifiers_only=True)
         if "description" in kinds[name].columns and not describe:
-            return Table(
-                kinds[name], first, lambda one: self._describe_if_able(finish(one)), auxiliaries=auxiliaries
-            )
+            return Table(kinds[name], first, lambda record: plain(finish(record)), auxiliaries=auxiliaries)
         return Table(kinds[name], first, finish, auxiliaries=auxiliaries)
 
     def finisher(self, *, describe: bool, min_score: float | None) -> Callable[[Sentence], Sentence]:
@@ -246,8 +237,7 @@ class Predictor(LabellingLoop):
         if min_score is not None and not any(layer.has_scores for layer in self.reader.layers):
             raise ConfigError(
                 "a least score leaves out roles, entities and relations, but this model gives "
-                f"{self.reader.layer}; "
-                "drop --min-score"
+                f"{self.reader.layer}; drop --min-score (in Python, min_score)"
             )
 
         def finish(record: Sentence) -> Sentence:
@@ -269,6 +259,8 @@ class Predictor(LabellingLoop):
                 f"the allennlp format holds frames, but this model gives {self.reader.layer}; use synie"
             )
         if describe and (output_format != "synie" or FRAMES not in self.reader.layers):
-            raise ConfigError("descriptions need frames in synie's own format; leave out --describe")
+            raise ConfigError(
+                "descriptions need frames in synie's own format; drop --describe (in Python, describe)"
+            )
         finish = self.finisher(describe=describe, min_score=min_score)
         return lambda record: _OUTPUT_FORMATS[output_format](finish(record))

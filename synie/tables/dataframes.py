@@ -1,11 +1,13 @@
 """Texts from pandas, and a table back into it."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Any
 
 from synie.data.formats.field_names import Roles
 from synie.data.formats.hints import Hints
 from synie.data.formats.sheets import table_library
+from synie.data.formats.table_cells import native
 from synie.tables.rows import Columns, Row
 from synie.tables.table import free_name
 
@@ -15,14 +17,13 @@ _TYPES = {int: "Int64", float: "float64", bool: "bool"}
 class Input:
     """`items` are texts or records. A DataFrame's other columns wait here, with their own types."""
 
-    def __init__(self, data: Any, text_column: str | None) -> None:
+    def __init__(self, data: Any, hints: Hints) -> None:
         self._pandas = pandas = table_library("pandas")
         self._ids = self._others = None
         self.items: Iterable[Any] = data
         if isinstance(data, pandas.Series):
-            data, text_column = data.to_frame("text"), None
+            data, hints = data.to_frame("text"), replace(hints, text_column=None)
         if isinstance(data, pandas.DataFrame):
-            hints = Hints(text_column=text_column, keeps_columns=True)
             roles = Roles.of([*map(str, data.columns)], hints, "the DataFrame")
             self._ids = data.index.to_flat_index() if roles.id is None else data.iloc[:, roles.id].array
             self._others = data.iloc[
@@ -34,12 +35,10 @@ class Input:
         for row in texts.astype(object).where(texts.notna(), "").itertuples(index=False):
             yield dict(zip(("text", "pair"), row, strict=False))
 
-    def table(self, rows: Iterable[Row], columns: Columns, typed: Columns) -> Any:
-        """`typed` are the model's columns. For a DataFrame, each row's `id` is its input's position."""
-        found = self._pandas.DataFrame(list(rows), columns=list(columns))
-        found = found.astype(
-            {name: _TYPES[kind] for name, kind in columns.items() if kind in _TYPES and name in typed}
-        )
+    def table(self, rows: Iterable[Row], columns: Columns) -> Any:
+        """For a DataFrame, each row's `id` is its input's position."""
+        found = self._pandas.DataFrame([*map(native, rows)], columns=list(columns))
+        found = found.astype({name: _TYPES[kind] for name, kind in columns.items() if kind in _TYPES})
         if self._ids is None or self._others is None:
             return found
         positions = found["id"].to_numpy(dtype=int)

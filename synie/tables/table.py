@@ -1,18 +1,17 @@
 """One table for a stream of records: the input's own columns, and then those of a layer."""
 
-import logging
-from collections.abc import Callable, Container, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import replace
-from typing import Any
 
+from synie.data.formats import FORMATS
+from synie.data.layers import LAYERS
+from synie.data.offsets import OFFSETS
 from synie.data.sentence import Sentence
 from synie.tables.rows import Columns, Row, TableKind, is_auxiliary, with_mood
 
-logger = logging.getLogger(__name__)
-
 
 class Table:
-    """The `first` input records decide which of the input's columns it has, and their types.
+    """It has the input's columns of the `first` records, and of each that is added later.
 
     finish: what is done to each labelled record before its rows are made
     """
@@ -20,42 +19,48 @@ class Table:
     def __init__(
         self,
         kind: TableKind,
-        first: Sequence[Sentence],
+        first: Iterable[Sentence],
         finish: Callable[[Sentence], Sentence],
         *,
         auxiliaries: bool = False,
     ) -> None:
         self.kind, self._finish, self._auxiliaries = kind, finish, auxiliaries
-        values: dict[str, list[Any]] = {}
+        self.inputs: dict[str, None] = {}
+        self._has_ids = False
         for record in first:
-            for name, value in _own_columns(record).items():
-                values.setdefault(name, []).append(value)
-        self._names: dict[str, str | None] = {}
-        self.columns: Columns = {"id": _type_of([1 if one.id is None else one.id for one in first])}
-        for name, own in values.items():
-            self._names[name] = unique = free_name(name, {*self.columns, *kind.columns}, values.keys())
-            self.columns[unique] = _type_of(own)
-        self.columns |= kind.columns
+            self.add(record)
 
-    def rows(self, given: Sentence, labelled: Sentence, number: int) -> Iterator[Row]:
-        """A record with no id gets its `number`."""
-        own: Row = {"id": number if given.id is None else given.id}
-        for name, value in _own_columns(given).items():
-            if name not in self._names:
-                self._names[name] = None
-                logger.warning(
-                    "warning: %s: the table has no column %r, since its first records had none",
-                    given.place,
-                    name,
-                )
-            if column := self._names[name]:
-                own[column] = value
+    def add(self, given: Sentence) -> None:
+        self.inputs |= dict.fromkeys(input_cells(given))
+        self._has_ids |= given.id is not None
+
+    def input_names(self) -> dict[str, str]:
+        """What the table calls each of the input's columns."""
+        return {name: free_name(name, {"id", *self.kind.columns}, self.inputs) for name in self.inputs}
+
+    @property
+    def columns(self) -> Columns:
+        return dict.fromkeys(["id", *self.input_names().values()], object) | self.kind.columns
+
+    def id_of(self, given: Sentence, number: int) -> str | int:
+        """A record with no id gets its `number`, in a form that is not the id of another."""
+        if given.id is not None:
+            return given.id
+        return f"record {number}" if self._has_ids else number
+
+    def model_rows(self, labelled: Sentence) -> Iterator[Row]:
         if not self._auxiliaries and labelled.frames:
             labelled = replace(
                 labelled, frames=[one for one in labelled.frames if not is_auxiliary(one, labelled)]
             )
         for row in self.kind.rows(self._finish(_marked(labelled))):
-            yield {name: own[name] if name in own else row.get(name) for name in self.columns}
+            yield {name: row.get(name) for name in self.kind.columns}
+
+    def rows(self, given: Sentence, labelled: Sentence, number: int) -> Iterator[Row]:
+        """`given` is one of the records that were added."""
+        cells = input_cells(given)
+        shared = {column: cells.get(name) for name, column in self.input_names().items()}
+        return ({"id": self.id_of(given, number)} | shared | row for row in self.model_rows(labelled))
 
 
 def _marked(record: Sentence) -> Sentence:
@@ -71,14 +76,21 @@ def free_name(name: str, taken: Container[str], others: Container[str]) -> str:
     return free
 
 
-def _own_columns(record: Sentence) -> Row:
-    """A table's other columns, and a JSON record's other fields that hold one value."""
-    columns = record.extra.get("columns")
-    fields = record.extra | (columns if isinstance(columns, dict) else {})
-    fields = fields if record.label is None else {"label": record.label} | fields
-    return {name: value for name, value in fields.items() if not isinstance(value, list | dict)}
+def input_cells(record: Sentence) -> Row:
+    """A table's other columns and a JSON record's other fields, but not what synie notes about its words."""
+    fields = {
+        name: value
+        for name, value in record.extra.items()
+        if not (isinstance(value, dict) and name in FORMATS)
+        and not (isinstance(value, list) and (name == OFFSETS or name in LAYERS))
+    }
+    return with_columns(fields if record.label is None else {"label": record.label} | fields)
 
 
-def _type_of(values: Sequence[Any]) -> type:
-    kinds = {type(value) for value in values if value is not None}
-    return float if kinds == {int, float} else kinds.pop() if len(kinds) == 1 else str
+def with_columns(fields: Row) -> Row:
+    """A record's fields, with each of its `columns` as a field of its own."""
+    columns = fields.get("columns")
+    if not isinstance(columns, dict):
+        return fields
+    others = {name: value for name, value in fields.items() if name != "columns"}
+    return others | {free_name(name, others, columns): value for name, value in columns.items()}

@@ -1,23 +1,23 @@
-"""Rows as CSV, TSV or Parquet."""
+"""Rows as CSV, TSV, Parquet or an Excel workbook."""
 
 import csv
 import io
-import json
 import re
-from collections.abc import Iterable
-from itertools import islice
+import sys
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from synie.data.formats.sheets import table_library
-from synie.errors import DataError
-from synie.tables.rows import Columns
+from synie.data.files import atomic_output, atomic_path
+from synie.tables.cells import as_text
+from synie.tables.excel import write_workbook
+from synie.tables.parquet import write_parquet
 
 DELIMITERS = {"csv": ",", "tsv": "\t"}
+TABLE_FORMATS = (*DELIMITERS, "parquet", "xlsx")
 
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
-_NUMBER = re.compile(r"-\d+(?:[.,]\d+)?")
-_ROW_GROUP = 16384
+_NUMBER = re.compile(r"-\d+(?:[.,]\d+)?(?:[eE][-+]?\d+)?|-inf")
 
 
 def delimited(rows: Iterable[Iterable[Any]], format: str) -> str:
@@ -28,32 +28,21 @@ def delimited(rows: Iterable[Iterable[Any]], format: str) -> str:
 
 def _cell(value: Any) -> Any:
     """A spreadsheet would run a text such as `=1+1`, unless an apostrophe stands before it."""
-    is_formula = isinstance(value, str) and _FORMULA.match(value) and not _NUMBER.fullmatch(value)
-    return f"'{value}" if is_formula else value
+    if value is None or isinstance(value, int | float):
+        return value
+    text = as_text(value)
+    return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
 
 
-def write_parquet(lines: Iterable[str], columns: Columns, path: Path) -> None:
-    """Each of the `lines` is a row, as a JSON list."""
-    arrow, parquet = table_library("pyarrow"), table_library("pyarrow.parquet")
-    types = {str: arrow.string(), int: arrow.int64(), float: arrow.float64(), bool: arrow.bool_()}
-    schema, rows = (
-        arrow.schema([(name, types[kind]) for name, kind in columns.items()]),
-        map(json.loads, lines),
-    )
-    with parquet.ParquetWriter(path, schema) as writer:
-        while batch := list(islice(rows, _ROW_GROUP)):
-            cells = zip(columns.items(), zip(*batch, strict=True), strict=True)
-            writer.write_table(arrow.table([_of_type(*column, own) for column, own in cells], schema=schema))
-
-
-def _of_type(name: str, kind: type, values: Iterable[Any]) -> list[Any]:
-    if kind is str:
-        return [None if value is None else str(value) for value in values]
-    allowed = (kind, int) if kind is float else (kind,)
-    for value in values:
-        if value is not None and (type(value) not in allowed or (type(value) is int and abs(value) >= 2**63)):
-            raise DataError(
-                f"the column {name!r} began with values of type {kind.__name__}, and then has {value!r}, "
-                "which Parquet cannot hold beside them; give it one type, or write CSV"
-            )
-    return list(values)
+def save_table(
+    rows: Callable[[], Iterable[list[Any]]], columns: Mapping[str, Any], path: str | Path | None, format: str
+) -> None:
+    """`rows` may be called several times. A column's type is Python's, Arrow's, or None if it is unknown."""
+    if path is None or format in DELIMITERS:
+        with atomic_output(path) as stream:
+            # Without a byte-order mark, Excel does not read the file as UTF-8.
+            stream.write("\ufeff" * (stream is not sys.stdout) + delimited([columns], format))
+            stream.writelines(delimited([row], format) for row in rows())
+    else:
+        with atomic_path(path) as temporary:
+            (write_parquet if format == "parquet" else write_workbook)(rows, columns, temporary)

@@ -185,10 +185,3 @@ def test_the_library_leaves_the_process_as_it_is_even_while_it_works(trained):
         synie.load(run).predict([ADA] * 3)
     assert during and all(one == before for one in [*during, state()])
     assert torch.get_rng_state().equal(random_numbers)
-
-
-def test_a_list_of_texts_gets_a_warning_and_a_list_of_words_none(trained, caplog):
-    predictor = synie.load(trained("ner_baseline"))
-    predictor.predict(["Ada", "left", "New York"])
-    assert not caplog.text
-    assert len(predictor.predict(["Ada left.", "Ben came."])["words"]) == 2 and "several texts" in caplog.text

@@ -98,7 +98,7 @@ def test_predicates_and_arguments_have_places_and_scores(run, trained, texts, co
     assert {frame["predicate_score"] for frame in again} == {1} and "start" not in again[0]
 
 
-def test_pipe_is_lazy_and_takes_what_python_programs_have(model, caplog):
+def test_pipe_is_lazy_and_takes_what_python_programs_have(model):
     assert next(model.pipe(itertools.repeat("Go.")))["words"] == ["Go", "."]
     assert (
         [one["text"] for one in model.pipe(pd.Series(TEXTS))]
@@ -118,10 +118,6 @@ def test_pipe_is_lazy_and_takes_what_python_programs_have(model, caplog):
     ):
         with pytest.raises(DataError, match=message):
             list(model.pipe(wrong))
-    assert (
-        model.predict(["Ada left.", "Ben came."])["words"] == ["Ada left.", "Ben came."]
-        and "pipe" in caplog.text
-    )
 
 
 def test_a_result_is_a_dict_that_draws_itself_as_text(model):

@@ -3,16 +3,26 @@
 import argparse
 import logging
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from tempfile import TemporaryFile
+from typing import Any
 
-from synie.commands.file_options import add_file_options, read_file
+from synie.commands.endings import output_format
+from synie.commands.file_options import add_file_options
+from synie.commands.options import add_output
 from synie.data import formats
 from synie.data.by_sentence import by_sentence
 from synie.data.files import STANDARD_STREAM, refuse_overwriting
 from synie.data.formats.graph_files import attach_graphs
+from synie.data.formats.sheets import column_types
 from synie.data.formats.tacred import apply_patches
+from synie.data.records import to_record
 from synie.data.sentence import Sentence
 from synie.data.trees import attach_trees
 from synie.errors import ConfigError
+from synie.tables.spool import dump_row, load_row
+from synie.tables.table import with_columns
+from synie.tables.writing import TABLE_FORMATS, save_table
 
 logger = logging.getLogger(__name__)
 
@@ -24,11 +34,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--to",
         dest="output_format",
         metavar="FORMAT",
-        help="jsonl, unless the output file's ending names another",
+        help="one of those below, or csv, tsv, parquet or xlsx (default: by FILE's ending, or jsonl)",
     )
-    parser.add_argument(
-        "-o", "--output-file", metavar="FILE", help="standard output unless given; .gz compresses"
-    )
+    add_output(parser)
     parser.add_argument(
         "--trees",
         metavar="FILE.conllu|head-rules",
@@ -58,7 +66,10 @@ def run(options: argparse.Namespace) -> None:
             "only one of INPUT, --trees, --patch and --graphs can be standard input; name the other's file"
         )
     refuse_overwriting(options.output_file, *inputs)
-    sentences = read_file(options, options.input, options.input_format)
+    writable = [name for name, format in formats.FORMATS.items() if format.write or format.save]
+    format = output_format(options.output_file, options.output_format, [*writable, *TABLE_FORMATS], "jsonl")
+    hints = replace(formats.Hints.of(options), keeps_columns=format in TABLE_FORMATS and not options.labels)
+    sentences = formats.read(options.input, options.input_format, hints=hints)
     if options.patch is not None:
         sentences = apply_patches(sentences, options.patch)
     if options.trees is not None:
@@ -67,17 +78,28 @@ def run(options: argparse.Namespace) -> None:
         sentences = attach_graphs(sentences, options.graphs)
     if options.sentences:
         sentences = by_sentence(sentences)
-    formats.save(
-        _counted(sentences), options.output_file, options.output_format or _format_for(options.output_file)
-    )
+    if format in TABLE_FORMATS:
+        _save_table(_counted(sentences), options.output_file, format, column_types(options.input))
+    else:
+        formats.save(_counted(sentences), options.output_file, format)
 
 
-def _format_for(output_file: str | None) -> str:
-    name = (output_file or "").lower().removesuffix(".gz")
-    asked = (
-        format.name for format in formats.FORMATS.values() if format.write and name.endswith(format.suffixes)
-    )
-    return next(asked, "jsonl")
+def _save_table(records: Iterable[Sentence], path: str | None, format: str, types: dict[str, Any]) -> None:
+    """A row for each record, and a column for each field."""
+    columns: dict[str, Any] = {}
+    with TemporaryFile("w+", encoding="utf-8") as lines:
+        for record in records:
+            row = with_columns(to_record(replace(record, text=record.text or " ".join(record.words))))
+            if record.pair and record.pair.is_raw_text:
+                row["pair"] = record.pair.text
+            columns |= {name: types.get(name) for name in row}
+            lines.write(dump_row(row))
+
+        def rows() -> Iterator[list[Any]]:
+            lines.seek(0)
+            return ([*map(load_row(line).get, columns)] for line in lines)
+
+        save_table(rows, columns or {"text": str}, path, format)
 
 
 def _counted(sentences: Iterable[Sentence]) -> Iterator[Sentence]:

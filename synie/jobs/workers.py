@@ -1,75 +1,76 @@
-"""Labels groups of records while the command reads the next and writes the last."""
+"""Labels groups of records while the job reads the next and writes the last."""
 
-from __future__ import annotations
-
-import argparse
 import logging
 import multiprocessing
 import os
 import signal
 import threading
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, Future, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from itertools import takewhile
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from synie.commands.options import load_model, tuned_for
-from synie.commands.outputs import Item, Output
-from synie.data.sentence import Sentence
+from synie.commands.options import tuned_for
 from synie.errors import ConfigError, DataError, SynieError
 from synie.inference.batching import usable_threads
+from synie.inference.predictor import Predictor
+from synie.jobs.outputs import Output
+from synie.jobs.progress import Item
 
-if TYPE_CHECKING:
-    from synie.inference.predictor import Predictor
-
-
-@dataclass
-class Done:
-    """The output for a group. With an `error`, the text ends before the record that has it."""
-
-    text: str
-    failed: int
-    error: DataError | None
-
-
-Submit = Callable[[list[Item], int], Future[Done]]
+Submit = Callable[[list[Item], int], Future[list[Any]]]
 """Takes a group, and the number of records before it."""
 
 
-class Labeller:
-    def __init__(
-        self, predictor: Predictor, options: argparse.Namespace, format: str, first: Sequence[Item]
-    ) -> None:
-        self.predictor, self.options, self.recipe = predictor, options, (format, first)
-        self.output = Output(predictor, options, format, first)
+@dataclass(frozen=True, kw_only=True)
+class Work:
+    """What is done to each record. With several `workers`, each process gets this as a pickle."""
 
-    def __call__(self, group: list[Item], before: int) -> Done:
-        labelled = list(self.predictor.attempt(group, batch_size=self.options.batch_size))
-        errors = [one for one in labelled if isinstance(one, DataError)]
-        if self.options.on_error == "keep":
-            return Done(self.output.text(group, labelled, before), len(errors), None)
-        kept = list(takewhile(lambda one: isinstance(one, Sentence), labelled))
-        return Done(self.output.text(group, kept, before), 0, next(iter(errors), None))
+    load: Callable[[], Predictor]
+    output: Callable[[Predictor], Output]
+    batch_size: int
+    workers: int = 1
+
+
+class Labeller:
+    def __init__(self, work: Work, predictor: Predictor) -> None:
+        self.work, self.predictor, self.output = work, predictor, work.output(predictor)
+
+    def __call__(self, group: list[Item], before: int) -> list[Any]:
+        """What the output renders for each record, or the record's error."""
+        outcomes = self.predictor.attempt(group, batch_size=self.work.batch_size)
+        return [
+            outcome if isinstance(outcome, DataError) else self.output.render(outcome, number)
+            for number, outcome in enumerate(outcomes, before + 1)
+        ]
+
+
+@contextmanager
+def quietly() -> Iterator[None]:
+    """For a step that is taken twice, and should speak once."""
+    logging.disable()
+    try:
+        yield
+    finally:
+        logging.disable(logging.NOTSET)
 
 
 def in_order(
     labeller: Labeller, groups: Iterable[list[Item]], before: int, more_is_waiting: Callable[[], bool]
-) -> Generator[tuple[list[Item], Done], None, None]:
+) -> Generator[tuple[list[Item], list[Any]], None, None]:
     """Each group and its output. What was read before a pause or an error in the input comes out first."""
-    jobs = labeller.options.jobs
-    pending: deque[tuple[list[Item], Future[Done]]] = deque()
+    jobs = labeller.work.workers
+    pending: deque[tuple[list[Item], Future[list[Any]]]] = deque()
 
-    def all_but(count: int) -> Iterator[tuple[list[Item], Done]]:
+    def all_but(count: int) -> Iterator[tuple[list[Item], list[Any]]]:
         while len(pending) > count:
             group, future = pending.popleft()
             yield group, future.result()
 
     # torch uses every core for one batch, and each of a launcher's processes must take the groups in turn.
     predictor = labeller.predictor
-    overlaps = predictor.model is None and predictor.processes.count == 1 and not labeller.options.parser
+    overlaps = predictor.model is None and predictor.processes.count == 1 and not predictor.trees.chosen
     workers, ahead = (
         (_in_processes, jobs + 1) if jobs > 1 else (_in_threads, 2) if overlaps else (_at_once, 0)
     )
@@ -93,8 +94,8 @@ def _errors_in_place(groups: Iterable[list[Item]]) -> Iterator[list[Item] | Syni
 
 @contextmanager
 def _at_once(labeller: Labeller) -> Iterator[Submit]:
-    def submit(group: list[Item], before: int) -> Future[Done]:
-        future: Future[Done] = Future()
+    def submit(group: list[Item], before: int) -> Future[list[Any]]:
+        future: Future[list[Any]] = Future()
         future.set_result(labeller(group, before))
         return future
 
@@ -119,10 +120,10 @@ def _in_threads(labeller: Labeller) -> Iterator[Submit]:
 
 @contextmanager
 def _in_processes(labeller: Labeller) -> Iterator[Submit]:
-    options = argparse.Namespace(**vars(labeller.options) | {"run": None})
-    arguments = (max(1, usable_threads() // options.jobs), options, *labeller.recipe)
+    jobs = labeller.work.workers
+    arguments = (max(1, usable_threads() // jobs), labeller.work)
     others = multiprocessing.active_children()
-    with ProcessPoolExecutor(options.jobs, multiprocessing.get_context("spawn"), _start, arguments) as pool:
+    with ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _start, arguments) as pool:
         try:
             yield lambda group, before: pool.submit(_label, group, before)
         except BaseException as error:
@@ -131,7 +132,7 @@ def _in_processes(labeller: Labeller) -> Iterator[Submit]:
                 worker.kill()
             if isinstance(error, BrokenExecutor):
                 raise ConfigError(
-                    f"one of the {options.jobs} jobs died, perhaps for lack of memory; give fewer --jobs"
+                    f"one of the {jobs} jobs died, perhaps for lack of memory; give fewer --jobs"
                 ) from error
             raise
 
@@ -139,15 +140,13 @@ def _in_processes(labeller: Labeller) -> Iterator[Submit]:
 _WORKER: dict[str, Any] = {}
 
 
-def _start(threads: int, options: argparse.Namespace, format: str, first: Sequence[Item]) -> None:
+def _start(threads: int, work: Work) -> None:
     os.environ["OMP_NUM_THREADS"] = str(threads)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    # The command has loaded the model too, and has said all that there is to say about that.
-    logging.disable()
-    predictor = load_model(options)
-    logging.disable(logging.NOTSET)
-    _WORKER.update(labeller=Labeller(predictor, options, format, first), settings=ExitStack())
+    with quietly():
+        predictor = work.load()
+    _WORKER.update(labeller=Labeller(work, predictor), settings=ExitStack())
     _WORKER["settings"].enter_context(tuned_for(predictor))
 
 
@@ -157,5 +156,5 @@ def _end_with_parent() -> None:
         os._exit(1)
 
 
-def _label(group: list[Item], before: int) -> Done:
+def _label(group: list[Item], before: int) -> list[Any]:
     return _WORKER["labeller"](group, before)

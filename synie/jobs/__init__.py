@@ -1,0 +1,1 @@
+"""Labelling many records: workers, outputs, and going on after a stop."""

@@ -1,0 +1,153 @@
+"""A job labels an input of any size, and writes the results in order to a file or a pipe."""
+
+import logging
+import select
+import sys
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, closing, contextmanager, nullcontext, suppress
+from dataclasses import dataclass, replace
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+
+from synie.commands.options import tuned_for
+from synie.data.files import STANDARD_STREAM, atomic_output, display_name
+from synie.data.formats import Hints
+from synie.data.recovery import with_errors_in_place
+from synie.data.sentence import Sentence
+from synie.errors import ConfigError, DataError, SynieError
+from synie.inference.inputs import read_texts
+from synie.inference.processes import Processes
+from synie.inference.streaming import gather
+from synie.jobs.outputs import Output
+from synie.jobs.progress import Item, JobFiles, Progress, Writer, is_stored
+from synie.jobs.workers import Labeller, Work, in_order, quietly
+
+logger = logging.getLogger(__name__)
+
+
+def more_is_waiting(source: str) -> bool:
+    """A program that writes one line and waits for its answer must get it."""
+    try:
+        return source != STANDARD_STREAM or bool(select.select([sys.stdin], [], [], 0)[0])
+    except (OSError, ValueError):
+        # Windows cannot poll a pipe.
+        return not sys.stdin.isatty()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Job:
+    """`settings` are all that decides the output besides the input, by the names that a user knows."""
+
+    work: Work
+    source: str
+    format: str | None
+    hints: Hints
+    target: str | None
+    settings: Mapping[str, Any]
+    keeps_errors: bool = False
+    resume: bool = False
+
+    def run(self, processes: Processes) -> None:
+        files = JobFiles(self.target) if self.target and is_stored(self.target) else None
+        with ExitStack() as stack:
+            progress = Progress()
+            if files and processes.is_main:
+                progress = stack.enter_context(files.claim(self.settings, resume=self.resume))
+            progress = processes.gather(progress)[0]
+            if is_stored(self.source) and not Path(self.source).is_dir():
+                # A mistake in the input is told before the wait for the model.
+                with quietly():
+                    next(self._read(replace(self.hints, keeps_columns=True)), None)
+            predictor = self.work.load()
+            predictor.processes = processes
+            stack.enter_context(tuned_for(predictor))
+            self._label(Labeller(self.work, predictor), files, progress)
+        if self.keeps_errors:
+            logger.info("%s of %s records had an error", f"{progress.failed:,}", f"{progress.records:,}")
+
+    def _read(self, hints: Hints) -> Iterator[Item]:
+        records = read_texts(self.source, self.format, hints)
+        return with_errors_in_place(records) if self.keeps_errors else records
+
+    def _label(self, labeller: Labeller, files: JobFiles | None, progress: Progress) -> None:
+        def is_waiting() -> bool:
+            # A file is always cut into the same groups of records, so that a job can resume between two.
+            return files is not None or more_is_waiting(self.source)
+
+        output, processes = labeller.output, labeller.predictor.processes
+        hints = self.hints if progress.version == 1 else labeller.predictor.hints(self.hints)
+        groups: Iterator[list[Item]] = filter(None, gather(self._read(hints), is_waiting, processes.count))
+        first = next(groups, [])
+        groups = chain([first], groups)
+        if output.has_header and files is None and is_stored(self.source):
+            with quietly():
+                header = output.start(_sound_records(self._read(hints)), is_final=True)
+        else:
+            header = output.start(_sound_records(next(gather(first), [])), is_final=files is None)
+        if files and progress.records:
+            items = chain.from_iterable(groups)
+            self._skip(items, output, files, progress)
+            groups = gather(items, processes=processes.count)
+        writer = self._writer(output, files, progress) if processes.is_main else nullcontext((len, _nothing))
+        with (
+            writer as (write, note),
+            closing(in_order(labeller, groups, progress.records, is_waiting)) as done,
+        ):
+            if not progress.records:
+                write(header)
+            for count, (group, outcomes) in enumerate(done):
+                # A group is noted only once another follows, since a bad record may have cut the last short.
+                if count and group:
+                    note()
+                texts: list[str] = []
+                try:
+                    texts.extend(self._texts(output, group, outcomes, progress))
+                finally:
+                    write("".join(texts))
+                progress.add(group)
+
+    def _skip(self, items: Iterator[Item], output: Output, files: JobFiles, progress: Progress) -> None:
+        seen = Progress()
+        for item in islice(items, progress.records):
+            seen.add([item])
+            if isinstance(item, Sentence):
+                output.see(item)
+        if seen.digest != progress.digest:
+            raise ConfigError(
+                f"{display_name(self.source)}: its first {progress.records:,} records are not those that the "
+                f"stopped job had; {files.start_again}"
+            )
+
+    def _texts(
+        self, output: Output, group: list[Item], outcomes: list[Any], progress: Progress
+    ) -> Iterator[str]:
+        for number, (given, outcome) in enumerate(zip(group, outcomes, strict=True), progress.records + 1):
+            if isinstance(given, Sentence):
+                output.see(given)
+            if isinstance(given, Sentence) and not isinstance(outcome, DataError):
+                yield output.text(given, outcome, number)
+            elif self.keeps_errors:
+                progress.failed += 1
+                yield output.error_text(outcome)
+            else:
+                raise outcome
+
+    @contextmanager
+    def _writer(self, output: Output, files: JobFiles | None, progress: Progress) -> Iterator[Writer]:
+        if files:
+            with files.writer(progress, output.complete) as writer:
+                yield writer
+        else:
+            with atomic_output(self.target) as stream:
+                yield lambda text: print(text, end="", file=stream, flush=True), _nothing
+
+
+def _nothing() -> None:
+    pass
+
+
+def _sound_records(items: Iterable[Item]) -> Iterator[Sentence]:
+    """Those up to a fault, which the job reports when it gets there."""
+    with suppress(SynieError):
+        yield from (item for item in items if isinstance(item, Sentence))

@@ -1,0 +1,146 @@
+"""What a job writes for each labelled record. Another kind of output is another subclass of `Output`."""
+
+import csv
+import gzip
+import io
+import logging
+import os
+import shutil
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from synie.data import formats
+from synie.data.formats.json_values import dump_json
+from synie.data.sentence import Sentence
+from synie.errors import DataError
+from synie.tables.spool import dump_row, load_row
+from synie.tables.table import Table, input_cells
+from synie.tables.writing import DELIMITERS, delimited, save_table
+
+logger = logging.getLogger(__name__)
+
+
+class Output(ABC):
+    """A worker calls `render`, and the process that writes calls the rest. Records are numbered from 1."""
+
+    has_header = False
+
+    def start(self, records: Iterable[Sentence], *, is_final: bool) -> str:
+        """The header, given the input's first records. It `is_final` where it goes to a pipe."""
+        return ""
+
+    def see(self, given: Sentence) -> None:  # noqa: B027
+        """Called with every input record in order, also with those that a stopped job had done."""
+
+    @abstractmethod
+    def render(self, labelled: Sentence, number: int) -> Any: ...
+
+    def text(self, given: Sentence, rendered: Any, number: int) -> str:
+        return rendered
+
+    def error_text(self, error: DataError) -> str:
+        logger.warning("warning: this record is left out: %s", error)
+        return ""
+
+    def complete(self, partial: Path, path: Path) -> None:
+        """Make the output file, when all the text is in `partial`."""
+        if path.exists():
+            shutil.copymode(path, partial)
+        partial.replace(os.path.realpath(path))
+
+
+class JsonOutput(Output):
+    def __init__(self, convert: Callable[[Sentence], dict[str, Any]]) -> None:
+        self._convert = convert
+
+    def render(self, labelled: Sentence, number: int) -> str:
+        return dump_json(self._convert(labelled)) + "\n"
+
+    def error_text(self, error: DataError) -> str:
+        return dump_json({"error": str(error)}) + "\n"
+
+
+class ConlluOutput(Output):
+    def __init__(self, finish: Callable[[Sentence], Sentence]) -> None:
+        self._finish = finish
+
+    def render(self, labelled: Sentence, number: int) -> str:
+        record, stream = self._finish(labelled), io.StringIO()
+        formats.write([replace(record, id=number) if record.id is None else record], stream, "conllu")
+        return stream.getvalue()
+
+
+class TableOutput(Output):
+    """Rows wait in the partial file, as CSV or JSON, until the table's columns and their types are known.
+
+    A waiting row has the id, the early columns of the input, the model's, and the late ones seen so far.
+    `types` are the Arrow types that the input states for its columns.
+    """
+
+    has_header = True
+
+    def __init__(self, table: Table, format: str, types: dict[str, Any]) -> None:
+        self._table, self._format, self._types = table, format, types
+
+    def start(self, records: Iterable[Sentence], *, is_final: bool) -> str:
+        self._is_final = is_final
+        self._early: dict[str, None] = {}
+        for record in records:
+            self._table.add(record)
+            for name, value in input_cells(record).items():
+                # This is part of the partial file's format, which every later release must read.
+                if is_final or not isinstance(value, list | dict):
+                    self._early[name] = None
+        names = self._table.input_names()
+        header = ["id", *(names[name] for name in self._early), *self._table.kind.columns]
+        return delimited([header], self._format) if self._format in DELIMITERS else ""
+
+    def see(self, given: Sentence) -> None:
+        self._table.add(given)
+
+    def render(self, labelled: Sentence, number: int) -> list[list[Any]]:
+        return [[*row.values()] for row in self._table.model_rows(labelled)]
+
+    def text(self, given: Sentence, rendered: list[list[Any]], number: int) -> str:
+        cells, late = input_cells(given), self._late()
+        if late and self._is_final:
+            raise DataError(
+                f"{given.place}: the column {late[0]!r} comes after the table's header has gone out; give "
+                "the input as a file, or write the table to one with -o"
+            )
+        before = [self._table.id_of(given, number), *map(cells.get, self._early)]
+        rows = ([*before, *row, *map(cells.get, late)] for row in rendered)
+        return delimited(rows, self._format) if self._format in DELIMITERS else "".join(map(dump_row, rows))
+
+    def complete(self, partial: Path, path: Path) -> None:
+        names, columns = self._table.input_names(), self._table.columns
+        waiting = [
+            "id",
+            *map(names.get, self._early),
+            *self._table.kind.columns,
+            *map(names.get, self._late()),
+        ]
+
+        def rows() -> Iterator[list[Any]]:
+            for cells in self._waiting_rows(partial, is_compressed=path.suffix == ".gz"):
+                row = dict(zip(waiting, cells, strict=False))
+                yield [*map(row.get, columns)]
+
+        stated = {column: self._types.get(name) for name, column in ({"id": "id"} | names).items()}
+        save_table(rows, columns | stated, path, self._format)
+
+    def _late(self) -> list[str]:
+        return [name for name in self._table.inputs if name not in self._early]
+
+    def _waiting_rows(self, partial: Path, *, is_compressed: bool) -> Iterator[list[Any]]:
+        with (gzip.open if is_compressed else open)(partial, "rt", encoding="utf-8", newline="") as lines:
+            if self._format in DELIMITERS:
+                csv.field_size_limit(2**31 - 1)
+                rows = csv.reader(lines, delimiter=DELIMITERS[self._format])
+                next(rows)
+                yield from rows
+            else:
+                yield from map(load_row, lines)
