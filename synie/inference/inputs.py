@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -26,7 +27,9 @@ _WORDS_OF_A_NAME = 4
 def read_texts(path: str | Path, format: str | None, hints: formats.Hints) -> Iterator[Sentence]:
     """The records of a file, a folder or standard input. What is in no known format may be prose."""
     may_be_text = path == STANDARD_STREAM or is_document(path) or Path(path).is_dir()
-    return formats.read(path, format, fallback="prose" if may_be_text else None, hints=hints)
+    return formats.read(
+        path, format, fallback="prose" if may_be_text else None, hints=replace(hints, as_gold=False)
+    )
 
 
 def is_path(item: Any) -> bool:
@@ -84,7 +87,11 @@ def as_record(item: Any, place: str = "record") -> Sentence:
     return from_record(item, place)
 
 
-def as_records(items: Any, read: Callable[[Path], Iterator[Sentence]] = formats.read) -> Iterator[Sentence]:
+def _read_gold(path: Path) -> Iterator[Sentence]:
+    return formats.read(path, hints=formats.Hints(as_gold=True))
+
+
+def as_records(items: Any, read: Callable[[Path], Iterator[Sentence]] = _read_gold) -> Iterator[Sentence]:
     """From texts, records and `Path`s, or from the name of one file or folder."""
     if is_path(items):
         items = [Path(items)]

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -19,7 +20,8 @@ from synie.errors import ConfigError, DataError, SynieError
 from synie.inference.inputs import read_texts
 from synie.inference.processes import Processes
 from synie.inference.streaming import gather
-from synie.jobs.outputs import Output
+from synie.jobs.migration import as_in_version_1
+from synie.jobs.outputs import Output, TableOutput
 from synie.jobs.progress import Item, JobFiles, Progress, Writer, is_stored
 from synie.jobs.workers import Labeller, Work, in_order, quietly
 
@@ -58,7 +60,7 @@ class Job:
             if is_stored(self.source) and not Path(self.source).is_dir():
                 # A mistake in the input is told before the wait for the model.
                 with quietly():
-                    next(self._read(replace(self.hints, keeps_columns=True)), None)
+                    next(self._read(replace(self.hints, keeps_columns=True), progress.version), None)
             predictor = self.work.load()
             predictor.processes = processes
             stack.enter_context(tuned_for(predictor))
@@ -66,8 +68,10 @@ class Job:
         if self.keeps_errors:
             logger.info("%s of %s records had an error", f"{progress.failed:,}", f"{progress.records:,}")
 
-    def _read(self, hints: Hints) -> Iterator[Item]:
+    def _read(self, hints: Hints, version: int) -> Iterator[Item]:
         records = read_texts(self.source, self.format, hints)
+        if version == 1:
+            records = (as_in_version_1(record, self.source) for record in records)
         return with_errors_in_place(records) if self.keeps_errors else records
 
     def _label(self, labeller: Labeller, files: JobFiles | None, progress: Progress) -> None:
@@ -77,12 +81,13 @@ class Job:
 
         output, processes = labeller.output, labeller.predictor.processes
         hints = self.hints if progress.version == 1 else labeller.predictor.hints(self.hints)
-        groups: Iterator[list[Item]] = filter(None, gather(self._read(hints), is_waiting, processes.count))
+        read = partial(self._read, hints, progress.version)
+        groups: Iterator[list[Item]] = filter(None, gather(read(), is_waiting, processes.count))
         first = next(groups, [])
         groups = chain([first], groups)
-        if output.has_header and files is None and is_stored(self.source):
+        if isinstance(output, TableOutput) and files is None and is_stored(self.source):
             with quietly():
-                header = output.start(_sound_records(self._read(hints)), is_final=True)
+                header = output.start(_sound_records(read()), is_final=True)
         else:
             header = output.start(_sound_records(next(gather(first), [])), is_final=files is None)
         if files and progress.records:
@@ -118,6 +123,8 @@ class Job:
                 f"{display_name(self.source)}: its first {progress.records:,} records are not those that the "
                 f"stopped job had; {files.start_again}"
             )
+        if progress.version == 1 and isinstance(output, TableOutput) and (late := output.late_columns()):
+            logger.warning("warning: the stopped job's rows lack %s; for that, run it anew", ", ".join(late))
 
     def _texts(
         self, output: Output, group: list[Item], outcomes: list[Any], progress: Progress

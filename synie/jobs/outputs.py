@@ -8,11 +8,10 @@ import os
 import shutil
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from synie.data import formats
+from synie.data.formats import conllu
 from synie.data.formats.json_values import dump_json
 from synie.data.sentence import Sentence
 from synie.errors import DataError
@@ -25,8 +24,6 @@ logger = logging.getLogger(__name__)
 
 class Output(ABC):
     """A worker calls `render`, and the process that writes calls the rest. Records are numbered from 1."""
-
-    has_header = False
 
     def start(self, records: Iterable[Sentence], *, is_final: bool) -> str:
         """The header, given the input's first records. It `is_final` where it goes to a pipe."""
@@ -68,8 +65,8 @@ class ConlluOutput(Output):
         self._finish = finish
 
     def render(self, labelled: Sentence, number: int) -> str:
-        record, stream = self._finish(labelled), io.StringIO()
-        formats.write([replace(record, id=number) if record.id is None else record], stream, "conllu")
+        stream = io.StringIO()
+        conllu.write([self._finish(labelled)], stream, number)
         return stream.getvalue()
 
 
@@ -79,8 +76,6 @@ class TableOutput(Output):
     A waiting row has the id, the early columns of the input, the model's, and the late ones seen so far.
     `types` are the Arrow types that the input states for its columns.
     """
-
-    has_header = True
 
     def __init__(self, table: Table, format: str, types: dict[str, Any]) -> None:
         self._table, self._format, self._types = table, format, types
@@ -105,7 +100,7 @@ class TableOutput(Output):
         return [[*row.values()] for row in self._table.model_rows(labelled)]
 
     def text(self, given: Sentence, rendered: list[list[Any]], number: int) -> str:
-        cells, late = input_cells(given), self._late()
+        cells, late = input_cells(given), self.late_columns()
         if late and self._is_final:
             raise DataError(
                 f"{given.place}: the column {late[0]!r} comes after the table's header has gone out; give "
@@ -121,7 +116,7 @@ class TableOutput(Output):
             "id",
             *map(names.get, self._early),
             *self._table.kind.columns,
-            *map(names.get, self._late()),
+            *map(names.get, self.late_columns()),
         ]
 
         def rows() -> Iterator[list[Any]]:
@@ -132,7 +127,7 @@ class TableOutput(Output):
         stated = {column: self._types.get(name) for name, column in ({"id": "id"} | names).items()}
         save_table(rows, columns | stated, path, self._format)
 
-    def _late(self) -> list[str]:
+    def late_columns(self) -> list[str]:
         return [name for name in self._table.inputs if name not in self._early]
 
     def _waiting_rows(self, partial: Path, *, is_compressed: bool) -> Iterator[list[Any]]:

@@ -40,7 +40,7 @@ def is_stored(path: str | None) -> bool:
 class Progress:
     """`settings` are all that decides the output, and `digest` sums up the input records that are done.
 
-    A job of `version` 1 reads a table's columns whatever its model is.
+    A note with no `version` is of version 1, which read tables otherwise.
     """
 
     settings: Mapping[str, Any] = field(default_factory=dict)

@@ -8,7 +8,7 @@ from synie.data.formats.field_names import Roles
 from synie.data.formats.hints import Hints
 from synie.data.formats.sheets import table_library
 from synie.data.formats.table_cells import native
-from synie.tables.rows import Columns, Row
+from synie.data.layers.table import Columns, Row
 from synie.tables.table import free_name
 
 _TYPES = {int: "Int64", float: "float64", bool: "bool"}
@@ -24,7 +24,7 @@ class Input:
         if isinstance(data, pandas.Series):
             data, hints = data.to_frame("text"), replace(hints, text_column=None)
         if isinstance(data, pandas.DataFrame):
-            roles = Roles.of([*map(str, data.columns)], hints, "the DataFrame")
+            roles = Roles.of([*map(str, data.columns)], hints, "the DataFrame", data.head(20).values.tolist())
             self._ids = data.index.to_flat_index() if roles.id is None else data.iloc[:, roles.id].array
             self._others = data.iloc[
                 :, [at for at in range(data.shape[1]) if at not in (*roles.texts, roles.id)]

@@ -19,6 +19,7 @@ _READERS: dict[str, Callable[[Any], Any]] = {
     "timedelta": lambda microseconds: timedelta(microseconds=microseconds),
     "Decimal": Decimal,
     "float": float,
+    "int": int,
     "tuple": tuple,
     # pyarrow gives these two for nanoseconds.
     "Timestamp": lambda text: table_library("pandas").Timestamp(text),

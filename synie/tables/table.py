@@ -1,13 +1,12 @@
 """One table for a stream of records: the input's own columns, and then those of a layer."""
 
 from collections.abc import Callable, Container, Iterable, Iterator
-from dataclasses import replace
 
 from synie.data.formats import FORMATS
 from synie.data.layers import LAYERS
+from synie.data.layers.table import Columns, Row, TableKind
 from synie.data.offsets import OFFSETS
 from synie.data.sentence import Sentence
-from synie.tables.rows import Columns, Row, TableKind, is_auxiliary, with_mood
 
 
 class Table:
@@ -49,11 +48,9 @@ class Table:
         return f"record {number}" if self._has_ids else number
 
     def model_rows(self, labelled: Sentence) -> Iterator[Row]:
-        if not self._auxiliaries and labelled.frames:
-            labelled = replace(
-                labelled, frames=[one for one in labelled.frames if not is_auxiliary(one, labelled)]
-            )
-        for row in self.kind.rows(self._finish(_marked(labelled))):
+        # This comes first, so that a least score never turns `did not pay` into `paid`.
+        prepared = self.kind.prepare(labelled, self._auxiliaries)
+        for row in self.kind.rows(self._finish(prepared)):
             yield {name: row.get(name) for name in self.kind.columns}
 
     def rows(self, given: Sentence, labelled: Sentence, number: int) -> Iterator[Row]:
@@ -61,11 +58,6 @@ class Table:
         cells = input_cells(given)
         shared = {column: cells.get(name) for name, column in self.input_names().items()}
         return ({"id": self.id_of(given, number)} | shared | row for row in self.model_rows(labelled))
-
-
-def _marked(record: Sentence) -> Sentence:
-    """Negation and modality are noted first, so that a least score never turns `did not pay` into `paid`."""
-    return replace(record, frames=record.frames and [with_mood(frame, record) for frame in record.frames])
 
 
 def free_name(name: str, taken: Container[str], others: Container[str]) -> str:

@@ -185,11 +185,11 @@ def test_a_document_has_no_columns_of_its_own(table, tmp_path):
 @pytest.mark.parametrize("command", [["predict", "en-fast"], ["parse", "--parser", "en-fast"]])
 def test_a_name_asks_for_conllu(cli, predict, tmp_path, monkeypatch, command):
     monkeypatch.setattr(streaming, "_GROUP_RECORDS", 1)
-    source = write_records(tmp_path / "in.jsonl", [{"text": "Ada left."}, {"id": "b", "text": "Ben came."}])
+    source = write_records(tmp_path / "in.jsonl", [{"text": "Ada left."}, {"text": "Ben came."}])
     assert cli(*command, "-o", tmp_path / "OUT.CONLLU", source).status == 0
     sentences = conllu.parse((tmp_path / "OUT.CONLLU").read_text())
     assert [sentence[0]["form"] for sentence in sentences] == ["Ada", "Ben"]
-    assert len({sentence.metadata.get("sent_id") for sentence in sentences}) == 2
+    assert len({sentence.metadata["sent_id"] for sentence in sentences}) == 2
 
 
 @pytest.mark.parametrize("ending", ["csv", "parquet", "xlsx"])

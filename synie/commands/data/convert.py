@@ -68,7 +68,8 @@ def run(options: argparse.Namespace) -> None:
     refuse_overwriting(options.output_file, *inputs)
     writable = [name for name, format in formats.FORMATS.items() if format.write or format.save]
     format = output_format(options.output_file, options.output_format, [*writable, *TABLE_FORMATS], "jsonl")
-    hints = replace(formats.Hints.of(options), keeps_columns=format in TABLE_FORMATS and not options.labels)
+    keeps_columns = format in TABLE_FORMATS and not options.labels
+    hints = replace(formats.Hints.of(options), keeps_columns=keeps_columns, as_gold=False)
     sentences = formats.read(options.input, options.input_format, hints=hints)
     if options.patch is not None:
         sentences = apply_patches(sentences, options.patch)
