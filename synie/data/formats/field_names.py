@@ -74,7 +74,7 @@ class Roles:
         else:
             texts = list(map(position, text_keys(keys)))
             if len(texts) == 1 or (texts and hints.single_text):
-                named = [position(key) for key in _TEXTS if key in keys] + texts
+                named = [keys.index(key) for key in _TEXTS if key in keys] + texts
                 texts = [_choose_text(names, [*dict.fromkeys(named)], rows, place)]
         if not texts:
             raise DataError(

@@ -149,10 +149,12 @@ class _RecordReader:
         yield record
 
     def _class(self, cell: str, place: str) -> str:
-        if _NO_CLASS.search(cell):
-            problem = "the label looks like a list or a row of tags, but is read as one class"
-            self._source.report.warn(place, problem)
         hints = self._source.hints
+        if hints.label_column is None and _NO_CLASS.search(cell):
+            raise DataError(
+                f"{place}: the label {cell[:60]!r} looks like a list or a row of tags; save such annotation as "
+                "JSON, or name the column with --label-column to read it as one class"
+            )
         return hints.name_of(cell, place) if hints.labels and cell.isdecimal() else cell
 
     def _score(self, cell: str, place: str) -> float:

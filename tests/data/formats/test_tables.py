@@ -198,6 +198,8 @@ def test_a_long_cell_is_read_whole(saved, records):
 
 
 @pytest.mark.parametrize("label", ["O B-PER O", "\"['O', 'B-PER']\"", '"[{""start"": 0}]"'])
-def test_tags_in_the_place_of_a_class_get_a_warning(saved, records, warnings, label):
-    records(saved(f"text,labels\nAda left,{label}\n"))
-    assert "input:2: the label looks like a list or a row of tags" in warnings()[0]
+def test_tags_in_the_place_of_a_class_are_refused(saved, records, label):
+    path = saved(f"text,labels\nAda left,{label}\n")
+    with pytest.raises(DataError, match=r"input:2: the label .* looks like a list or a row of tags"):
+        records(path)
+    assert len(records(path, label_column="labels")) == 1

@@ -17,11 +17,15 @@ from synie.data.raw_text import with_words
 from synie.data.records import from_record
 from synie.data.recovery import skippable
 from synie.data.sentence import Sentence
+from synie.errors import DataError
 
 
 def are_members(sources: Iterable[Source]) -> bool:
     """The file of a member who has approved nothing may be empty."""
-    openings = [first_object(source) for source in sources if source.opening(1)]
+    try:
+        openings = [first_object(source) for source in sources if source.opening(1)]
+    except DataError:
+        return False
     return bool(openings[1:]) and all("id" in fields and is_doccano(fields) for fields in openings)
 
 
