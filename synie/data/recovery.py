@@ -3,7 +3,7 @@
 The callback is ambient, so that it reaches a reader through the corpora and joins that wrap it.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import TypeVar
@@ -11,6 +11,7 @@ from typing import TypeVar
 from synie.errors import DataError
 
 T = TypeVar("T")
+V = TypeVar("V")
 
 _callback: ContextVar[Callable[[DataError], None] | None] = ContextVar("on_error", default=None)
 
@@ -38,6 +39,13 @@ def skippable() -> Iterator[None]:
         if callback is None:
             raise
         callback(error)
+
+
+def decode_each(values: Iterable[tuple[str, V]], decode: Callable[[V, str], T]) -> Iterator[T]:
+    """Each value comes after its place, and is skippable."""
+    for place, value in values:
+        with skippable():
+            yield decode(value, place)
 
 
 def with_errors_in_place(records: Iterator[T]) -> Iterator[T | DataError]:

@@ -1,7 +1,5 @@
 """What a corpus holds and what is wrong with it, found before any training."""
 
-from synie.data.checking.corpus import Report, check_splits
-from synie.data.checking.problems import Problem
-from synie.data.checking.rendering import render
+from synie.data.checking.corpus import check_splits
 
-__all__ = ["Problem", "Report", "check_splits", "render"]
+__all__ = ["check_splits"]

@@ -13,7 +13,7 @@ from synie.data.bio import flatten, spans_to_tags
 from synie.data.formats.base import Format, Source
 from synie.data.formats.columns import BLANK, to_cell, to_label
 from synie.data.formats.comments import write_comments
-from synie.data.formats.losses import encode_reporting_losses
+from synie.data.formats.losses import lossy_writer
 from synie.data.formats.native import NativeFields
 from synie.data.formats.word_rows.choosing import HINTS, read_word_rows
 from synie.data.formats.word_rows.guessing import guess_layouts
@@ -32,11 +32,8 @@ def _write(sentences: Iterable[Sentence], stream: TextIO) -> None:
         return
     # A file has one layout, so the first record chooses it.
     layout = _layout_for(first)
-    encode = partial(_encode, layout=layout)
-    encoded = encode_reporting_losses(
-        chain([first], sentences), _NAME, encode, lambda source: RowReader(source, layout).read()
-    )
-    stream.writelines(text for _, text in encoded)
+    write = lossy_writer(_NAME, partial(_encode, layout=layout), lambda text: RowReader(text, layout).read())
+    write(chain([first], sentences), stream)
 
 
 def _layout_for(sentence: Sentence) -> Layout:

@@ -69,6 +69,11 @@ def blocks(source: Source, starts_block: Callable[[str], bool] | None = None) ->
         yield block
 
 
+def first_line(source: Source) -> str:
+    """The first that is not blank, if there is one."""
+    return next((line for _, line in source.preview().lines() if line.strip()), "")
+
+
 def split_cells(line: str, word_column: int) -> list[str]:
     """Split at tabs and spaces. On a line that uses tabs alone, the word may hold spaces."""
     if "\t" in line and " " in line:

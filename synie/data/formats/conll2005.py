@@ -1,9 +1,8 @@
 """CoNLL-2005. Every layout ends with the props: the predicates' lemmas, then a bracket column for each."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import zip_longest
 from pathlib import Path
-from typing import TextIO
 
 from synie.data.bio import frame_from_spans
 from synie.data.formats.base import Format, Source
@@ -16,7 +15,7 @@ from synie.data.formats.brackets import (
     write_entities,
 )
 from synie.data.formats.columns import Table, blocks, join_columns, split_cells, to_label
-from synie.data.formats.losses import encode_reporting_losses
+from synie.data.formats.losses import lossy_writer
 from synie.data.formats.native import NativeFields, filled
 from synie.data.formats.senses import BLANK, read_lemmas, read_sense, write_lemmas, write_sense
 from synie.data.formats.treebank import phrases_and_tags, read_parse, read_words, write_words
@@ -129,17 +128,6 @@ def _encode_combined(sentence: Sentence) -> str:
     return join_columns(columns + props)
 
 
-def _write_combined(sentences: Iterable[Sentence], stream: TextIO) -> None:
-    stream.writelines(text for _, text in encode_reporting_losses(sentences, _NAME, _encode_combined, _read))
-
-
-def _write_props(sentences: Iterable[Sentence], stream: TextIO) -> None:
-    encoded = encode_reporting_losses(
-        sentences, "props", lambda each: join_columns(_props_columns(each)), _read
-    )
-    stream.writelines(text for _, text in encoded)
-
-
 def _detect(source: Source) -> bool:
     rows = [split_cells(line, _WORD) for line in source.sample()]
     if any("(V*" in cell for row in rows for cell in row[1:]):
@@ -154,8 +142,13 @@ def _detect(source: Source) -> bool:
 
 
 FORMAT = Format(
-    _NAME, "CoNLL-2005 columns: combined, words and props, or props alone", _read, _write_combined, _detect
+    _NAME,
+    "CoNLL-2005 columns: combined, words and props, or props alone",
+    _read,
+    lossy_writer(_NAME, _encode_combined, _read),
+    _detect,
 )
+_write_props = lossy_writer("props", lambda sentence: join_columns(_props_columns(sentence)), _read)
 PROPS_FORMAT = Format(
     "props", "CoNLL-2005 props without words, for srl-eval.pl", _read, _write_props, None, (".props",)
 )

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import chain
 
 from synie.data.formats.base import Format, Source
+from synie.data.formats.columns import first_line
 from synie.data.formats.field_names import column_key
 from synie.data.formats.json_values import starts_as_json
 from synie.data.formats.tables import HINTS, read_table
@@ -40,12 +41,8 @@ _COLA_ROW = re.compile(r"[^\t]+\t[01]\t[*?#% ]*\t[^\t]+\t*")
 
 def labelled_task(source: Source) -> str | None:
     """The task whose train and dev files are laid out like this one."""
-    line = _first_line(source)
+    line = first_line(source)
     return "cola" if _COLA_ROW.fullmatch(line) else _HEADERS.get(_header(line))
-
-
-def _first_line(source: Source) -> str:
-    return next((line for _, line in source.preview().lines() if line.strip()), "")
 
 
 def _header(line: str) -> str:
@@ -54,7 +51,7 @@ def _header(line: str) -> str:
 
 
 def _read(source: Source) -> Iterator[Sentence]:
-    header = [(0, _COLA_COLUMNS)] if _COLA_ROW.fullmatch(_first_line(source)) else []
+    header = [(0, _COLA_COLUMNS)] if _COLA_ROW.fullmatch(first_line(source)) else []
     rows = ((number, line.split("\t")) for number, line in source.lines() if line.strip())
     return read_table(source, chain(header, rows))
 
@@ -64,7 +61,7 @@ def _detect(source: Source) -> bool:
         return False
     # SST-2's header is also the likeliest one for a table of one's own, and both readers agree on SST-2.
     task = labelled_task(source)
-    return task not in (None, "sst2") or _header(_first_line(source)) in _UNLABELLED_HEADERS
+    return task not in (None, "sst2") or _header(first_line(source)) in _UNLABELLED_HEADERS
 
 
 FORMAT = Format("glue", "the TSV files of the GLUE tasks", _read, detect=_detect, hints=HINTS)

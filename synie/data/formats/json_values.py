@@ -9,6 +9,7 @@ from functools import cache
 from typing import Any
 
 from synie.data.formats.base import Source
+from synie.data.formats.columns import first_line
 from synie.data.limits import JSON_DEPTH, RECORD_CHARACTERS, too_large
 from synie.data.recovery import skippable
 from synie.errors import DataError
@@ -97,7 +98,7 @@ def _warn_of_nan() -> None:
 
 
 def _lines_or_indented(source: Source) -> Iterator[tuple[str, Any]]:
-    if next((line.strip() for _, line in source.preview().lines() if line.strip()), "") == "{":
+    if first_line(source).strip() == "{":
         yield from _Scanner(source).values()
         return
     for number, line in source.unchecked_lines():

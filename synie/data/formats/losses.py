@@ -3,7 +3,7 @@
 import logging
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, TypeGuard
+from typing import Any, TextIO, TypeGuard
 
 from synie.data.formats.base import Source
 from synie.data.records import to_record
@@ -12,16 +12,27 @@ from synie.errors import DataError
 
 logger = logging.getLogger(__name__)
 
+Reader = Callable[[Source], Iterator[Sentence]]
+
 _ANNOTATIONS = ("frames", "arguments", "entities", "relations")
 _MOST_FIELDS = 30
 _WHOLE_RECORD = "the whole record"
+
+
+def lossy_writer(
+    format: str, encode: Callable[[Sentence], str], read: Reader, needs: str = "words"
+) -> Callable[[Iterable[Sentence], TextIO], None]:
+    """The writer of a format whose records simply follow each other."""
+    return lambda sentences, stream: stream.writelines(
+        text for _, text in encode_reporting_losses(sentences, format, encode, read, needs)
+    )
 
 
 def encode_reporting_losses(
     sentences: Iterable[Sentence],
     format: str,
     encode: Callable[[Sentence], str],
-    read: Callable[[Source], Iterator[Sentence]],
+    read: Reader,
     needs: str = "words",
 ) -> Iterator[tuple[Sentence, str]]:
     """Each sentence that has a text in this format, with that text. One warning at the end lists the losses.
@@ -60,7 +71,7 @@ def encode_reporting_losses(
         )
 
 
-def _read_back(text: str, read: Callable[[Source], Iterator[Sentence]], name: str) -> dict[str, Any]:
+def _read_back(text: str, read: Reader, name: str) -> dict[str, Any]:
     try:
         records = [to_record(sentence) for sentence in read(Source("", [text]))]
     except DataError as error:

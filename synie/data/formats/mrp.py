@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from synie.data.fields import Fields, to_integer
 from synie.data.formats.base import Format, Source
 from synie.data.formats.json_values import first_object, json_object, json_values
-from synie.data.records import from_record, to_integer
+from synie.data.records import from_record
 from synie.data.recovery import on_error, skippable
 from synie.data.sentence import Sentence
 from synie.errors import DataError
@@ -66,10 +67,7 @@ def _choose_framework(source: Source) -> str | None:
 
 
 def _objects(item: dict[str, Any], key: str, place: str) -> list[dict[str, Any]]:
-    values = item.pop(key, None) or []
-    if not isinstance(values, list):
-        raise DataError(f'{place}: "{key}" must be a list of JSON objects')
-    return [json_object(value, f"{place}: {key}[{index}]") for index, value in enumerate(values)]
+    return Fields({key: item.pop(key, None)}, place).each(key, json_object) or []
 
 
 def _graph(nodes: list[dict[str, Any]], edges: list[dict[str, Any]], place: str) -> dict[str, Any]:

@@ -1,12 +1,11 @@
 """Constituency parses in Penn Treebank brackets, as CoreNLP's dependency converter takes them."""
 
 import re
-from collections.abc import Iterable, Iterator
-from typing import TextIO
+from collections.abc import Iterator
 
 from synie.data.formats.base import Format, Source
 from synie.data.formats.brackets import is_bracket
-from synie.data.formats.losses import encode_reporting_losses
+from synie.data.formats.losses import lossy_writer
 from synie.data.formats.treebank import join_parse, phrases_and_tags, split_parse
 from synie.data.limits import RECORD_CHARACTERS, too_large
 from synie.data.recovery import skippable
@@ -51,12 +50,6 @@ def _decode(parse: str, place: str) -> Sentence:
     return Sentence(words, pos=tags, parse=parse, place=place)
 
 
-def _write(sentences: Iterable[Sentence], stream: TextIO) -> None:
-    stream.writelines(
-        text for _, text in encode_reporting_losses(sentences, "ptb", _encode, _read, "a parse")
-    )
-
-
 def _encode(sentence: Sentence) -> str:
     if sentence.parse is None or not sentence.words:
         return ""
@@ -73,6 +66,7 @@ def _detect(source: Source) -> bool:
     return bool(_OPENING.match(" ".join(lines[:3]))) and not is_bracket(lines[0].split()[0])
 
 
+_write = lossy_writer("ptb", _encode, _read, "a parse")
 FORMAT = Format(
     "ptb", "constituency parses in Penn Treebank brackets", _read, _write, _detect, (".ptb", ".mrg")
 )

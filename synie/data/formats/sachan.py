@@ -4,17 +4,17 @@ Their relation files are TACRED's.
 """
 
 import re
-from collections.abc import Iterable, Iterator
-from typing import Any, TextIO
+from collections.abc import Iterator
+from typing import Any
 
 from synie.data.bio import flatten, predicate_parts, spans_to_tags
 from synie.data.formats.base import Format, Source
 from synie.data.formats.json_values import dump_json, first_object, json_object, json_values, rename
-from synie.data.formats.losses import encode_reporting_losses
+from synie.data.formats.losses import lossy_writer
 from synie.data.formats.merging import merge_frames
 from synie.data.formats.native import NativeFields
 from synie.data.records import from_record
-from synie.data.recovery import skippable
+from synie.data.recovery import decode_each
 from synie.data.sentence import Frame, Sentence
 from synie.errors import DataError
 
@@ -33,16 +33,11 @@ _REPEATED_METADATA = ("words", "verb", "gold_tags")
 
 
 def _read(source: Source) -> Iterator[Sentence]:
-    return merge_frames(_lines(source))
+    return merge_frames(decode_each(json_values(source), _decode))
 
 
-def _lines(source: Source) -> Iterator[Sentence]:
-    for place, value in json_values(source):
-        with skippable():
-            yield _decode(json_object(value, place, "tags"), place)
-
-
-def _decode(item: dict[str, Any], place: str) -> Sentence:
+def _decode(value: object, place: str) -> Sentence:
+    item = json_object(value, place, "tags")
     tags = item["tags"]
     is_nested = isinstance(tags, list) and bool(tags) and isinstance(tags[0], list)
     if not is_nested and "metadata" not in item:
@@ -63,12 +58,6 @@ def _decode(item: dict[str, Any], place: str) -> Sentence:
         raise DataError(f'{place}: "tags" must hold a list of BIO tags, and then the tokens')
     has_predicate = frame["predicate"] is not None or any(tag != "O" for tag in frame["tags"])
     return from_record(record | {"frames": [frame] if has_predicate else []}, place)
-
-
-def _write(sentences: Iterable[Sentence], stream: TextIO) -> None:
-    stream.writelines(
-        text for _, text in encode_reporting_losses(sentences, _NAME, _encode, _read, "frames or entities")
-    )
 
 
 def _encode(sentence: Sentence) -> str:
@@ -118,4 +107,5 @@ def _detect(source: Source) -> bool:
     return all(isinstance(tag, list) or _BIO_TAG.fullmatch(str(tag)) for tag in tags)
 
 
+_write = lossy_writer(_NAME, _encode, _read, "frames or entities")
 FORMAT = Format(_NAME, "the SRL and NER JSON lines of Sachan et al. (2021)", _read, _write, _detect)

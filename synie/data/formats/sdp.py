@@ -6,7 +6,7 @@ id form lemma POS top pred frame, then a column of edge labels for each word who
 from collections.abc import Iterator
 
 from synie.data.formats.base import Format, Source
-from synie.data.formats.columns import Table, blocks, split_cells
+from synie.data.formats.columns import BLANK, Table, blocks, check_numbering, split_cells
 from synie.data.formats.native import filled
 from synie.data.recovery import skippable
 from synie.data.sentence import Edge, Node, SemanticGraph, Sentence
@@ -14,7 +14,6 @@ from synie.errors import DataError
 
 _ID, _FORM, _LEMMA, _POS, _TOP, _PRED, _FRAME, _WIDTH = range(8)
 _HEADING = "#SDP 2015"
-_BLANK = "_"
 _SIGNS = ("+", "-")
 
 
@@ -34,20 +33,20 @@ def _decode(table: Table) -> Sentence:
     words = columns[_FORM]
     nodes, start = [], 0
     for word, frame in zip(words, columns[_FRAME], strict=True):
-        nodes.append(Node((start, start + len(word)), {} if frame == _BLANK else {"frame": frame}))
+        nodes.append(Node((start, start + len(word)), {} if frame == BLANK else {"frame": frame}))
         start += len(word) + 1
     edges = [
         Edge(predicate, argument, label)
         for predicate, labels in zip(_marked(table, _PRED), columns[_WIDTH:], strict=True)
         for argument, label in enumerate(labels)
-        if label != _BLANK
+        if label != BLANK
     ]
     return Sentence(
         words,
         text=" ".join(words),
         graph=SemanticGraph(nodes, edges, {"tops": _marked(table, _TOP)}),
         place=table.place(),
-        **filled({"lemmas": columns[_LEMMA], "pos": columns[_POS]}, _BLANK),
+        **filled({"lemmas": columns[_LEMMA], "pos": columns[_POS]}, BLANK),
     )
 
 
@@ -62,12 +61,8 @@ def _check(table: Table) -> None:
             f"{table.place()}: this sentence has {len(columns)} columns, but SDP 2015 starts with {_WIDTH}: "
             "id, form, lemma, POS, top, pred and frame"
         )
-    for word, (index, *signs) in enumerate(zip(columns[_ID], columns[_TOP], columns[_PRED], strict=True)):
-        if index != str(word + 1):
-            raise DataError(
-                f"{table.place(word)}: expected word {word + 1}, but found {index!r}; "
-                "words count from 1, and a blank line ends each sentence"
-            )
+    check_numbering(table, columns[_ID], 1, None)
+    for word, signs in enumerate(zip(columns[_TOP], columns[_PRED], strict=True)):
         if any(sign not in _SIGNS for sign in signs):
             raise DataError(f"{table.place(word)}: top and pred are {' and '.join(signs)}; write + or -")
     predicates = len(_marked(table, _PRED))

@@ -11,8 +11,8 @@ from itertools import accumulate, count
 from typing import TextIO
 
 from synie.data.formats.base import Format, Source
-from synie.data.formats.columns import to_cell, to_label
-from synie.data.formats.losses import encode_reporting_losses
+from synie.data.formats.columns import first_line, to_cell, to_label
+from synie.data.formats.losses import lossy_writer
 from synie.data.offsets import Offsets, split_at, word_offsets, words_within
 from synie.data.recovery import skippable
 from synie.data.sentence import Relation, Sentence, Span
@@ -88,9 +88,7 @@ def _write(sentences: Iterable[Sentence], stream: TextIO) -> None:
     def encode(sentence: Sentence) -> str:
         return "".join(_encode(sentence, relation, next(numbers)) for relation in sentence.relations or ())
 
-    stream.writelines(
-        text for _, text in encode_reporting_losses(sentences, "semeval", encode, _read, "a relation")
-    )
+    lossy_writer("semeval", encode, _read, "a relation")(sentences, stream)
 
 
 def _encode(sentence: Sentence, relation: Relation, number: int) -> str:
@@ -116,7 +114,7 @@ def _encode(sentence: Sentence, relation: Relation, number: int) -> str:
 
 
 def _detect(source: Source) -> bool:
-    line = next((line for _, line in source.lines() if line.strip()), "")
+    line = first_line(source)
     return "<e1>" in line and "<e2>" in line
 
 

@@ -152,8 +152,8 @@ class _RecordReader:
         hints = self._source.hints
         if hints.label_column is None and _NO_CLASS.search(cell):
             raise DataError(
-                f"{place}: the label {cell[:60]!r} looks like a list or a row of tags; save such annotation as "
-                "JSON, or name the column with --label-column to read it as one class"
+                f"{place}: the label {cell[:60]!r} looks like a list or a row of tags; save such "
+                "annotation as JSON, or name the column with --label-column to read it as one class"
             )
         return hints.name_of(cell, place) if hints.labels and cell.isdecimal() else cell
 

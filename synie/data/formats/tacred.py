@@ -6,10 +6,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, TextIO
 
+from synie.data.fields import to_integer
 from synie.data.formats.base import Format, Source
 from synie.data.formats.json_values import dump_json, first_object, json_object, json_values, rename
 from synie.data.formats.losses import encode_reporting_losses
-from synie.data.records import from_record, to_integer
+from synie.data.records import from_record
 from synie.data.recovery import skippable
 from synie.data.sentence import Relation, Sentence
 from synie.errors import DataError

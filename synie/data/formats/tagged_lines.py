@@ -6,12 +6,13 @@ Ada|NNP|B-PER left|VBD|O .|.|O          entities, with or without parts of speec
 """
 
 from collections.abc import Iterator
+from functools import partial
 
 from synie.data.formats.base import Format, Source
 from synie.data.formats.merging import merge_frames
 from synie.data.formats.tags import TagReader, is_tag
 from synie.data.records import from_record
-from synie.data.recovery import skippable
+from synie.data.recovery import decode_each
 from synie.data.sentence import Sentence
 from synie.errors import DataError
 
@@ -19,15 +20,8 @@ _BARS = " ||| "
 
 
 def _read(source: Source) -> Iterator[Sentence]:
-    return merge_frames(_sentences(source))
-
-
-def _sentences(source: Source) -> Iterator[Sentence]:
-    reader = TagReader(source)
-    for number, line in source.lines():
-        if line.strip():
-            with skippable():
-                yield _decode(line, reader, f"{source.name}:{number}")
+    lines = ((f"{source.name}:{number}", line) for number, line in source.lines() if line.strip())
+    return merge_frames(decode_each(lines, partial(_decode, TagReader(source))))
 
 
 def _split(line: str) -> tuple[list[str], list[str] | None, list[str]]:
@@ -44,7 +38,7 @@ def _split(line: str) -> tuple[list[str], list[str] | None, list[str]]:
     return words, [row[1] for row in rows] if has_pos else None, [row[-1] for row in rows if len(row) > 1]
 
 
-def _decode(line: str, reader: TagReader, place: str) -> Sentence:
+def _decode(reader: TagReader, line: str, place: str) -> Sentence:
     words, pos, tags = _split(line)
     if len(words) == len(tags) + 1 and words[0].isdecimal():
         return from_record({"words": words[1:], "frames": [{"predicate": words[0], "tags": tags}]}, place)

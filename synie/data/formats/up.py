@@ -3,28 +3,17 @@
 A role stands on its argument's head word alone. English has all of CoNLL-U's columns, and is what is written.
 """
 
-from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import TextIO
 
 from synie.data.formats import conllu
-from synie.data.formats.base import Source
 from synie.data.formats.brackets import predicate_brackets
 from synie.data.formats.columns import BLANK, to_label
-from synie.data.formats.losses import encode_reporting_losses
+from synie.data.formats.losses import lossy_writer
 from synie.data.formats.word_rows.choosing import tree_format
 from synie.data.formats.word_rows.layout import UP_ENGLISH, UP_OTHER
 from synie.data.formats.word_rows.reader import RowReader
 from synie.data.formats.word_rows.roles import NO_SENSE, NOT_ANNOTATED
 from synie.data.sentence import Sentence, Span
-
-
-def _read_back(source: Source) -> Iterator[Sentence]:
-    return RowReader(source, UP_ENGLISH).read()
-
-
-def _write(sentences: Iterable[Sentence], stream: TextIO) -> None:
-    stream.writelines(text for _, text in encode_reporting_losses(sentences, "up", _encode, _read_back))
 
 
 def _encode(sentence: Sentence) -> str:
@@ -58,5 +47,5 @@ def _head(span: Span, heads: list[int] | None) -> int:
 
 FORMAT = replace(
     tree_format("up", "Universal Propositions: CoNLL-U with roles on head words", [UP_ENGLISH, UP_OTHER]),
-    write=_write,
+    write=lossy_writer("up", _encode, lambda source: RowReader(source, UP_ENGLISH).read()),
 )
