@@ -4,7 +4,7 @@ import argparse
 
 from synie.commands.endings import output_format
 from synie.commands.file_options import add_file_options, read_file
-from synie.commands.options import add_model_options, add_output, load_model, tuned_for
+from synie.commands.options import add_model_options, add_output, load_model
 from synie.commands.streams import print_json
 from synie.data.files import refuse_overwriting
 
@@ -24,7 +24,7 @@ def run(options: argparse.Namespace) -> None:
     refuse_overwriting(options.output_file, options.data, options.model)
     gold = list(read_file(options, options.data, options.format))
     predictor = load_model(options)
-    with tuned_for(predictor):
+    with predictor.runtime.tuned():
         scores, _ = evaluate(predictor, gold, batch_size=options.batch_size)
     if predictor.reader.reads_trees or predictor.trees.used - {OWN_TREES}:
         scores["trees"] = {

@@ -11,7 +11,6 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-from synie.commands.options import tuned_for
 from synie.data.files import STANDARD_STREAM, atomic_output, display_name
 from synie.data.formats import Hints
 from synie.data.recovery import with_errors_in_place
@@ -63,7 +62,7 @@ class Job:
                     next(self._read(replace(self.hints, keeps_columns=True), progress.version), None)
             predictor = self.work.load()
             predictor.processes = processes
-            stack.enter_context(tuned_for(predictor))
+            stack.enter_context(predictor.runtime.tuned())
             self._label(Labeller(self.work, predictor), files, progress)
         if self.keeps_errors:
             logger.info("%s of %s records had an error", f"{progress.failed:,}", f"{progress.records:,}")

@@ -12,7 +12,6 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from synie.commands.options import tuned_for
 from synie.errors import ConfigError, DataError, SynieError
 from synie.inference.batching import usable_threads
 from synie.inference.predictor import Predictor
@@ -70,7 +69,9 @@ def in_order(
 
     # torch uses every core for one batch, and each of a launcher's processes must take the groups in turn.
     predictor = labeller.predictor
-    overlaps = predictor.model is None and predictor.processes.count == 1 and not predictor.trees.chosen
+    overlaps = (
+        predictor.runtime.releases_gil and predictor.processes.count == 1 and not predictor.trees.chosen
+    )
     workers, ahead = (
         (_in_processes, jobs + 1) if jobs > 1 else (_in_threads, 2) if overlaps else (_at_once, 0)
     )
@@ -147,7 +148,7 @@ def _start(threads: int, work: Work) -> None:
     with quietly():
         predictor = work.load()
     _WORKER.update(labeller=Labeller(work, predictor), settings=ExitStack())
-    _WORKER["settings"].enter_context(tuned_for(predictor))
+    _WORKER["settings"].enter_context(predictor.runtime.tuned())
 
 
 def _end_with_parent() -> None:
