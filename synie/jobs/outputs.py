@@ -120,7 +120,7 @@ class TableOutput(Output):
         ]
 
         def rows() -> Iterator[list[Any]]:
-            for cells in self._waiting_rows(partial, is_compressed=path.suffix == ".gz"):
+            for cells in self._waiting_rows(partial, is_compressed=path.suffix.lower() == ".gz"):
                 row = dict(zip(waiting, cells, strict=False))
                 yield [*map(row.get, columns)]
 

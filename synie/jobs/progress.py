@@ -69,6 +69,8 @@ class JobFiles:
     @contextmanager
     def claim(self, settings: Mapping[str, Any], *, resume: bool) -> Iterator[Progress]:
         """Keep other jobs out. The system frees the lock when its holder dies, so a kill blocks nothing."""
+        if self.path.is_dir():
+            raise ConfigError(f"{self.path} is a folder; name a file to write")
         try:
             lock = FileLock(self._lock).acquire(blocking=False)
         except Timeout:
@@ -130,7 +132,8 @@ class JobFiles:
                 def write(text: str) -> None:
                     # A gzip file may hold several members, so each group can be one.
                     content = text.encode()
-                    file.write(gzip.compress(content, 6, mtime=0) if self.path.suffix == ".gz" else content)
+                    is_gzip = self.path.suffix.lower() == ".gz"
+                    file.write(gzip.compress(content, 6, mtime=0) if is_gzip else content)
                     file.flush()
 
                 def note() -> None:

@@ -209,6 +209,7 @@ def test_convert_writes_a_table_that_reads_back(cli, tmp_path, ending):
         ("predict en-fast IN -o x.jsonl --table frames", "--table is for tables"),
         ("predict en-fast IN -o x.xlsx.gz", "pass -o FILE.xlsx"),
         ("predict en-fast IN --output-format parquet", "pass -o FILE.parquet"),
+        ("predict en-fast IN -o .", "is a folder"),
         ("parse IN -o x.tsv", ".tsv names no format"),
         ("data convert IN -o x.jsonl --to conllu", "cannot hold the format conllu"),
         ("data convert IN -o x.html", ".html names no format"),
