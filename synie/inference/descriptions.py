@@ -56,7 +56,9 @@ class Describer:
         self._warns = not modifiers_only
 
     def __call__(self, record: Sentence) -> Sentence:
-        return replace(record, frames=record.frames and [self._frame(one, record) for one in record.frames])
+        return replace(
+            record, frames=record.frames and [self._frame(frame, record) for frame in record.frames]
+        )
 
     @cached_property
     def _rolesets(self) -> dict[str, Any]:

@@ -122,7 +122,7 @@ def _plain(value: Any, depth: int) -> Any:
     if isinstance(value, np.generic | np.ndarray):
         value = value.tolist()
     if depth and isinstance(value, Mapping):
-        return {key: _plain(one, depth - 1) for key, one in value.items()}
+        return {key: _plain(part, depth - 1) for key, part in value.items()}
     if depth and isinstance(value, list):
-        return [one if type(one) in (str, int) else _plain(one, depth - 1) for one in value]
+        return [part if type(part) in (str, int) else _plain(part, depth - 1) for part in value]
     return value

@@ -59,7 +59,7 @@ def test_a_file_has_the_table_that_python_gives(cli, run, model, texts, tmp_path
 
 
 def test_table_takes_lists_and_series_and_says_what_it_has(model, texts):
-    frames = [frame for one in model.pipe(texts) for frame in one["frames"]]
+    frames = [frame for result in model.pipe(texts) for frame in result["frames"]]
     assert [*model.table(iter(texts), auxiliaries=True)["predicate"]] == [frame["text"] for frame in frames]
     assert {*model.table(pd.Series(texts, index=[*"vwxyz"]), "words")["id"]} == {*"vwxyz"}
     assert len(model.table(texts, "entities")) > 0 and "ARG0" in model.table([]).columns
@@ -75,13 +75,18 @@ def test_predicates_and_arguments_have_places_and_scores(run, trained, texts, co
         else trained(config, "trainer.epochs=12", "trainer.added_learning_rate=0.01")
     )
     results = list(model.pipe(texts))
-    spans = [(one, frame, span) for one in results for frame in one["frames"] for span in frame["arguments"]]
+    spans = [
+        (result, frame, span)
+        for result in results
+        for frame in result["frames"]
+        for span in frame["arguments"]
+    ]
     assert spans
-    for one, frame, span in spans:
+    for result, frame, span in spans:
         assert (
-            one["text"][frame["start_char"] : frame["end_char"]]
+            result["text"][frame["start_char"] : frame["end_char"]]
             == frame["text"]
-            == one["words"][frame["predicate"]]
+            == result["words"][frame["predicate"]]
         )
         assert (
             frame["score"] * frame["predicate_score"] * 0.999 <= span["score"] <= frame["predicate_score"] < 1
@@ -89,20 +94,20 @@ def test_predicates_and_arguments_have_places_and_scores(run, trained, texts, co
     least = sorted(span["score"] for *_, span in spans)[len(spans) // 2]
     kept = [
         span
-        for one in model.pipe(texts, min_score=least)
-        for frame in one["frames"]
+        for result in model.pipe(texts, min_score=least)
+        for frame in result["frames"]
         for span in frame["arguments"]
     ]
     assert kept == [span for *_, span in spans if span["score"] >= least]
-    again = [frame for one in model.predict(results) for frame in one["frames"]]
+    again = [frame for result in model.predict(results) for frame in result["frames"]]
     assert {frame["predicate_score"] for frame in again} == {1} and "start" not in again[0]
 
 
 def test_pipe_is_lazy_and_takes_what_python_programs_have(model):
     assert next(model.pipe(itertools.repeat("Go.")))["words"] == ["Go", "."]
     assert (
-        [one["text"] for one in model.pipe(pd.Series(TEXTS))]
-        == [one["text"] for one in model.pipe(np.array(TEXTS))]
+        [result["text"] for result in model.pipe(pd.Series(TEXTS))]
+        == [result["text"] for result in model.pipe(np.array(TEXTS))]
         == TEXTS
     )
     record = {
@@ -145,14 +150,14 @@ def test_spacy_gets_spans_entities_and_the_tree(run, model, trained, texts):
     nlp.add_pipe("synie", config={"model": str(run)})
     docs = list(nlp.pipe([*(f" {text}" for text in texts), ""]))
     results = list(model.pipe({"text": doc.text, "words": [token.text for token in doc[1:]]} for doc in docs))
-    for doc, one in zip(docs, results, strict=True):
+    for doc, result in zip(docs, results, strict=True):
         assert [(span.text, span.label_) for span in doc.ents] == [
-            (span["text"], span["type"]) for span in one["entities"]
+            (span["text"], span["type"]) for span in result["entities"]
         ]
         assert [span.text for span in doc.spans["arguments"]] == [
-            span["text"] for frame in one["frames"] for span in frame["arguments"]
+            span["text"] for frame in result["frames"] for span in frame["arguments"]
         ]
-        assert [0 if token.dep_ == "ROOT" else token.head.i for token in doc[1:]] == one["heads"]
+        assert [0 if token.dep_ == "ROOT" else token.head.i for token in doc[1:]] == result["heads"]
     assert any(doc.ents for doc in docs)
 
     nlp = spacy.blank("en")
