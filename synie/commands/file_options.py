@@ -31,7 +31,7 @@ def add_file_options(parser: argparse.ArgumentParser) -> None:
 
 
 def read_file(
-    options: argparse.Namespace, path: str, format: str | None = None, *, as_gold: bool = False
+    options: argparse.Namespace, path: str, format: str | None = None, *, as_gold: bool = True
 ) -> Iterator[Sentence]:
     return formats.read(path, format, hints=replace(formats.Hints.of(options), as_gold=as_gold))
 

@@ -35,7 +35,7 @@ def table_library(name: str) -> Any:
     except ImportError:
         raise ConfigError(
             "DataFrames, Parquet and Excel need more packages; run `pip install pandas pyarrow "
-            "python-calamine` (in a clone, use .venv/bin/pip)"
+            "python-calamine XlsxWriter` (in a clone, use .venv/bin/pip)"
         ) from None
 
 
