@@ -19,61 +19,63 @@ def align(
 
     Without `same_words`, the two sides may split the text into words differently.
     """
-    for one, other in in_step(first, second):
-        if one.id is not None and other.id is not None and str(one.id) != str(other.id):
-            raise DataError(f"{other.place} has id {other.id!r}, but {one.place} has {one.id!r}; {_WAY_OUT}")
+    for record, other in in_step(first, second):
+        if record.id is not None and other.id is not None and str(record.id) != str(other.id):
+            raise DataError(
+                f"{other.place} has id {other.id!r}, but {record.place} has {record.id!r}; {_WAY_OUT}"
+            )
         if same_words:
-            check_words(one, other)
+            check_words(record, other)
         else:
-            check_text(one, other)
-        yield one, other
+            check_text(record, other)
+        yield record, other
 
 
 def in_step(first: Iterable[Sentence], second: Iterable[Sentence]) -> Iterator[tuple[Sentence, Sentence]]:
     """Yield the records in pairs, and raise if one side ends first."""
     pairs = zip_longest(first, second)
     previous = None
-    for count, (one, other) in enumerate(pairs):
-        if one is None or other is None:
-            surplus = one or other
+    for count, (record, other) in enumerate(pairs):
+        if record is None or other is None:
+            surplus = record or other
             longer = count + 1 + sum(1 for _ in pairs)
             shorter = "is empty"
             if previous is not None:
-                shorter = f"has {count} and ends at {previous[0 if one is None else 1].place}"
+                shorter = f"has {count} and ends at {previous[0 if record is None else 1].place}"
             raise DataError(
                 f"{surplus.place}: this record has no counterpart: its side has {longer} sentences, but the "
                 f"other {shorter}; {_WAY_OUT}"
             )
-        previous = one, other
+        previous = record, other
         yield previous
 
 
-def check_words(one: Sentence, other: Sentence) -> None:
+def check_words(record: Sentence, other: Sentence) -> None:
     """Raise unless the words are the same, treebank escapes aside. A skeleton's words match any."""
-    if one.words == other.words:
+    if record.words == other.words:
         return
-    if not (one.is_skeleton or other.is_skeleton):
-        for index, (word, counterpart) in enumerate(zip(one.words, other.words, strict=False)):
+    if not (record.is_skeleton or other.is_skeleton):
+        for index, (word, counterpart) in enumerate(zip(record.words, other.words, strict=False)):
             if _plain(word) != _plain(counterpart):
                 raise DataError(
-                    f"{other.place} has {counterpart!r} as word {index}, but {one.place} has {word!r}; "
+                    f"{other.place} has {counterpart!r} as word {index}, but {record.place} has {word!r}; "
                     f"{_WAY_OUT}, split into the same words"
                 )
-    if len(one.words) != len(other.words):
+    if len(record.words) != len(other.words):
         raise DataError(
-            f"{other.place} has {len(other.words)} words, but {one.place} has {len(one.words)}; "
+            f"{other.place} has {len(other.words)} words, but {record.place} has {len(record.words)}; "
             f"{_WAY_OUT}, split into the same words"
         )
 
 
-def check_text(one: Sentence, other: Sentence) -> None:
+def check_text(record: Sentence, other: Sentence) -> None:
     """Raise unless the records read the same, however they are split into words."""
-    if _spellings(one).isdisjoint(_spellings(other)):
+    if _spellings(record).isdisjoint(_spellings(other)):
         raise DataError(
-            f"{other.place} reads {_excerpt(other)}, but {one.place} reads {_excerpt(one)}; {_WAY_OUT}"
+            f"{other.place} reads {_excerpt(other)}, but {record.place} reads {_excerpt(record)}; {_WAY_OUT}"
         )
-    if one.pair is not None and other.pair is not None:
-        check_text(one.pair, other.pair)
+    if record.pair is not None and other.pair is not None:
+        check_text(record.pair, other.pair)
 
 
 def _plain(word: str) -> str:

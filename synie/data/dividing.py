@@ -30,7 +30,7 @@ def divide(records: Iterable[Sentence], shares: Mapping[str, float], seed: int, 
             f"{name}: it has {len(set(documents))} document(s), too few for train and "
             f"{' and '.join(wanted)}; label more, or give each split a file of its own"
         )
-    splits = _deal(_linked(documents, texts), wanted, seed)
+    splits = _deal(_link_documents(documents, texts), wanted, seed)
     sizes = wanted | {"train": len(documents) - sum(wanted.values())}
     if any(2 * splits.count(split) < size for split, size in sizes.items()):
         dealt = list(zip(texts, _deal(documents, wanted, seed), strict=True))
@@ -43,7 +43,7 @@ def divide(records: Iterable[Sentence], shares: Mapping[str, float], seed: int, 
     return splits
 
 
-def _linked(documents: Sequence[str], texts: Sequence[str]) -> list[str]:
+def _link_documents(documents: Sequence[str], texts: Sequence[str]) -> list[str]:
     """One name for all the documents that repeated texts join, found by union-find."""
     parents = {document: document for document in documents}
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from synie.commands.file_options import add_file_options
 from synie.data import formats
 from synie.data.checking import check_splits
-from synie.data.checking.rendering import render
+from synie.data.checking.text_report import render
 from synie.data.corpora import CORPORA, Split, find_splits, folders
 from synie.data.files import display_name
 

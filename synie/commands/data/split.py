@@ -40,5 +40,7 @@ def run(options: argparse.Namespace) -> None:
     splits = divide(records, shares, options.seed, display_name(options.input))
     for name in (name for name in paths if name in splits):
         with atomic_output(paths[name]) as stream:
-            formats.write((one for one, own in zip(records, splits, strict=True) if own == name), stream)
+            formats.write(
+                (record for record, split in zip(records, splits, strict=True) if split == name), stream
+            )
         logger.info("%s: %s record(s)", paths[name], f"{splits.count(name):,}")

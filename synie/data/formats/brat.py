@@ -6,7 +6,7 @@ from pathlib import Path
 
 from synie.data.formats.base import Format, Source
 from synie.data.formats.json_values import json_object, parse_json
-from synie.data.formats.review.task import CARRIED, carried_record, corrected
+from synie.data.formats.review.task import CARRIED, apply_corrections, carried_record
 from synie.data.formats.review.writers import BRAT_RECORD, save_brat
 from synie.data.formats.standoff import Link, Mention, standoff_fields
 from synie.data.raw_text import with_words
@@ -65,7 +65,7 @@ def _read(source: Source) -> Iterator[Sentence]:
             source.report.warn(at, "an entity in several pieces is read as one span, with its gaps")
     if beside.is_file():
         stored = json_object(parse_json(Source.open(beside).whole_text(), str(beside)), str(beside), CARRIED)
-        yield corrected(
+        yield apply_corrections(
             carried_record(stored[CARRIED], record["text"], place), mentions, links, source.report
         )
     else:

@@ -15,9 +15,9 @@ from synie.data.formats.columns import BLANK, to_cell, to_label
 from synie.data.formats.comments import write_comments
 from synie.data.formats.losses import lossy_writer
 from synie.data.formats.native import NativeFields
-from synie.data.formats.word_rows.choosing import HINTS, read_word_rows
-from synie.data.formats.word_rows.guessing import guess_layouts
+from synie.data.formats.word_rows.detection import HINTS, read_word_rows
 from synie.data.formats.word_rows.layout import UNIVERSAL_NER, UNREAD, Layout
+from synie.data.formats.word_rows.meanings import guess_layouts
 from synie.data.formats.word_rows.reader import RowReader
 from synie.data.formats.word_rows.sample import opening_lines
 from synie.data.sentence import Sentence

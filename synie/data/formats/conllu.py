@@ -29,7 +29,7 @@ from synie.data.formats.comments import (
 from synie.data.formats.json_values import dump_json
 from synie.data.formats.native import NativeFields, filled
 from synie.data.formats.ud_sentences import ud_sentences
-from synie.data.formats.word_rows.choosing import tree_format, tree_layout
+from synie.data.formats.word_rows.detection import tree_format, tree_layout
 from synie.data.formats.word_rows.layout import CONLLU, CONLLU_WITH_TAGS
 from synie.data.records import to_record
 from synie.data.sentence import Sentence

@@ -57,7 +57,7 @@ class _Graphs:
         source = self._next
         if source is not None and source.graph is None:
             raise DataError(f"{source.place}: there is no graph here; give an MRP, SDP or SIFT .rdf file")
-        if source is not None and self._is_due(source) and (attached := _fitted(sentence, source)):
+        if source is not None and self._is_due(source) and (attached := _fit_graph(sentence, source)):
             self._excused = None
             self._ids_are_positions &= _number(source) == self._position
             self._advance()
@@ -99,7 +99,7 @@ class _Graphs:
         return DataError(f"{self._next.place}: this graph {found}, but {example}; {_WAY_OUT}")
 
 
-def _fitted(sentence: Sentence, source: Sentence) -> Sentence | None:
+def _fit_graph(sentence: Sentence, source: Sentence) -> Sentence | None:
     """The sentence with the source's graph, if their texts are the same but for white space."""
     graph, text, parsed = source.graph, _text(sentence), _text(source)
     assert graph is not None
@@ -110,11 +110,11 @@ def _fitted(sentence: Sentence, source: Sentence) -> Sentence | None:
     elif parsed != text:
         if "".join(parsed.split()) != "".join(text.split()):
             return None
-        graph = _anchored_again(graph, parsed, text)
+        graph = _move_anchors(graph, parsed, text)
     return replace(sentence, text=text, graph=graph)
 
 
-def _anchored_again(graph: SemanticGraph, old_text: str, new_text: str) -> SemanticGraph:
+def _move_anchors(graph: SemanticGraph, old_text: str, new_text: str) -> SemanticGraph:
     old, new = (
         [offset for offset, character in enumerate(text) if not character.isspace()]
         for text in (old_text, new_text)

@@ -11,8 +11,8 @@ from synie.data.bio import flatten, predicate_parts, spans_to_tags
 from synie.data.formats.base import Format, Source
 from synie.data.formats.json_values import dump_json, first_object, json_object, json_values, rename
 from synie.data.formats.losses import lossy_writer
-from synie.data.formats.merging import merge_frames
 from synie.data.formats.native import NativeFields
+from synie.data.formats.repeated_sentences import merge_frames
 from synie.data.records import from_record
 from synie.data.recovery import decode_each
 from synie.data.sentence import Frame, Sentence

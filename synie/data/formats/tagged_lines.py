@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from synie.data.formats.base import Format, Source
-from synie.data.formats.merging import merge_frames
+from synie.data.formats.repeated_sentences import merge_frames
 from synie.data.formats.tags import TagReader, is_tag
 from synie.data.records import from_record
 from synie.data.recovery import decode_each

@@ -9,7 +9,7 @@ from synie.data.formats import conllu
 from synie.data.formats.brackets import predicate_brackets
 from synie.data.formats.columns import BLANK, to_label
 from synie.data.formats.losses import lossy_writer
-from synie.data.formats.word_rows.choosing import tree_format
+from synie.data.formats.word_rows.detection import tree_format
 from synie.data.formats.word_rows.layout import UP_ENGLISH, UP_OTHER
 from synie.data.formats.word_rows.reader import RowReader
 from synie.data.formats.word_rows.roles import NO_SENSE, NOT_ANNOTATED

@@ -9,8 +9,8 @@ from synie.data.formats.review.task import (
     CARRIED,
     UNIT,
     AnnotationTask,
+    apply_corrections,
     carried_record,
-    corrected,
     is_carrying,
 )
 from synie.data.formats.standoff import Link, Mention, standoff_fields
@@ -100,7 +100,7 @@ def annotate(
         return
     links = [(first, second, label or None) for first, second, label in links or ()]
     given = carried_record(item.rest[CARRIED], text, item.place)
-    record = corrected(given, mentions, links, report, is_utf16=is_utf16)
+    record = apply_corrections(given, mentions, links, report, is_utf16=is_utf16)
     label = item.rest.get("label") if isinstance(record.label, str) else None
     item.settle(to_record(replace(record, label=label) if isinstance(label, str) else record))
 
@@ -176,7 +176,8 @@ def tokens(item: Item) -> None:
         item.rest["heads"] = [0 if head == word else head for word, head in enumerate(heads, 1)]
     if len(sentences := item.objects("sents")) > 1:
         item.rest["sentences"] = [
-            {"start_char": each.rest.get("start"), "end_char": each.rest.get("end")} for each in sentences
+            {"start_char": sentence.rest.get("start"), "end_char": sentence.rest.get("end")}
+            for sentence in sentences
         ]
     # Prodigy leaves "spans" out where the annotator marked none.
     if item.rest.get("answer") == "accept" and lacks(item.rest, "accept", *_SPAN_KEYS):

@@ -97,17 +97,19 @@ def spert(item: Item) -> None:
     if not lacks(item.rest, "relations"):
         item.rest["relations"] = [
             {
-                "subject": each.need("head", entity),
-                "object": each.need("tail", entity),
-                "label": each.rest.get("type"),
+                "subject": relation.need("head", entity),
+                "object": relation.need("tail", entity),
+                "label": relation.rest.get("type"),
             }
-            for each in item.objects("relations")
+            for relation in item.objects("relations")
         ]
 
 
 def is_dygie(fields: Json) -> bool:
     sentences = fields.get("sentences")
-    has_words = isinstance(sentences, list) and any(isinstance(first_of(each), str) for each in sentences)
+    has_words = isinstance(sentences, list) and any(
+        isinstance(first_of(sentence), str) for sentence in sentences
+    )
     return has_words and lacks(fields, "words")
 
 

@@ -25,7 +25,8 @@ def _unwrap(place: str, value: Any) -> Iterator[Placed]:
         text, annotation = value
         yield (
             place,
-            {"text": text} | {"ents" if key == "entities" else key: each for key, each in annotation.items()},
+            {"text": text}
+            | {"ents" if key == "entities" else key: field for key, field in annotation.items()},
         )
     elif not isinstance(value, dict) or not lacks(value, "text", "words", "sentence", "tokens"):
         yield place, value
@@ -34,7 +35,9 @@ def _unwrap(place: str, value: Any) -> Iterator[Placed]:
             yield from _unwrap(f"{place}: annotations[{index}]", pair)
     elif isinstance(first_of(value.get("paragraphs")), dict) and "sentences" in value["paragraphs"][0]:
         for paragraph in Fields(value, place).each("paragraphs", Fields) or ():
-            yield from ((each.place, each.rest) for each in paragraph.each("sentences", Fields) or ())
+            yield from (
+                (sentence.place, sentence.rest) for sentence in paragraph.each("sentences", Fields) or ()
+            )
     elif value and all(isinstance(first_of(group), dict) and "h" in group[0] for group in value.values()):
         for relation, group in value.items():
             for index, example in enumerate(as_list(group, place)):

@@ -41,7 +41,7 @@ class AnnotationTask:
 
     @classmethod
     def of(cls, given: Sentence) -> "AnnotationTask":
-        record, text, offsets = _as_shown(given)
+        record, text, offsets = _show(given)
         task = cls(given, text)
 
         def region(span: Span) -> int:
@@ -54,7 +54,8 @@ class AnnotationTask:
         for entity in record.entities or ():
             region(entity)
         task.arrows += [
-            (region(one.subject), region(one.object), one.label) for one in record.relations or ()
+            (region(relation.subject), region(relation.object), relation.label)
+            for relation in record.relations or ()
         ]
         return task
 
@@ -72,12 +73,12 @@ def is_carrying(fields: dict[str, Any]) -> bool:
 
 def carried_record(carried: object, text: str, place: str) -> Sentence:
     record = from_record({"text": text} | Fields(carried, f"{place}: {CARRIED}").rest, place)
-    if _as_shown(record)[1] != text:
+    if _show(record)[1] != text:
         raise DataError(f"{place}: the text has changed since synie wrote it; undo that, or predict it again")
     return record
 
 
-def corrected(
+def apply_corrections(
     given: Sentence,
     mentions: Sequence[Mention],
     links: Sequence[Link],
@@ -86,46 +87,49 @@ def corrected(
     is_utf16: bool = False,
 ) -> Sentence:
     """The record with the tool's annotation. What the annotator left alone keeps its scores and fields."""
-    record, text, offsets = _as_shown(given)
+    record, text, offsets = _show(given)
     # This checks the spans and arrows, and counts characters as the tool did.
     checked = standoff_fields(text, mentions, links, record.place, Report(), is_utf16=is_utf16)
-    spans = {id(one): _in_words(one, offsets, record, report) for one in checked["entities"]}
+    spans = {id(entity): _to_word_span(entity, offsets, record, report) for entity in checked["entities"]}
     arrows = [
-        (spans[id(one["subject"])], spans[id(one["object"])], one["label"]) for one in checked["relations"]
+        (spans[id(relation["subject"])], spans[id(relation["object"])], relation["label"])
+        for relation in checked["relations"]
     ]
 
-    own: dict[int, list[Span]] = {id(span): [span] for span in spans.values() if span.label == PREDICATE}
+    frames: dict[int, list[Span]] = {id(span): [span] for span in spans.values() if span.label == PREDICATE}
     relations = []
     for first, second, label in arrows:
         # An arrow between a predicate and its argument may point either way.
-        verb, other = (second, first) if id(second) in own else (first, second)
-        if id(verb) in own and id(other) not in own:
-            own[id(verb)].append(other)
+        verb, other = (second, first) if id(second) in frames else (first, second)
+        if id(verb) in frames and id(other) not in frames:
+            frames[id(verb)].append(other)
         else:
-            relations.append(Relation(_typed(first), _typed(second), label))
-    in_frames = {id(span) for parts in own.values() for span in parts}
+            relations.append(Relation(_drop_placeholder(first), _drop_placeholder(second), label))
+    in_frames = {id(span) for parts in frames.values() for span in parts}
     roles = {span.label for frame in record.frames or () for span in frame.arguments or ()}
     entities = []
     for span in (span for span in spans.values() if id(span) not in in_frames):
         if span.label in roles or (record.frames is not None and _ROLE.match(span.label or "")):
-            _only_frame(span, list(own.values()), record).append(span)
+            _only_frame(span, list(frames.values()), record).append(span)
         elif span.label != _UNTYPED:
             entities.append(span)
 
     # The ends of a relation are entities only if they were before.
-    ends = {_key(span) for one in relations for span in (one.subject, one.object)}
-    ends &= {_key(span) for one in record.relations or () for span in (one.subject, one.object)}
+    ends = {_key(span) for relation in relations for span in (relation.subject, relation.object)}
+    ends &= {
+        _key(span) for relation in record.relations or () for span in (relation.subject, relation.object)
+    }
     ends -= {*map(_key, record.entities or ())}
     changed = replace(
         record,
-        frames=_frames(list(own.values()), record),
-        entities=_kept([span for span in entities if _key(span) not in ends], record.entities),
-        relations=_kept(relations, record.relations),
+        frames=_frames(list(frames.values()), record),
+        entities=_reuse_unchanged([span for span in entities if _key(span) not in ends], record.entities),
+        relations=_reuse_unchanged(relations, record.relations),
     )
     return given if changed == record else changed
 
 
-def _as_shown(given: Sentence) -> tuple[Sentence, str, Offsets]:
+def _show(given: Sentence) -> tuple[Sentence, str, Offsets]:
     record = with_words(given)
     if record.text is not None and (offsets := record_offsets(record)) is not None:
         return record, record.text, offsets
@@ -133,7 +137,7 @@ def _as_shown(given: Sentence) -> tuple[Sentence, str, Offsets]:
     return record, text, word_offsets(text, record.words) or []
 
 
-def _in_words(found: dict[str, Any], offsets: Offsets, record: Sentence, report: Report) -> Span:
+def _to_word_span(found: dict[str, Any], offsets: Offsets, record: Sentence, report: Report) -> Span:
     """The words stay as they are, since the tree and the tags depend on them."""
     start, end = found["start_char"], found["end_char"]
     first, stop = (
@@ -149,14 +153,16 @@ def _in_words(found: dict[str, Any], offsets: Offsets, record: Sentence, report:
     return Span(first, stop, str(found["type"]))
 
 
-def _typed(span: Span) -> Span:
+def _drop_placeholder(span: Span) -> Span:
     return replace(span, label=None) if span.label == _UNTYPED else span
 
 
 def _only_frame(span: Span, frames: list[list[Span]], record: Sentence) -> list[Span]:
     """An argument needs no arrow if its sentence has one predicate."""
     bounds = sentence_bounds(record)
-    near = [one for one in frames if bisect_right(bounds, one[0].start) == bisect_right(bounds, span.start)]
+    near = [
+        parts for parts in frames if bisect_right(bounds, parts[0].start) == bisect_right(bounds, span.start)
+    ]
     if len(near) != 1:
         raise DataError(
             f"{record.place}: the {span.label} {' '.join(record.words[span.start : span.end])[:60]!r} has no "
@@ -180,12 +186,12 @@ def _frames(found: list[list[Span]], record: Sentence) -> list[Frame] | None:
 def _frame(spans: list[Span], before: Frame | None) -> Frame:
     frame = frame_from_spans([*{_key(span): span for span in spans}.values()])
     if before is None:
-        return replace(frame, arguments=_kept(frame.arguments or [], []))
+        return replace(frame, arguments=_reuse_unchanged(frame.arguments or [], []))
     parts = {_key(span) for span in spans if span.label in PREDICATE_ROLES}
     is_same_predicate = parts == {*map(_key, predicate_parts(before))}
     changed = replace(
         before,
-        arguments=_kept(frame.arguments or [], before.arguments),
+        arguments=_reuse_unchanged(frame.arguments or [], before.arguments),
         predicate_spans=(before if is_same_predicate else frame).predicate_spans,
     )
     if changed != before:
@@ -199,7 +205,7 @@ def _key(item: Span | Relation) -> tuple[Any, ...]:
     return *_key(item.subject), *_key(item.object), item.label or ""
 
 
-def _kept(found: list[Any], before: list[Any] | None) -> list[Any] | None:
+def _reuse_unchanged(found: list[Any], before: list[Any] | None) -> list[Any] | None:
     """The spans or relations that were found, as the earlier objects wherever those are the same."""
     earlier, now = ({_key(item): item for item in items} for items in (before or (), found))
     return before if now.keys() == earlier.keys() else [earlier.get(key, now[key]) for key in sorted(now)]

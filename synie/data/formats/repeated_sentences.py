@@ -22,6 +22,6 @@ def merge_frames(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
 
 def _continues(previous: Sentence, sentence: Sentence) -> bool:
     """A predicate that comes again shows that the corpus repeats the sentence."""
-    predicates = [frame.predicate for each in (previous, sentence) for frame in each.frames or ()]
+    predicates = [frame.predicate for record in (previous, sentence) for frame in record.frames or ()]
     is_alike = replace(previous, frames=None, extra={}) == replace(sentence, frames=None, extra={})
     return is_alike and len(set(predicates)) == len(predicates)

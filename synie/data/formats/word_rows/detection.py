@@ -10,7 +10,6 @@ from synie.data.formats.columns import BLANK, split_tabs
 from synie.data.formats.comments import stated_columns
 from synie.data.formats.tags import is_tag
 from synie.data.formats.word_rows.contents import has_entities, holds_typed_tags
-from synie.data.formats.word_rows.guessing import guess_layouts, named_meanings
 from synie.data.formats.word_rows.layout import (
     CONLL2008,
     CONLL2008_UNSPLIT,
@@ -22,6 +21,7 @@ from synie.data.formats.word_rows.layout import (
     UP_OTHER,
     Layout,
 )
+from synie.data.formats.word_rows.meanings import guess_layouts, named_meanings
 from synie.data.formats.word_rows.reader import RowReader
 from synie.data.formats.word_rows.roles import NOT_ANNOTATED
 from synie.data.formats.word_rows.sample import Sample, opening_lines, samples
@@ -52,11 +52,11 @@ def tree_format(name: str, summary: str, layouts: Sequence[Layout]) -> Format:
 def read_word_rows(source: Source, layouts: Sequence[Layout] = ()) -> Iterator[Sentence]:
     """Read the file in the best of a format's `layouts`, or else in the one that its cells suggest."""
     lines = opening_lines(source)
-    fitting = _stated(source, lines) or (
-        _best(lines, layouts) if layouts else guess_layouts(lines, source.hints)
+    fitting = _stated_layouts(source, lines) or (
+        _best_layouts(lines, layouts) if layouts else guess_layouts(lines, source.hints)
     )
     # Reading a file that fits no layout as the simplest one shows what is wrong with it.
-    layout = _only(fitting, source) if fitting else Layout.of("word,tag")
+    layout = _require_one(fitting, source) if fitting else Layout.of("word,tag")
     if layout == CONLL2008 and source.hints.columns is None and _lacks_words(lines, layout):
         layout = CONLL2008_UNSPLIT
     if layout != CONLLU:
@@ -93,8 +93,8 @@ def tree_layout(source: Source) -> Layout | None:
     lines = opening_lines(source) if row else []
     if not row or _stated_names(lines):
         return None
-    layout = _only(_best(lines, _TREE_LAYOUTS), source)
-    if _fit(lines, layout):
+    layout = _require_one(_best_layouts(lines, _TREE_LAYOUTS), source)
+    if _read_fitting(lines, layout):
         return layout
     # A damaged file goes to the reader that can best say what is wrong.
     return None if not _is_head(row[6]) else CONLLU if len(row) == CONLLU.least_width else UP_ENGLISH
@@ -108,14 +108,14 @@ def first_row(source: Source) -> list[str]:
     return row if is_alike else []
 
 
-def _only(fitting: list[Layout], source: Source) -> Layout:
+def _require_one(fitting: list[Layout], source: Source) -> Layout:
     if len(fitting) > 1:
         choices = " and ".join(map(str, fitting))
         raise DataError(f"{_first_place(source)}: this file fits {choices}; pass the one that is right")
     return fitting[0]
 
 
-def _stated(source: Source, lines: list[str]) -> list[Layout]:
+def _stated_layouts(source: Source, lines: list[str]) -> list[Layout]:
     if source.hints.columns is not None:
         layout = Layout.of(source.hints.columns)
         sample = _sample_for(layout, lines)
@@ -145,7 +145,7 @@ def _sample_for(layout: Layout, lines: list[str]) -> Sample | None:
     return None
 
 
-def _best(lines: list[str], layouts: Sequence[Layout]) -> list[Layout]:
+def _best_layouts(lines: list[str], layouts: Sequence[Layout]) -> list[Layout]:
     """Those that read the most sentences and find the most in them."""
     rows = [split_tabs(line) for line in lines if line.strip() and not CONLLU.is_comment(line)]
     is_plain = NOT_ANNOTATED not in lines and all(len(row) == CONLLU.least_width for row in rows)
@@ -153,7 +153,7 @@ def _best(lines: list[str], layouts: Sequence[Layout]) -> list[Layout]:
         return [layouts[0]]
     if NOT_ANNOTATED in lines and UP_ENGLISH in layouts:
         return [UP_ENGLISH]
-    scores = {layout: _score(_fit(lines, layout)) for layout in layouts}
+    scores = {layout: _score(_read_fitting(lines, layout)) for layout in layouts}
     top = max(scores.values())
     best = [layout for layout in layouts if scores[layout] == top]
     # Without a frame, they differ only in columns that are blank.
@@ -166,7 +166,7 @@ def _score(sentences: list[Sentence]) -> tuple[int, int, int]:
     return len(sentences), trees, sum(bool(sentence.frames) for sentence in sentences)
 
 
-def _fit(lines: list[str], layout: Layout) -> list[Sentence]:
+def _read_fitting(lines: list[str], layout: Layout) -> list[Sentence]:
     """The sentences that can be read in this layout."""
     reader = RowReader(Source("", ["\n".join(lines)]), layout)
     sentences = []
