@@ -22,7 +22,7 @@ WRITTEN_TREE = "synie_tree"
 """The field of the record's comment with a checksum of the columns' tree, if that is not the record's."""
 
 _FIELDS = {"sent_id": "id", "text": "text"}
-_COUNT = re.compile(r"[1-9]\d{0,8}")
+_COUNT = re.compile(rf"# {SENTENCES_COMMENT} = ([1-9]\d{{0,8}})\s*")
 
 
 def split_comment(line: str) -> tuple[str, str | None]:
@@ -38,10 +38,10 @@ def is_record_comment(line: str) -> bool:
 
 def stated_sentences(lines: Iterable[str]) -> int:
     """How many sentences these comments give their record."""
-    counts = (split_comment(line) for line in lines if SENTENCES_COMMENT in line and line.startswith("#"))
-    return next(
-        (int(count) for key, count in counts if key == SENTENCES_COMMENT and _COUNT.fullmatch(count or "")), 1
-    )
+    for line in lines:
+        if SENTENCES_COMMENT in line and (stated := _COUNT.fullmatch(line)):
+            return int(stated[1])
+    return 1
 
 
 def tree_checksum(fields: dict[str, Any]) -> int:

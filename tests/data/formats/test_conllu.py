@@ -132,7 +132,7 @@ def test_universal_tags_agree_with_the_treebank(real_data):
             sentence.extra["conllu"]["upos"], sentence.pos, sentence.words, sentence.deprels, strict=True
         )
     ]
-    assert sum(right) / len(right) > 0.98
+    assert sum(right) / len(right) > 0.99
 
 
 def test_a_changed_id_replaces_the_kept_comment(samples, written):
