@@ -6,7 +6,7 @@ import torch
 import synie
 from synie.config import Part
 from synie.data import formats
-from synie.training.fitting import train_parser
+from synie.training.learner import train_parser
 from synie.training.options import Recipe, TreeOptions
 from synie.training.tree_sources import TreeSources
 from tests.building import ADA, read_jsonl
