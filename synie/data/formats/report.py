@@ -1,7 +1,6 @@
 """What was understood of an input, and what was passed over, told once when it has been read."""
 
 import logging
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
@@ -10,7 +9,6 @@ from synie.data.sentence import Sentence
 logger = logging.getLogger(__name__)
 
 _MOST_PROBLEMS = 30
-_SEVERAL_TAGS = re.compile(r"[,;| ][BI]-")
 
 
 class Report:
@@ -44,10 +42,6 @@ class Report:
         self._counts["entity span(s)"] += len(record.entities or ())
         self._counts["relation(s)"] += len(record.relations or ())
         self._counts["label(s)"] += record.label is not None
-        for entity in record.entities or ():
-            if _SEVERAL_TAGS.search(entity.label or ""):
-                problem = f"the type {entity.label!r} looks like several tags in one, and is read as one type"
-                self.warn(record.place, f"{problem}; give each word one tag")
 
     def _log(self, name: str) -> None:
         if self._choices:

@@ -11,6 +11,7 @@ from synie.errors import DataError
 OUTSIDE = ("O", "_", "-", "*")
 
 _UNTYPED = "ENTITY"
+_SEVERAL_TAGS = re.compile(r"[,;| ][BI]-")
 _SPELLINGS = (
     re.compile(r"(?P<position>[BIESLUM])[-_](?P<type>.+)"),
     re.compile(r"(?P<type>.+)[-_](?P<position>[BI])"),
@@ -62,6 +63,8 @@ class TagReader:
     def _check_scheme(self, tag: str, place: str) -> None:
         if not tag.strip() or tag in ("B-", "I-"):
             raise DataError(f"{place}: {tag!r} is not a BIO tag; write O, B-X or I-X")
+        if _SEVERAL_TAGS.search(tag):
+            raise DataError(f"{place}: {tag!r} is several tags in one; give each word one tag")
         self._first = first, first_place = self._first or (tag, place)
         if marks_position(tag) != marks_position(first):
             bare, other = (first, tag) if marks_position(tag) else (tag, first)

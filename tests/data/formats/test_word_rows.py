@@ -142,13 +142,17 @@ def test_a_word_that_is_a_space_keeps_its_place(saved, text):
         ("sentence,word,tag\nBy the bank,bank,noun\n", ":1: each row is read as a text"),
         ("a NN B-X B-Y\nb NN O O\n", ": column 3 holds tags too"),
         ("# global.columns = ID FORM MWE\n1\ta\t1:VID\n", ": the column MWE is only carried along"),
-        ("a O\nb B-location,B-group\n", ":1: the type 'location,B-group' looks like several tags"),
         ("1\ta\t_\t_\t_\t_\t0\troot\t_\tname=B-PER\n", ": the MISC column seems to hold roles or entities"),
     ],
 )
 def test_what_is_doubtful_gets_a_warning(saved, records, warnings, text, warning):
     assert len(records(saved(text))) == 1
     assert f"input{warning}" in warnings()[0]
+
+
+def test_a_word_has_one_tag(saved, records):
+    with pytest.raises(DataError, match=":2: 'B-location,B-group' is several tags in one"):
+        records(saved("a O\nb B-location,B-group\n"))
 
 
 def test_a_tree_cannot_have_gaps(saved, records):
