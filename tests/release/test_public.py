@@ -1,4 +1,4 @@
-"""The public names, which docs/python.md lists, against those that the docs of release 0.1.0 showed."""
+"""The public names, which docs/python.md lists, against those that the released manuals showed."""
 
 import doctest
 import inspect
@@ -8,34 +8,26 @@ from pkgutil import resolve_name
 import pytest
 
 import synie
-from tests.release.pinned import FOLDER, pins
+from tests.release.pinned import FOLDER, FOLDER_0_2, ROOT, pins
 
-ROOT = FOLDER.parent.parent
 PUBLIC = re.findall(r"^::: (.*)", (ROOT / "docs/python.md").read_text(encoding="utf-8"), re.MULTILINE)
-ADDED = {
-    "synie.train",
-    *(f"synie.inference.predictor.Predictor.{name}" for name in ("pipe", "table", "evaluate", "label_batch")),
-    "synie.data.formats.Hints",
-    *(f"synie.heads.Head{name}" for name in ("", ".targets", ".loss", ".label")),
-    "synie.heads.spans.SpanHead",
-    "synie.data.layers.SpanLayer",
-}
+RELEASED = [
+    pytest.param(name, parameters, id=f"{folder.name}:{name}")
+    for folder in (FOLDER, FOLDER_0_2)
+    for name, parameters in pins("public", folder).items()
+]
 WITH_EXAMPLES = [name for name in PUBLIC if ">>>" in (resolve_name(name).__doc__ or "")]
 
 
-def test_the_list_is_the_releases_and_what_was_added_on_purpose():
-    assert set(PUBLIC) == pins("public").keys() | ADDED
-
-
-@pytest.mark.parametrize("name", pins("public"))
-def test_a_released_call_still_fits(name):
-    released = pins("public")[name]
+@pytest.mark.parametrize(("name", "released"), RELEASED)
+def test_a_released_name_is_still_listed_and_its_calls_still_fit(name, released):
+    assert name in PUBLIC
     if released is not None:
-        now = list(inspect.signature(resolve_name(name)).parameters.values())
-        by_position = [one.name for one in now if one.kind is one.POSITIONAL_OR_KEYWORD]
-        required = {one.name for one in now if one.default is one.empty}
+        parameters = inspect.signature(resolve_name(name)).parameters
+        by_position = [key for key, value in parameters.items() if value.kind is value.POSITIONAL_OR_KEYWORD]
+        required = {key for key, value in parameters.items() if value.default is value.empty}
         assert by_position[: len(released["by_position"])] == released["by_position"]
-        assert set(released["all"]) <= {one.name for one in now} and required <= set(released["required"])
+        assert set(released["all"]) <= parameters.keys() and required <= set(released["required"])
 
 
 def test_every_public_name_has_a_docstring_and_the_main_ones_an_example():

@@ -1,26 +1,16 @@
-import csv
 import re
 import shutil
 
 import pytest
 
-from tests.release.pinned import close_to, pinned_part, pins
+from tests.release.pinned import close_to, files_in, pinned_part, pins, table
 
 STUDY, KEYS = pins("study"), pins("keys")
 
 
-def table(text):
-    def value(cell):
-        try:
-            return float(cell) if "." in cell else cell
-        except ValueError:
-            return cell
-
-    return [{key: value(cell) for key, cell in row.items()} for row in csv.DictReader(text.splitlines())]
-
-
-def files_in(folder):
-    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+def rows_of(markdown):
+    lines = (line for line in markdown.splitlines() if line.startswith("|") and line.strip("|-: "))
+    return {tuple(cell.strip() for cell in line.split("|")) for line in lines}
 
 
 def test_a_finished_study_trains_nothing_and_reports_the_same(cli, tmp_path):
@@ -30,13 +20,12 @@ def test_a_finished_study_trains_nothing_and_reports_the_same(cli, tmp_path):
     assert outcome.status == 0, outcome.err
     assert files_in(folder / "cells") == before
     for name in ("results.csv", "cells.csv"):
-        found, pinned = table((folder / name).read_text(encoding="utf-8")), table(STUDY[name])
+        found, pinned = table((folder / name).read_text(encoding="utf-8-sig")), table(STUDY[name])
         assert pinned_part(found, pinned) == close_to(pinned, rel=1e-6)
-    rows = {line for line in STUDY["report.md"].splitlines() if line.startswith("|")}
-    # The report now marks each condition's role, and says "gold" for the trees of the data's own file.
+    # Later reports mark each condition's role, and say "gold" for the trees of the data's own file.
     report = re.sub(r" \((control|baseline)\)", "", (folder / "report.md").read_text(encoding="utf-8"))
-    report = re.sub(r"\bgold(?= /| \|)", "file", report).replace("the best control on dev, ", "")
-    assert rows - set(report.splitlines()) == set()
+    report = re.sub(r"\bgold(?= /| +\|)", "file", report).replace("the best control on dev, ", "")
+    assert rows_of(STUDY["report.md"]) - rows_of(report) == set()
 
 
 @pytest.mark.parametrize("name", KEYS)

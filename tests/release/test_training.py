@@ -2,24 +2,9 @@ import shutil
 
 import pytest
 
-from tests.release.pinned import close_to, pinned_part, pins, read_json, records_in
+from tests.release.pinned import assert_ends_as_pinned, assert_predicts_as_pinned, pins
 
 LOSSES, STOPPED = pins("losses"), pins("stopped")
-
-
-def losses(metrics):
-    return {check["step"]: check["loss"] for check in metrics["training"]["checks"]}
-
-
-def assert_ends_as_pinned(run, pin):
-    metrics = read_json(run / "metrics.json")
-    assert losses(metrics) == close_to(losses(pin["metrics"]), rel=1e-4)
-    assert pinned_part(metrics, pin["metrics"]) == close_to(pin["metrics"])
-
-
-def assert_predicts_as_pinned(text, pin):
-    found = records_in(text)[: len(pin["predictions"])]
-    assert pinned_part(found, pin["predictions"]) == close_to(pin["predictions"])
 
 
 @pytest.mark.parametrize("name", LOSSES)

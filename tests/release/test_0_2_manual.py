@@ -1,0 +1,124 @@
+"""The Python and Jsonnet examples of the released manuals, unchanged.
+
+The ready models have their own tests, so here a tiny archive in the working directory takes each one's name.
+The example with Ray is left to tests/inference/, since it starts a cluster.
+"""
+
+import json
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from tests.release.pinned import FOLDER_0_2, ROOT, close_to, example, pinned_part, pins, records_in
+
+WORDS = ["Ada", "sold", "the", "engine", "."]
+
+
+@pytest.fixture
+def run_example(tmp_path, monkeypatch, capsys):
+    """`run_example(name)` gives the example's variables, and what it printed."""
+    for name in ("en", "en-fast", "runs/srl_baseline"):
+        (tmp_path / name).mkdir(parents=True)
+        shutil.copy("archives/fast.tar.gz", tmp_path / name / "model.tar.gz")
+    shutil.copytree("data/sentences", tmp_path / "my_corpus")
+    monkeypatch.chdir(tmp_path)
+
+    def run(name, **variables):
+        capsys.readouterr()
+        exec(example(name), variables)
+        return variables, capsys.readouterr().out
+
+    return run
+
+
+def test_frames_from_a_text(run_example):
+    variables, printed = run_example("README-1")
+    assert printed.splitlines()[-1].startswith(variables["frame"]["sense"] + " {")
+    variables, _ = run_example("0.1-prediction-1")
+    assert variables["model"].predict("Ada sold the engine.")["words"] == WORDS
+
+
+def test_a_table_from_a_dataframe(run_example):
+    variables, printed = run_example("tutorial-1")
+    assert printed.split()[:5] == ["year", "sense", "ARG0", "ARG1", "negated"]
+    assert 1843 in set(variables["events"]["year"])
+
+
+def test_hugging_face_datasets(run_example, monkeypatch, tmp_path):
+    datasets = pytest.importorskip("datasets")
+    monkeypatch.setattr(datasets.config, "HF_DATASETS_CACHE", tmp_path / "datasets")
+    pinned = pins("archives", FOLDER_0_2)["fast"]["int8"][:3]
+    pd.DataFrame({"text": [record["text"] for record in pinned]}).to_parquet("texts.parquet")
+    run_example("large-jobs-1")
+    found = [[frame["sense"] for frame in frames] for frames in pd.read_parquet("labelled.parquet")["frames"]]
+    assert found == [[frame["sense"] for frame in record["frames"]] for record in pinned]
+
+
+@pytest.mark.parametrize("name", ["prediction-1", "0.1-prediction-2"])
+def test_spacy(run_example, name):
+    variables, printed = run_example(name, spacy=pytest.importorskip("spacy"))
+    assert [token.text for token in variables["doc"]] == WORDS
+    assert len(printed.splitlines()) == len(variables["doc"]._.frames) > 0
+
+
+def test_reading_writing_and_scoring(run_example):
+    assert len(run_example("0.1-data-1")[1].splitlines()) == 24
+    for name in ("gold", "predicted"):
+        shutil.copy("my_corpus/train.jsonl", f"{name}.jsonl")
+    assert run_example("0.1-scoring-1")[1].split() == ["1.0", "1.0"]
+    Path("fixtures/formats").mkdir(parents=True)
+    shutil.copy(ROOT / "fixtures/formats/semeval.txt", "fixtures/formats")
+    assert {"token", "subj_start", "relation"} <= json.loads(run_example("0.1-formats-1")[1])[0].keys()
+
+
+@pytest.mark.parametrize(
+    ("name", "command", "shown"),
+    [
+        ("configuration-1", ["train"], '"label_embeddings": true'),
+        ("models-1", ["train"], '"type": "entities"'),
+        ("studies-1", ["study", "--no-estimate"], "6 cells"),
+    ],
+)
+def test_a_config_of_ones_own(cli, tmp_path, name, command, shown):
+    (tmp_path / "mine.jsonnet").write_text(example(name), encoding="utf-8")
+    outcome = cli(*command, tmp_path / "mine.jsonnet", "--dry-run", "-s", tmp_path / "run")
+    assert outcome.status == 0 and shown in outcome.out, outcome.err
+
+
+def test_the_graph_and_the_encoder_train_as_they_did(cli, tmp_path):
+    Path("my_parts.py").write_text(example("extending-2"), encoding="utf-8")
+    cells = Path("study/cells").glob("*/config.json")
+    config = min(path for path in cells if "neighbour_mean" in path.read_text(encoding="utf-8"))
+    outcome = cli("train", config, "-s", tmp_path, "--include-package=my_parts")
+    assert outcome.status == 0, outcome.err
+    found, pinned = (pins("metrics", folder)["training"]["checks"] for folder in (tmp_path, config.parent))
+    assert [check["loss"] for check in found] == close_to([check["loss"] for check in pinned], rel=1e-2)
+
+
+def test_the_new_head_opens_its_archive_and_trains_scores_and_draws(tmp_path):
+    """A registered layer would stay for every later test, so this has a process of its own."""
+    Path("my_amounts.py").write_text(example("extending-1"), encoding="utf-8")
+    pin, texts, found = pins("amounts", FOLDER_0_2), tmp_path / "texts.jsonl", tmp_path / "found.jsonl"
+    texts.write_text("\n".join(map(json.dumps, pin["input"])), encoding="utf-8")
+    gold, heads = "data/amounts/train.jsonl", '--set=model.heads=["amounts", "tree"]'
+    variables = ("--var=data_dir=data/amounts", "--var=scale=cpu", "--var=transformer=transformers/bert")
+    commands = [
+        ["predict", "archives/amounts.tar.gz", str(texts)],
+        ["predict", "archives/amounts.tar.gz", gold, "--output-file", str(found)],
+        ["score", "amounts", gold, str(found)],
+        ["view", str(found), "--gold", gold],
+        ["train", "trees_and_entities", "-s", str(tmp_path / "run"), *variables, heads],
+    ]
+    script = (
+        f"from synie.commands import main\nfor command in {commands!r}:\n"
+        " assert not main([*command, '--include-package=my_amounts']); print('===')"
+    )
+    printed = subprocess.check_output([sys.executable, "-P", "-c", script], encoding="utf-8")
+    predicted, _, scores, drawing, _, _ = printed.split("===\n")
+    assert pinned_part(records_in(predicted), pin["output"]) == close_to(pin["output"])
+    assert json.loads(scores)["f1"] > 0.8 and "  amounts\n" in drawing
+    assert (tmp_path / "run/model.tar.gz").exists()
