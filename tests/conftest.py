@@ -30,7 +30,15 @@ def fixtures():
 
 @pytest.fixture(autouse=True)
 def private_cache(tmp_path_factory, monkeypatch):
-    monkeypatch.setenv("SYNIE_CACHE", str(tmp_path_factory.mktemp("cache")))
+    """Each test has a cache of its own, but ONNX graphs are slow to make and so are shared by the whole run.
+
+    They are named by their archive's digest. A test that damages them must set SYNIE_CACHE to another folder.
+    """
+    cache, run = tmp_path_factory.mktemp("cache"), tmp_path_factory.getbasetemp()
+    graphs = (run.parent if "PYTEST_XDIST_WORKER" in os.environ else run) / "onnx"
+    graphs.mkdir(exist_ok=True)
+    (cache / "onnx").symlink_to(graphs, target_is_directory=True)
+    monkeypatch.setenv("SYNIE_CACHE", str(cache))
 
 
 @pytest.fixture(scope="session")

@@ -103,8 +103,8 @@ def _answers(records):
         for span in record.get("entities", ()):
             layers["entities"][row, span["start"], span["end"], span["type"]] = span["score"]
         for frame in record.get("frames", ()):
-            layers["senses"][row, frame["predicate"], frame["sense"]] = frame["predicate_score"]
-            for span in frame["arguments"]:
+            layers["senses"][row, frame["predicate"], frame.get("sense")] = frame.get("predicate_score", 1)
+            for span in frame.get("arguments", ()):
                 key = (row, frame["predicate"], span["start"], span["end"], span["role"])
                 layers["arguments"][key] = span["score"]
         for edge in record["graph"]["edges"] if "graph" in record else ():

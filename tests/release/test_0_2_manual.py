@@ -1,6 +1,6 @@
 """The Python and Jsonnet examples of the released manuals, unchanged.
 
-The ready models have their own tests, so here a tiny archive in the working directory takes each one's name.
+For speed, a copy of en-fast in the working directory takes the name of each model that they load.
 The example with Ray is left to tests/inference/, since it starts a cluster.
 """
 
@@ -15,15 +15,13 @@ import pytest
 
 from tests.release.pinned import FOLDER_0_2, ROOT, close_to, example, pinned_part, pins, records_in
 
-WORDS = ["Ada", "sold", "the", "engine", "."]
-
 
 @pytest.fixture
 def run_example(tmp_path, monkeypatch, capsys):
     """`run_example(name)` gives the example's variables, and what it printed."""
-    for name in ("en", "en-fast", "runs/srl_baseline"):
+    for name in ("en", "runs/srl_baseline"):
         (tmp_path / name).mkdir(parents=True)
-        shutil.copy("archives/fast.tar.gz", tmp_path / name / "model.tar.gz")
+        shutil.copy(ROOT / "synie/ready/en-fast/model.tar.gz", tmp_path / name)
     shutil.copytree("data/sentences", tmp_path / "my_corpus")
     monkeypatch.chdir(tmp_path)
 
@@ -36,33 +34,36 @@ def run_example(tmp_path, monkeypatch, capsys):
 
 
 def test_frames_from_a_text(run_example):
-    variables, printed = run_example("README-1")
-    assert printed.splitlines()[-1].startswith(variables["frame"]["sense"] + " {")
+    assert run_example("README-1")[1].startswith("sell.01 {'ARG0': 'Ada', 'ARG1': 'the engine'")
     variables, _ = run_example("0.1-prediction-1")
-    assert variables["model"].predict("Ada sold the engine.")["words"] == WORDS
+    assert variables["model"].predict("Ada sold the engine.")["words"] == [
+        "Ada",
+        "sold",
+        "the",
+        "engine",
+        ".",
+    ]
 
 
 def test_a_table_from_a_dataframe(run_example):
-    variables, printed = run_example("tutorial-1")
+    _, printed = run_example("tutorial-1")
     assert printed.split()[:5] == ["year", "sense", "ARG0", "ARG1", "negated"]
-    assert 1843 in set(variables["events"]["year"])
+    assert printed.split()[-6:] == ["1", "1843", "sell.01", "Ada", "it", "True"]
 
 
 def test_hugging_face_datasets(run_example, monkeypatch, tmp_path):
     datasets = pytest.importorskip("datasets")
     monkeypatch.setattr(datasets.config, "HF_DATASETS_CACHE", tmp_path / "datasets")
-    pinned = pins("archives", FOLDER_0_2)["fast"]["int8"][:3]
-    pd.DataFrame({"text": [record["text"] for record in pinned]}).to_parquet("texts.parquet")
+    pd.DataFrame({"text": ["Ada sold the engine.", "Ben built a bridge."]}).to_parquet("texts.parquet")
     run_example("large-jobs-1")
     found = [[frame["sense"] for frame in frames] for frames in pd.read_parquet("labelled.parquet")["frames"]]
-    assert found == [[frame["sense"] for frame in record["frames"]] for record in pinned]
+    assert found == [["sell.01"], ["build.01"]]
 
 
 @pytest.mark.parametrize("name", ["prediction-1", "0.1-prediction-2"])
 def test_spacy(run_example, name):
-    variables, printed = run_example(name, spacy=pytest.importorskip("spacy"))
-    assert [token.text for token in variables["doc"]] == WORDS
-    assert len(printed.splitlines()) == len(variables["doc"]._.frames) > 0
+    _, printed = run_example(name, spacy=pytest.importorskip("spacy"))
+    assert printed == "sold [('ARG0', Ada), ('ARG1', the engine)]\n"
 
 
 def test_reading_writing_and_scoring(run_example):
