@@ -27,7 +27,9 @@ def frames(*rows):
 
 def relations(*pairs):
     spans = [({"start": 0, "end": 1}, {"start": word, "end": word + 1}, label) for word, label in pairs]
-    return {"relations": [{"subject": one, "object": other, "label": label} for one, other, label in spans]}
+    return {
+        "relations": [{"subject": first, "object": second, "label": label} for first, second, label in spans]
+    }
 
 
 TRIED = "B-A0 B-V B-A1 I-A1 I-A1"

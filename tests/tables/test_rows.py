@@ -98,5 +98,7 @@ def test_text_stays_text_in_a_spreadsheet():
 def test_a_phrasal_predicate_keeps_its_particle():
     frame = {"predicate": 1, "predicate_spans": [{"start": 1, "end": 3}], "arguments": []}
     record = from_record({"text": "Ada gave up", "words": ["Ada", "gave", "up"], "frames": [frame]})
-    [row] = Table(table_kinds([FRAMES], ROLES)["frames"], [record], lambda one: one).rows(record, record, 1)
+    [row] = Table(table_kinds([FRAMES], ROLES)["frames"], [record], lambda record: record).rows(
+        record, record, 1
+    )
     assert (row["predicate"], row["start_char"], row["end_char"]) == ("gave up", 4, 11)

@@ -93,7 +93,7 @@ def regression_figures(counts: Counts) -> Figures:
     return {
         "pearson": _pearson(gold, predicted),
         "spearman": _pearson(_ranks(gold), _ranks(predicted)),
-        "mean_squared_error": fmean((one - other) ** 2 for one, other in counts.elements()),
+        "mean_squared_error": fmean((expected - given) ** 2 for expected, given in counts.elements()),
     }
 
 

@@ -111,7 +111,7 @@ def count_relations(gold: Sentence, predicted: Sentence) -> Counts:
             f"{predicted.place} has {_describe(given)}, but {gold.place} has {_describe(expected)}; "
             "predict one label for each gold pair of spans"
         )
-    return Counter((str(one.label), str(other.label)) for one, other in zip(expected, given, strict=True))
+    return Counter((str(pair.label), str(found.label)) for pair, found in zip(expected, given, strict=True))
 
 
 def tacred_figures(confusion: Counts) -> Figures:

@@ -85,12 +85,16 @@ def _rows(record: Sentence) -> Iterator[Row]:
             "word": word,
             "head": record.words[head - 1] if head else None,
         }
-        yield row | text.place(Span(at, at + 1)) | {name: own and own[at] for name, own in tags.items()}
+        yield (
+            row
+            | text.place(Span(at, at + 1))
+            | {name: values and values[at] for name, values in tags.items()}
+        )
 
 
 def count_arcs(gold: Sentence, predicted: Sentence) -> Counts:
     """Count `(figure, was_right)` for each word, and `(outcome, deprel)` when both trees have labels."""
-    attached = [one == other for one, other in zip(gold.heads or (), predicted.heads or (), strict=True)]
+    attached = [head == found for head, found in zip(gold.heads or (), predicted.heads or (), strict=True)]
     counts: Counts = Counter(("uas", right) for right in attached)
     if gold.deprels is None or predicted.deprels is None:
         return counts
