@@ -11,7 +11,7 @@ from synie.data.formats.hints import FOR_FORMATS, NO_HINTS, Hints
 from synie.data.formats.json_values import starts_as_json
 from synie.data.formats.text import awaits_answer
 from synie.data.formats.word_rows.unknown import looks_like_columns
-from synie.data.recovery import on_error, with_errors_in_place
+from synie.data.recovery import on_error
 from synie.data.sentence import Sentence
 from synie.errors import ConfigError, DataError, suggest
 
@@ -50,11 +50,16 @@ def _detect(source: Source) -> Format | None:
 
 
 def trial_records(path: Path, format: Format | None, hints: Hints) -> Iterator[Sentence]:
-    """The records that a file gives, with no word about its faults."""
-    with suppress(DataError, ConfigError):
-        for record in with_errors_in_place(read_file(Source.open(path, hints), format)):
-            if isinstance(record, Sentence):
-                yield record
+    """A file's records up to its first fault, of which nothing is said."""
+    records = read_file(Source.open(path, hints), format)
+    while True:
+        record = None
+        # A caller's callback must not hear of the fault, and must be back in place between two records.
+        with on_error(None), suppress(DataError, ConfigError):
+            record = next(records, None)
+        if record is None:
+            return
+        yield record
 
 
 def read_file(source: Source, format: Format | None, fallback: Format | None = None) -> Iterator[Sentence]:

@@ -1,5 +1,6 @@
 """Telling what synie wrote into a folder from what it is to label there."""
 
+from bisect import bisect_left
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -8,63 +9,65 @@ from synie.data.formats.detection import FORMATS, trial_records
 from synie.data.formats.documents import is_document
 from synie.data.formats.hints import Hints
 from synie.data.offsets import OFFSETS
+from synie.data.paths import ending
 from synie.data.sentence import Sentence
 
-_TABLES = (
-    ("sentence", {"start_char", "end_char"}),
-    ("sentence", {"subject_start_char", "object_start_char"}),
-    ("text", {"pair", "label", "score"}),
-)
-"""For each kind of table that synie writes, the column with its text, and some that give it away."""
+_TABLE_ENDINGS = (".csv", ".tsv", ".xlsx", ".parquet")
+_TELLING_COLUMNS = {
+    "sentence": ({"start_char", "end_char"}, {"subject_start_char", "object_start_char"}),
+    "text": ({"pair", "label", "score"},),
+}
+"""What gives away each of synie's tables, by the column that holds its text."""
 
 _RAW, _ANNOTATED, _PREDICTED = range(3)
 
 
-def find_earlier_outputs(files: Mapping[Path, Format | None], hints: Hints) -> list[Path]:
-    """synie's tables, its predictions beside documents, and annotated copies of another file's text.
+def find_earlier_outputs(files: Mapping[Path, Format | None], hints: Hints) -> set[Path]:
+    """synie's tables, its predictions beside documents, and files that open as a less annotated one does.
 
     A folder of nothing but predictions has none, since it is the input of the next model.
     """
+    outputs = {path for path in files if ending(path) in _TABLE_ENDINGS and _is_table_of_results(path)}
     documents = [path for path, format in files.items() if format is None and is_document(path)]
-    outputs = [path for path in files if path not in documents and _is_table_of_results(path, hints)]
-    others = {path: format for path, format in files.items() if format and path not in outputs}
-    firsts = {
-        path: first for path in others if (first := next(trial_records(path, others[path], hints), None))
-    }
-    stages = dict.fromkeys(documents, _RAW) | {path: _stage(first) for path, first in firsts.items()}
-    outputs += [path for path in firsts if documents and stages[path] == _PREDICTED]
-    openings = {
-        path: opening
-        for path, first in firsts.items()
-        if stages[path] > min(stages.values()) and path not in outputs and (opening := _letters(first))
-    }
-    for path, stage in stages.items():
-        copies = {copy: opening for copy, opening in openings.items() if stages[copy] > stage}
-        for record in trial_records(path, files[path] or FORMATS["document"], hints) if copies else ():
-            text = _letters(record)
-            for copy in [copy for copy, opening in copies.items() if text.startswith(opening)]:
-                del copies[copy], openings[copy]
-                outputs.append(copy)
-            if not copies:
-                break
-    return sorted(outputs) if stages.keys() - outputs else []
+    openings: list[dict[Path, str]] = [{}, {}, {}]
+    for path, format in files.items():
+        is_candidate = format not in (None, FORMATS["brat"]) and path not in outputs
+        # An output's text is not in the column that the hints name.
+        if is_candidate and (first := _first(path, format, hints) or _first(path, None, Hints())):
+            openings[_stage(first)][path] = _letters(first)
+    if documents:
+        outputs |= {*openings[_PREDICTED]}
+    if openings[_ANNOTATED]:
+        openings[_RAW] |= {path: _letters(_first(path, FORMATS["document"], hints)) for path in documents}
+    for stage in (_ANNOTATED, _PREDICTED):
+        sources = sorted(text for earlier in openings[:stage] for text in earlier.values())
+        for path, text in openings[stage].items():
+            nearest = bisect_left(sources, text)
+            if text and nearest < len(sources) and sources[nearest].startswith(text):
+                outputs.add(path)
+    return outputs if documents or any(openings) else set()
 
 
-def _is_table_of_results(path: Path, hints: Hints) -> bool:
-    for text_column, telling in _TABLES:
-        as_table = Hints(text_column=text_column, encoding=hints.encoding, keeps_columns=True)
-        first = next(trial_records(path, None, as_table), None)
-        if first and telling <= {*first.extra.get("columns", ())}:
+def _first(path: Path, format: Format | None, hints: Hints) -> Sentence | None:
+    return next(trial_records(path, format, hints), None)
+
+
+def _is_table_of_results(path: Path) -> bool:
+    for text_column, tellings in _TELLING_COLUMNS.items():
+        first = _first(path, None, Hints(text_column=text_column, keeps_columns=True))
+        if first and any(telling <= {*first.extra.get("columns", ())} for telling in tellings):
             return True
     return False
 
 
 def _stage(record: Sentence) -> int:
+    if not record.words:
+        return _RAW
     parts = [record, *(record.frames or ()), *(record.entities or ()), *(record.relations or ())]
-    if OFFSETS in record.extra or (record.words and any("score" in part.extra for part in parts)):
-        return _PREDICTED
-    return _ANNOTATED if record.words else _RAW
+    return (
+        _PREDICTED if OFFSETS in record.extra or any("score" in part.extra for part in parts) else _ANNOTATED
+    )
 
 
-def _letters(record: Sentence) -> str:
-    return "".join("".join(record.words or [record.text or ""]).split())
+def _letters(record: Sentence | None) -> str:
+    return "".join("".join(record.words or [record.text or ""]).split()) if record else ""

@@ -3,11 +3,13 @@
 import logging
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 
 from synie.data.formats.base import Format, Source
 from synie.data.formats.detection import FORMATS, detect, read_file, trial_records
+from synie.data.formats.dialects import doccano
 from synie.data.formats.documents import KINDS, has_markup, is_document
 from synie.data.formats.earlier_outputs import find_earlier_outputs
 from synie.data.formats.hints import Hints
@@ -39,9 +41,11 @@ class Folder:
             return
         data = filter(_may_be_data, paths)
         detected = {path: None if has_markup(path) else detect(path, self._hints) for path in data}
-        if is_to_label:
-            if outputs := find_earlier_outputs(detected, self._hints):
-                self._tell("synie wrote these, so they are not labelled again", outputs)
+        # A format that the user names is wanted whatever lies beside its files.
+        is_named = format is not None and format.detect is not None
+        rivals = {path: found for path, found in detected.items() if found is format or not is_named}
+        if is_to_label and (outputs := find_earlier_outputs(rivals, self._hints)):
+            self._tell("these hold earlier results, and are not labelled again", sorted(outputs))
             paths = [path for path in paths if path not in outputs]
             detected = {path: found for path, found in detected.items() if path not in outputs}
         if is_to_label and format is None:
@@ -52,23 +56,19 @@ class Folder:
     def _documents_and_records(self, paths: list[Path], detected: Detected) -> Iterator[Sentence]:
         """Files beside the documents are taken to describe them, unless they hold more records than that."""
         known = {path: found for path, found in detected.items() if found}
-        annotated = {path.with_name(path.stem) for path, found in known.items() if found is FORMATS["brat"]}
-        prose = [path for path in paths if is_document(path) and path not in known]
-        prose = [path for path in prose if path.with_name(path.stem) not in annotated]
+        annotated = {path.with_suffix("") for path, found in known.items() if found is FORMATS["brat"]}
+        rest = [path for path in paths if path.with_suffix("") not in annotated]
+        prose = [path for path in rest if is_document(path) and path not in known]
         if all(known and plain_name(path).partition(".")[0] in _ABOUT_THE_DATA for path in prose):
             yield from self._records(detected, None)
             return
-        found = chain.from_iterable(
-            trial_records(path, format, self._hints) for path, format in known.items()
-        )
-        if not annotated and len([*islice(found, len(prose) + 1)]) <= len(prose):
+        trial = partial(trial_records, hints=self._hints)
+        records = chain.from_iterable(map(trial, known, known.values()))
+        if not annotated and len([*islice(records, len(prose) + 1)]) <= len(prose):
             yield from self._documents([*filter(is_document, paths)], paths)
             return
-        readable = {
-            path: format for path, format in known.items() if any(trial_records(path, format, self._hints))
-        }
-        unread = [path for path in detected if path not in readable and not is_document(path)]
-        yield from self._documents(prose, unread + [path for path in known if path not in readable])
+        readable = {path: format for path, format in known.items() if any(trial(path, format))}
+        yield from self._documents(prose, [path for path in rest if path not in readable])
         self._tell("these hold records, which are labelled after the documents", [*readable])
         for path, format in readable.items():
             yield from self._file(path, format)
@@ -95,6 +95,10 @@ class Folder:
             raise DataError(f"{self._path}: this folder holds no files; check the path")
         if format is not FORMATS["brat"] and (skipped := [path for path in detected if path not in chosen]):
             self._tell(f"these hold no {format.name} records", skipped, logging.INFO)
+        sources = (Source.open(path, self._hints) for path in chosen)
+        if format.read is FORMATS["jsonl"].read and doccano.are_members(sources):
+            yield from doccano.read_members(Source.open(path, self._hints, self._report) for path in chosen)
+            return
         for path in chosen:
             yield from self._file(path, format)
 

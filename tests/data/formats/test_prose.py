@@ -188,6 +188,14 @@ def test_a_folder_of_nothing_but_predictions_is_the_next_models_input(cases, sav
     assert ids(tmp_path) == ["a.txt", "b.txt", "c.txt", "d.txt", "f"]
 
 
+def test_files_that_were_asked_for_are_no_earlier_output(cases, saved, tmp_path):
+    found = formats.read(cases / "folder_with_old_output", "jsonl", fallback="prose")
+    assert [bool(record.frames) for record in found] == [True] * 4
+    saved("Ada left.", "a.txt")
+    saved("T1\tPER 0 3\tAda\n", "a.ann")
+    assert [len(record.entities) for record in formats.read(tmp_path, fallback="prose")] == [1]
+
+
 @pytest.mark.parametrize("name", ["in.txt", "in.jsonl"])
 def test_no_earlier_output_is_labelled_again(cli, saved, tmp_path, name):
     text = "Ada sold the engine and bought a ship. Ben said that he left."
