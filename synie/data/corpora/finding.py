@@ -2,9 +2,7 @@
 
 from pathlib import Path
 
-from filelock import FileLock
-
-from synie.data.cache import cache_folder
+from synie.data.cache import cache_folder, make_once
 from synie.data.corpora import folders
 from synie.data.corpora.beside import with_graphs
 from synie.data.corpora.catalog import Corpus, look_up
@@ -51,11 +49,7 @@ def find_splits(
             raise _not_downloadable(corpus, known, "--var data_dir=DIR")
         if not prepare:
             return {}
-        cached.parent.mkdir(parents=True, exist_ok=True)
-        # Of several processes that start together, one downloads and the others wait for it.
-        with FileLock(cached.with_suffix(".lock")):
-            if not (cached / "train.jsonl").is_file():
-                prepare_corpus(corpus)
+        make_once(cached / "train.jsonl", lambda: prepare_corpus(corpus))
     return _in_folder(None, cached)
 
 
@@ -70,12 +64,7 @@ def prepare_corpus(corpus: str, source: str | Path | None = None, out: str | Pat
         if known.download is None:
             raise _not_downloadable(corpus, known, "--source DIR")
         folder = cache_folder() / "downloads" / corpus
-        try:
-            known.download(folder)
-        except DataError as error:
-            if not (_cached(corpus) / "train.jsonl").is_file():
-                raise
-            raise DataError(f"{error}. A copy that was prepared earlier is in {_cached(corpus)}") from None
+        known.download(folder)
     target = Path(out).expanduser() if out else _cached(corpus)
     splits = _in_folder(corpus, folder)
     write_splits(splits, target)
@@ -99,35 +88,22 @@ def _is_one_split(path: Path) -> bool:
 def _in_folder(
     corpus: str | None, folder: Path, format: str | None = None, hints: Hints = NO_HINTS
 ) -> dict[str, Split]:
-    known = look_up(corpus) if corpus else None
-    wanted = known.files if known else "files named like train.jsonl, dev.conllu or test.tsv"
+    wanted = look_up(corpus).files if corpus else "files named like train.jsonl, dev.conllu or test.tsv"
     if not folder.is_dir():
         state = "is not a folder" if folder.exists() else "does not exist"
         raise DataError(f"{folder} {state}; give a folder with {wanted}")
     splits = (
-        _of_named_corpus(corpus, folder, format, hints) if corpus else _of_own_corpus(folder, format, hints)
+        _of_corpus(corpus, folder, format, hints) if corpus else folders.find(folder, format, hints=hints)
     )
     if not splits:
         raise DataError(f"{folder}: there is no train split here; give a folder with {wanted}")
     return {name: with_graphs(name, split) for name, split in splits.items()}
 
 
-def _of_own_corpus(folder: Path, format: str | None, hints: Hints) -> dict[str, Split]:
-    try:
-        return folders.find(folder, format, hints=hints)
-    except DataError as error:
-        raise DataError(f"{error}. For a corpus in its release's layout, give its name as well") from None
-
-
-def _of_named_corpus(corpus: str, folder: Path, format: str | None, hints: Hints) -> dict[str, Split]:
+def _of_corpus(corpus: str, folder: Path, format: str | None, hints: Hints) -> dict[str, Split]:
     known = look_up(corpus)
-    if (
-        known.find
-        and not format
-        and hints == NO_HINTS
-        and not (folder / "train.jsonl").is_file()
-        and (splits := known.find(folder))
-    ):
+    may_be_native = not format and hints == NO_HINTS and not (folder / "train.jsonl").is_file()
+    if may_be_native and known.find and (splits := known.find(folder)):
         return known.select(splits)
     # Only a subfolder with the corpus's name counts. Any other would hold a different corpus.
     own = [path for path in entries(folder) if path.is_dir() and spelling(path.name) == spelling(corpus)]

@@ -28,13 +28,11 @@ _DEEPEST = 4
 def find(
     folder: Path, format: str | None = None, *, descend: bool = True, hints: Hints = NO_HINTS
 ) -> dict[str, Split]:
-    found = candidates(folder, descend=descend)
-    return {
-        name: Split.of_file(
-            choose(name, paths), format, replace(hints, may_lack_labels=name.startswith("test"))
-        )
-        for name, paths in found.items()
-    }
+    splits = {}
+    for name, paths in candidates(folder, descend=descend).items():
+        split_hints = replace(hints, may_lack_labels=name.startswith("test"))
+        splits[name] = Split.of_file(choose(name, paths), format, split_hints)
+    return splits
 
 
 def candidates(folder: Path, *, descend: bool = True) -> dict[str, list[Path]]:
@@ -52,7 +50,8 @@ def choose(name: str, paths: list[Path]) -> Path:
     if len(paths) > 1:
         raise DataError(
             f"{paths[0].parent}: any of {', '.join(path.name for path in paths)} could be the {name} split; "
-            f"keep one of them here, or put them all in a subfolder named {name} to use them together"
+            f"keep one of them here, put them all in a subfolder named {name} to use them together, or name "
+            "the corpus if this is its release's layout"
         )
     return paths[0]
 

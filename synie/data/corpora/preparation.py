@@ -25,7 +25,6 @@ def write_splits(splits: dict[str, Split], out: Path) -> None:
     targets = {name: out / f"{name}.jsonl" for name in sorted(splits, key=lambda name: name != "train")}
     for target in targets.values():
         refuse_overwriting(target, *(split.path for split in splits.values() if split.path.is_file()))
-    out.mkdir(parents=True, exist_ok=True)
     with ExitStack() as unfinished:
         for name, target in targets.items():
             counts: Counter[str] = Counter()
@@ -51,15 +50,10 @@ def _write_notes(splits: dict[str, Split], path: Path) -> None:
         for name, split in splits.items()
         for note in split.notes
     ]
-    if not rows:
-        _remove_earlier_notes(path)
-        return
-    with atomic_output(path) as stream:
-        for row in [_NOTES_HEADER, *rows]:
-            print(*row, sep="\t", file=stream)
-    logger.info(f"{path} lists each sentence that was not aligned or was adjusted")
-
-
-def _remove_earlier_notes(path: Path) -> None:
-    if path.is_file() and path.read_bytes().startswith("\t".join(_NOTES_HEADER).encode()):
+    if rows:
+        with atomic_output(path) as stream:
+            for row in [_NOTES_HEADER, *rows]:
+                print(*row, sep="\t", file=stream)
+        logger.info(f"{path} lists each sentence that was not aligned or was adjusted")
+    elif path.is_file() and path.read_bytes().startswith("\t".join(_NOTES_HEADER).encode()):
         path.unlink()

@@ -5,9 +5,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 from xml.etree import ElementTree
 
-from filelock import FileLock
-
-from synie.data.cache import cache_folder
+from synie.data.cache import cache_folder, make_once
 from synie.data.corpora.download import Repository, checksum, save
 from synie.data.paths import walk
 from synie.errors import DataError
@@ -25,13 +23,8 @@ def rolesets_path() -> Path:
 
 def load_rolesets() -> dict[str, Any]:
     """Each sense's `name`, and its `roles` by their numbers. They are downloaded if they are not cached."""
-    path = rolesets_path()
-    if not path.is_file():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(path.with_suffix(".lock")):
-            if not path.is_file():
-                prepare_rolesets()
-    return json.loads(path.read_bytes())
+    make_once(rolesets_path(), prepare_rolesets)
+    return json.loads(rolesets_path().read_bytes())
 
 
 def prepare_rolesets(source: str | Path | None = None, out: str | Path | None = None) -> Path:
@@ -39,8 +32,8 @@ def prepare_rolesets(source: str | Path | None = None, out: str | Path | None = 
     if source is None:
         files = _download()
     else:
-        paths = sorted(path for path in walk(Path(source).expanduser()) if path.suffix.lower() == ".xml")
-        files = {str(path): path.read_bytes() for path in paths}
+        paths = walk(Path(source).expanduser())
+        files = {str(path): path.read_bytes() for path in paths if path.suffix.lower() == ".xml"}
     rolesets = {}
     for place, content in files.items():
         try:
