@@ -35,7 +35,7 @@ def display_name(path: str | Path) -> str:
     return "<stdin>" if str(path) == STANDARD_STREAM else str(path)
 
 
-def marked_chunks(path: str | Path, encoding: str | None, *, keeps_line_ends: bool = False) -> Iterator[str]:
+def read_chunks(path: str | Path, encoding: str | None, *, keeps_line_ends: bool = False) -> Iterator[str]:
     """A file's text piece by piece, each as soon as it arrives. "-" is standard input.
 
     It may be gzipped. `encoding` is for a file that is not in UTF-16 or UTF-32 and has no byte-order mark.
@@ -72,7 +72,7 @@ def _open_bytes(path: str | Path) -> Iterator[Any]:
         yield gzip.GzipFile(fileobj=file) if file.peek(2).startswith(_GZIP_SIGNATURE) else file
 
 
-def only_text(chunks: Iterable[str], name: str, encoding: str | None) -> Iterator[str]:
+def stop_at_marks(chunks: Iterable[str], name: str, encoding: str | None) -> Iterator[str]:
     """The marked chunks up to the first mark, and then an error."""
     line = 1
     for chunk in chunks:

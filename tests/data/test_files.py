@@ -11,10 +11,10 @@ from synie.data.files import (
     atomic_output,
     atomic_path,
     display_name,
-    marked_chunks,
-    only_text,
+    read_chunks,
     refuse_overwriting,
     split_lines,
+    stop_at_marks,
 )
 from synie.errors import ConfigError, DataError
 
@@ -37,7 +37,7 @@ SAVED = {
 
 
 def read_lines(path):
-    return split_lines(only_text(marked_chunks(path, None), name := display_name(path), None), name)
+    return split_lines(stop_at_marks(read_chunks(path, None), name := display_name(path), None), name)
 
 
 @pytest.mark.parametrize("block_bytes", [5, 1 << 16])

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from synie.data.corpora import conll2005, ewt, glue, ontonotes, redwoods, semeval, tacred, upstream
-from synie.data.corpora.search import spelling
+from synie.data.corpora.search import normalize_name
 from synie.data.corpora.split import Split
 from synie.errors import ConfigError, suggest
 
@@ -86,5 +86,5 @@ CORPORA: dict[str, Corpus] = {
 
 def look_up(name: str) -> Corpus:
     if name not in CORPORA:
-        raise ConfigError(f"unknown corpus {name!r}; {suggest(spelling(name), CORPORA)}")
+        raise ConfigError(f"unknown corpus {name!r}; {suggest(normalize_name(name), CORPORA)}")
     return CORPORA[name]

@@ -18,10 +18,10 @@ logger = logging.getLogger(__name__)
 def find(folder: Path) -> dict[str, Split]:
     """WSJ's test set is "test" and Brown's is "test_brown"."""
     splits = {}
-    for name, paths in folders.candidates(folder).items():
+    for name, paths in folders.find_candidates(folder).items():
         # The release's scripts write each combined file beside the folder that it was made from.
         files = [path for path in paths if path.is_file()]
-        path = folders.choose(name, files or paths)
+        path = folders.choose_split(name, files or paths)
         if files and len(paths) > 1:
             others = ", ".join(str(other) for other in paths if other != path)
             logger.warning(
@@ -30,7 +30,7 @@ def find(folder: Path) -> dict[str, Split]:
                 path,
                 others,
             )
-        props = [each for each in walk(path) if ending(each) == ".props"]
+        props = [file for file in walk(path) if ending(file) == ".props"]
         splits[name] = Split(path, partial(_read, props or [path]))
     return splits
 

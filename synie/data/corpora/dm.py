@@ -13,7 +13,7 @@ from synie.data.offsets import Offsets
 from synie.data.word_graphs import Arc
 
 _SPELT_OUT = re.compile(
-    r"_.*|named(_n)?|card|ord|[ymd]of[cymw]|(basic_)?numbered_hour|minute(_n)?|season|holiday|year_range"
+    r"_.*|find_named(_n)?|card|ord|[ymd]of[cymw]|(basic_)?numbered_hour|minute(_n)?|season|holiday|year_range"
     r"|fraction|quoted|neg|much-many_a|little-few_a|recip_pro|greet|excl|polite|superl|part_of|interval.*"
 )
 _KEPT = re.compile(r"ARG[1-4]|BV")
@@ -54,8 +54,10 @@ class Predicate:
 
 def dm_arcs(predicates: list[Predicate], text: str, words: Offsets) -> list[Arc]:
     """Two words get at most one edge in each direction."""
-    spans = {one: _words_of(one, text, words) for one in predicates}
-    spelt = {tuple(spans[one]) for one in predicates if _SPELT_OUT.fullmatch(one.name) and not one.conjuncts}
+    spans = {node: _words_of(node, text, words) for node in predicates}
+    spelt = {
+        tuple(spans[node]) for node in predicates if _SPELT_OUT.fullmatch(node.name) and not node.conjuncts
+    }
 
     def word(node: Predicate | None, seen: tuple[Predicate, ...] = ()) -> int | None:
         if node is None or node in seen:
@@ -64,10 +66,14 @@ def dm_arcs(predicates: list[Predicate], text: str, words: Offsets) -> list[Arc]
             return word(node.conjuncts[0], (*seen, node))
         if (inner := node.arguments.get(_STANDS_FOR.get(node.name, ""))) is not None:
             return word(inner, (*seen, node))
-        own = spans[node]
-        if node.name != "neg" and own[1:] and text[slice(*words[own[-1]])].lower() in ("n't", "n’t", "not"):
-            own = own[:-1]
-        return own[-1] if len(own) == 1 or (own and tuple(spans[node]) in spelt) else None
+        covered = spans[node]
+        if (
+            node.name != "neg"
+            and covered[1:]
+            and text[slice(*words[covered[-1]])].lower() in ("n't", "n’t", "not")
+        ):
+            covered = covered[:-1]
+        return covered[-1] if len(covered) == 1 or (covered and tuple(spans[node]) in spelt) else None
 
     labels: dict[tuple[int, int], str] = {}
     for node in predicates:
@@ -75,10 +81,10 @@ def dm_arcs(predicates: list[Predicate], text: str, words: Offsets) -> list[Arc]
             ends = word(source), word(target)
             if ends[0] is not None and ends[1] is not None and ends[0] != ends[1]:
                 labels.setdefault((ends[0], ends[1]), label)
-    is_negated = {tuple(spans[one]) for one in predicates if one.name == "neg"}
-    for own in sorted(spelt - is_negated):
-        for other in own[:-1]:
-            labels.setdefault((own[-1], other), "mwe")
+    is_negated = {tuple(spans[node]) for node in predicates if node.name == "neg"}
+    for phrase in sorted(spelt - is_negated):
+        for other in phrase[:-1]:
+            labels.setdefault((phrase[-1], other), "mwe")
     return [(source, target, label) for (source, target), label in labels.items()]
 
 
@@ -103,4 +109,4 @@ def _words_of(node: Predicate, text: str, words: Offsets) -> list[int]:
     """Those that its anchor touches, without punctuation unless it has nothing else."""
     start, end = node.anchor
     touched = [number for number, word in enumerate(words) if word[0] < end and start < word[1]]
-    return [one for one in touched if any(map(str.isalnum, text[slice(*words[one])]))] or touched[:1]
+    return [word for word in touched if any(map(str.isalnum, text[slice(*words[word])]))] or touched[:1]

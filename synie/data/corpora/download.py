@@ -45,9 +45,9 @@ class Repository:
         targets = [self._local(path, folder) for path in paths]
         if checksum(target.read_bytes() for target in targets if target.is_file()) == sha256:
             return
-        files = self.archived(set(paths).__contains__)
+        files = self.fetch_archive(set(paths).__contains__)
         for path, content in (files or {}).items():
-            save(content, self._local(path, folder))
+            save_bytes(content, self._local(path, folder))
         if files is None:
             with ThreadPoolExecutor(_CONNECTIONS) as pool:
                 list(pool.map(partial(self._download, retries=0), map(self._url, paths), targets))
@@ -56,7 +56,7 @@ class Repository:
                 target.unlink(missing_ok=True)
             raise self.error(self._url(""))
 
-    def archived(self, is_wanted: Callable[[str], bool]) -> dict[str, bytes] | None:
+    def fetch_archive(self, is_wanted: Callable[[str], bool]) -> dict[str, bytes] | None:
         """The wanted files of the commit by their paths, or None if the server has no archive of it.
 
         The caller checks their checksum.
@@ -111,6 +111,6 @@ def checksum(contents: Iterable[bytes]) -> str:
     return hashlib.sha256(b"".join(contents)).hexdigest()
 
 
-def save(content: bytes, target: Path) -> None:
+def save_bytes(content: bytes, target: Path) -> None:
     with atomic_path(target) as temporary:
         temporary.write_bytes(content)

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from synie.data import formats
 from synie.data.corpora.alignment import is_shifted, move_spans, pair_by_length
-from synie.data.corpora.search import named, only
+from synie.data.corpora.search import find_named, pick_only
 from synie.data.corpora.split import Note, Split
 from synie.data.formats.treebank import join_parse, phrases_and_tags
 from synie.data.paths import plain_name, walk
@@ -30,7 +30,7 @@ _ENTITY_TYPES = ("PER", "ORG", "LOC")
 def find(folder: Path) -> dict[str, Split]:
     """The splits whose UD file lies anywhere under the folder."""
     files = list(walk(folder))
-    treebanks = {name: named(files, f"en_ewt-ud-{name}.conllu") for name in ("train", "dev", "test")}
+    treebanks = {name: find_named(files, f"en_ewt-ud-{name}.conllu") for name in ("train", "dev", "test")}
     if treebanks["train"] is None:
         return {}
     skeletons = _skeletons_by_document(files)
@@ -40,7 +40,7 @@ def find(folder: Path) -> dict[str, Split]:
     for name, treebank in treebanks.items():
         if treebank is None:
             continue
-        entities = named(files, f"en_ewt-ud-{name}.iob2")
+        entities = find_named(files, f"en_ewt-ud-{name}.iob2")
         if entities is None:
             logger.warning(f"{folder} holds no en_ewt-ud-{name}.iob2, so ewt's {name} split has no entities")
         notes: list[Note] = []
@@ -56,7 +56,7 @@ def _skeletons_by_document(files: list[Path]) -> dict[str, Path]:
             genre = path.absolute().parent.parent.name
             document = f"{genre}-{path.name.partition(_SKELETON_SUFFIX)[0]}"
             if document in skeletons:
-                only([skeletons[document], path], f"the frames of {document}")
+                pick_only([skeletons[document], path], f"the frames of {document}")
             skeletons[document] = path
     return skeletons
 
@@ -95,7 +95,7 @@ def _add_frames(sentences: list[Sentence], path: Path | None) -> Iterator[Note]:
         return
     skeletons = list(formats.read(path, "conll2012"))
     partners = pair_by_length(
-        [len(each.words) for each in sentences], [len(each.words) for each in skeletons]
+        [len(sentence.words) for sentence in sentences], [len(skeleton.words) for skeleton in skeletons]
     )
     for sentence, partner in zip(sentences, partners, strict=True):
         if partner is None:
@@ -129,11 +129,11 @@ def _tagged_by_document(path: Path) -> dict[str, list[Sentence]]:
 def _add_entities(sentence: Sentence, candidates: list[Sentence]) -> Iterator[Note]:
     """Join by spelling as well as by id, since a sentence split later shifts the ids after it."""
     name = str(sentence.id)
-    alike = [each for each in candidates if "".join(each.words) == "".join(sentence.words)]
+    alike = [other for other in candidates if "".join(other.words) == "".join(sentence.words)]
     if not alike:
         yield Note(name, "no entities: Universal NER lacks the sentence", "")
         return
-    tagged = next((each for each in alike if each.id == sentence.id), alike[0])
+    tagged = next((other for other in alike if other.id == sentence.id), alike[0])
     spans = []
     for span in tagged.entities or []:
         if span.label in _ENTITY_TYPES:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
 
-from synie.data.corpora.search import only
+from synie.data.corpora.search import pick_only
 from synie.data.corpora.split import Split
 from synie.data.formats.hints import NO_HINTS, Hints
 from synie.data.paths import ending, entries, plain_name
@@ -29,24 +29,26 @@ def find(
     folder: Path, format: str | None = None, *, descend: bool = True, hints: Hints = NO_HINTS
 ) -> dict[str, Split]:
     splits = {}
-    for name, paths in candidates(folder, descend=descend).items():
+    for name, paths in find_candidates(folder, descend=descend).items():
         split_hints = replace(hints, may_lack_labels=name.startswith("test"))
-        splits[name] = Split.of_file(choose(name, paths), format, split_hints)
+        splits[name] = Split.of_file(choose_split(name, paths), format, split_hints)
     return splits
 
 
-def candidates(folder: Path, *, descend: bool = True) -> dict[str, list[Path]]:
+def find_candidates(folder: Path, *, descend: bool = True) -> dict[str, list[Path]]:
     """What could be each split, in the folder itself or else in the nearest subfolder with a train split."""
     level = [folder]
     for _ in range(_DEEPEST if descend else 1):
-        holding = [each for each in level if any("train" in split_names(path) for path in _entries(each))]
-        if found := only(holding, "the corpus"):
+        holding = [
+            parent for parent in level if any("train" in split_names(path) for path in _entries(parent))
+        ]
+        if found := pick_only(holding, "the corpus"):
             return _by_split(found)
-        level = [path for each in level for path in _entries(each) if path.is_dir()]
+        level = [path for parent in level for path in _entries(parent) if path.is_dir()]
     return {}
 
 
-def choose(name: str, paths: list[Path]) -> Path:
+def choose_split(name: str, paths: list[Path]) -> Path:
     if len(paths) > 1:
         raise DataError(
             f"{paths[0].parent}: any of {', '.join(path.name for path in paths)} could be the {name} split; "

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from synie.data import formats
-from synie.data.corpora.search import named, nearest, spelling
+from synie.data.corpora.search import find_named, find_nearest, normalize_name
 from synie.data.corpora.split import Split
 from synie.data.formats.glue import labelled_task
 from synie.data.paths import plain_name, walk
@@ -51,10 +51,10 @@ def find(task: str, folder: Path) -> dict[str, Split]:
     files = list(walk(folder))
 
     def is_train(path: Path) -> bool:
-        is_placed = path.parent == folder or spelling(path.parent.name) == task
+        is_placed = path.parent == folder or normalize_name(path.parent.name) == task
         return is_placed and plain_name(path) == "train.tsv"
 
-    train = nearest(files, is_train, f"the train split of {task}")
+    train = find_nearest(files, is_train, f"the train split of {task}")
     if train is None or (found := labelled_task(formats.Source.open(train))) is None:
         return {}
     if found != task:
@@ -65,7 +65,7 @@ def find(task: str, folder: Path) -> dict[str, Split]:
     beside = [path for path in files if path.parent == train.parent]
     splits = {}
     for split, names in _FILES.items():
-        if path := next(filter(None, (named(beside, name) for name in names)), None):
+        if path := next(filter(None, (find_named(beside, name) for name in names)), None):
             splits[split] = Split(path, partial(_read, path, TASKS[task]))
     return splits
 

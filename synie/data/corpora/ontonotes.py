@@ -9,7 +9,7 @@ from pathlib import Path
 
 from synie.data import formats
 from synie.data.corpora import folders
-from synie.data.corpora.search import only
+from synie.data.corpora.search import pick_only
 from synie.data.corpora.split import Split
 from synie.data.paths import plain_name, walk
 from synie.data.sentence import Sentence
@@ -38,7 +38,7 @@ def find(folder: Path) -> dict[str, Split]:
     splits = {}
     for name, homes in groups.items():
         official = [home for home in homes if home.name == _SHARED_TASK_TEST]
-        home = only(official or list(homes), f"the {name} split")
+        home = pick_only(official or list(homes), f"the {name} split")
         assert home is not None
         if len(homes) > 1:
             logger.info("the test split is the shared task's, %s", home)

@@ -10,7 +10,7 @@ from typing import Any
 
 from synie.data.corpora.dm import Predicate, dm_arcs
 from synie.data.corpora.download import Repository
-from synie.data.corpora.search import only
+from synie.data.corpora.search import pick_only
 from synie.data.corpora.split import Note, Split
 from synie.data.paths import plain_name, walk
 from synie.data.sentence import Sentence
@@ -42,9 +42,9 @@ def find(folder: Path) -> dict[str, Split]:
     found = [path.parent for path in walk(folder) if plain_name(path) == "result"]
     profiles: dict[str, list[Path]] = {}
     for name in _PROFILES:
-        if profile := only([path for path in found if path.name == name], f"the profile {name}"):
+        if profile := pick_only([path for path in found if path.name == name], f"the profile {name}"):
             profiles.setdefault(_HELD_OUT.get(name, "train"), []).append(profile)
-    return {name: _split(own) for name, own in profiles.items()} if "train" in profiles else {}
+    return {name: _split(paths) for name, paths in profiles.items()} if "train" in profiles else {}
 
 
 def _split(profiles: Sequence[Path]) -> Split:

@@ -6,7 +6,7 @@ from typing import Any
 from xml.etree import ElementTree
 
 from synie.data.cache import cache_folder, make_once
-from synie.data.corpora.download import Repository, checksum, save
+from synie.data.corpora.download import Repository, checksum, save_bytes
 from synie.data.paths import walk
 from synie.errors import DataError
 
@@ -46,12 +46,12 @@ def prepare_rolesets(source: str | Path | None = None, out: str | Path | None = 
     if not rolesets:
         raise DataError(f"{source}: there are no frame files here; give a folder with files like sell.xml")
     folder = Path(out).expanduser() if out else rolesets_path().parent
-    save(json.dumps(rolesets).encode(), folder / _FILE)
+    save_bytes(json.dumps(rolesets).encode(), folder / _FILE)
     return folder
 
 
 def _download() -> dict[str, bytes]:
-    files = _REPOSITORY.archived(lambda path: PurePosixPath(path).match("frames/*.xml"))
+    files = _REPOSITORY.fetch_archive(lambda path: PurePosixPath(path).match("frames/*.xml"))
     if files is None:
         raise _REPOSITORY.error(_REPOSITORY.name, "the server has no archive of it")
     if checksum(files[name] for name in sorted(files)) != _SHA256:

@@ -7,12 +7,12 @@ from synie.data.paths import plain_name
 from synie.errors import DataError
 
 
-def spelling(name: str) -> str:
+def normalize_name(name: str) -> str:
     """A name without case and punctuation, so that the folder `SST-2` is the corpus `sst2`."""
     return "".join(filter(str.isalnum, name.lower()))
 
 
-def only(paths: Sequence[Path], what: str) -> Path | None:
+def pick_only(paths: Sequence[Path], what: str) -> Path | None:
     """The one path, if there is any. Several are an error, since the wrong one would go unnoticed."""
     if len(paths) > 1:
         listed = ", ".join(map(str, paths[:4])) + (", ..." if len(paths) > 4 else "")
@@ -22,13 +22,13 @@ def only(paths: Sequence[Path], what: str) -> Path | None:
     return paths[0] if paths else None
 
 
-def nearest(paths: Sequence[Path], matches: Callable[[Path], object], what: str) -> Path | None:
+def find_nearest(paths: Sequence[Path], matches: Callable[[Path], object], what: str) -> Path | None:
     """The least deeply nested path that matches."""
     found = [path for path in paths if matches(path)]
     depth = min((len(path.parts) for path in found), default=0)
-    return only([path for path in found if len(path.parts) == depth], what)
+    return pick_only([path for path in found if len(path.parts) == depth], what)
 
 
-def named(paths: Sequence[Path], name: str) -> Path | None:
+def find_named(paths: Sequence[Path], name: str) -> Path | None:
     """The least deeply nested file of this name, in any case and perhaps gzipped."""
-    return nearest(paths, lambda path: plain_name(path) == name.lower(), name)
+    return find_nearest(paths, lambda path: plain_name(path) == name.lower(), name)

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from synie.data import formats
-from synie.data.corpora.search import named
+from synie.data.corpora.search import find_named
 from synie.data.corpora.split import Split
 from synie.data.paths import walk
 from synie.data.sentence import Sentence
@@ -17,14 +17,14 @@ _DEV_FRACTION = 0.1
 
 def find(folder: Path) -> dict[str, Split]:
     files = list(walk(folder))
-    train = named(files, "TRAIN_FILE.TXT")
+    train = find_named(files, "TRAIN_FILE.TXT")
     if train is None:
         return {}
     splits = {
         "train": Split(train, partial(_part_of_train, train, held_out=False)),
         "dev": Split(train, partial(_part_of_train, train, held_out=True)),
     }
-    if test := named(files, "TEST_FILE_FULL.TXT"):
+    if test := find_named(files, "TEST_FILE_FULL.TXT"):
         splits["test"] = Split.of_file(test, "semeval")
     return splits
 

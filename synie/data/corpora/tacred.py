@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from synie.data import formats
-from synie.data.corpora.search import named
+from synie.data.corpora.search import find_named
 from synie.data.corpora.split import Split
 from synie.data.formats.tacred import apply_patches
 from synie.data.paths import walk
@@ -17,17 +17,17 @@ logger = logging.getLogger(__name__)
 
 def find(folder: Path) -> dict[str, Split]:
     files = list(walk(folder))
-    train = named(files, "train.json")
+    train = find_named(files, "train.json")
     if train is None or formats.detect(train) is not formats.FORMATS["tacred"]:
         return {}
     beside = [path for path in files if path.parent == train.parent]
     splits = {"train": Split.of_file(train, "tacred")}
     for name in ("dev", "test"):
-        original = named(beside, f"{name}.json")
-        if original and (patches := named(files, f"{name}_patch.json")):
+        original = find_named(beside, f"{name}.json")
+        if original and (patches := find_named(files, f"{name}_patch.json")):
             logger.info("tacred: applying the TACRED Revisited patches %s to %s", patches, name)
             splits[name] = Split(original, partial(_patched, original, patches))
-        elif revised := named(files, f"{name}_rev.json"):
+        elif revised := find_named(files, f"{name}_rev.json"):
             logger.info(
                 "tacred: %s is %s, which is named as having the TACRED Revisited labels", name, revised
             )

@@ -5,7 +5,7 @@ import zlib
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
-from synie.data.corpora.download import Repository, checksum, save
+from synie.data.corpora.download import Repository, checksum, save_bytes
 
 _UD = Repository("ewt", "UniversalDependencies/UD_English-EWT", "15d613d8447b")
 _UD_FILES = {
@@ -58,7 +58,7 @@ def download_semeval(folder: Path) -> None:
             archive.unlink()
             raise _SEMEVAL.error(f"{_SEMEVAL.name}/{_SEMEVAL_ARCHIVE}", f"it holds no intact {name}")
         # Our own name for it, so that no path in the archive decides where anything is written.
-        save(content, folder / name)
+        save_bytes(content, folder / name)
 
 
 def _member(path: Path, name: str) -> bytes:

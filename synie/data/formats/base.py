@@ -9,10 +9,10 @@ from typing import TextIO
 from synie.data.files import (
     STANDARD_STREAM,
     display_name,
-    marked_chunks,
-    only_text,
+    read_chunks,
     refuse_marks,
     split_lines,
+    stop_at_marks,
     without_marks,
 )
 from synie.data.formats.hints import NO_HINTS, Hints
@@ -48,17 +48,17 @@ class Source:
     @classmethod
     def open(cls, path: str | Path, hints: Hints = NO_HINTS, report: Report | None = None) -> "Source":
         file = None if str(path) == STANDARD_STREAM else Path(path)
-        return cls(display_name(path), marked_chunks(path, hints.encoding), file, hints, report)
+        return cls(display_name(path), read_chunks(path, hints.encoding), file, hints, report)
 
     def chunks(self) -> Iterator[str]:
-        return only_text(chain(self._previewed, self._chunks), self.name, self.hints.encoding)
+        return stop_at_marks(chain(self._previewed, self._chunks), self.name, self.hints.encoding)
 
     def whole_text(self, *, exactly: bool = True) -> str:
         """`exactly` keeps a file's own line ends, so that offsets into the text are offsets into the file."""
         chunks, size = self.chunks(), 0
         if exactly and self.path is not None and self.path.is_file():
-            own = marked_chunks(self.path, self.hints.encoding, keeps_line_ends=True)
-            chunks = only_text(own, self.name, self.hints.encoding)
+            marked = read_chunks(self.path, self.hints.encoding, keeps_line_ends=True)
+            chunks = stop_at_marks(marked, self.name, self.hints.encoding)
         taken = []
         for chunk in chunks:
             taken.append(chunk)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from synie.data.formats.base import Format, Source
-from synie.data.formats.documents.line_breaks import content, ends_sentence, find_wraps
+from synie.data.formats.documents.line_breaks import ends_sentence, find_wraps, strip_margin
 from synie.data.recovery import skippable
 from synie.data.sentence import Sentence
 from synie.errors import DataError
@@ -20,7 +20,7 @@ _PLAIN_LINE = re.compile(r"[^\W\d_][^\t\n/_<>|{}\[\]#]*\n")
 def awaits_answer(source: Source) -> bool:
     """Whether standard input has sent just one finished line of prose, as a program that waits does."""
     arrived = next(filter(None, source.preview().chunks()), "") if source.path is None else ""
-    return bool(_PLAIN_LINE.fullmatch(arrived)) and _is_finished(content(arrived))
+    return bool(_PLAIN_LINE.fullmatch(arrived)) and _is_finished(strip_margin(arrived))
 
 
 def _is_finished(line: str) -> bool:
@@ -33,7 +33,7 @@ def _paragraphs(lines: Iterable[tuple[int, str]]) -> Iterator[Lines]:
     held: Lines = []
     has_wrapped = False
     for number, line in lines:
-        prose = content(line)
+        prose = strip_margin(line)
         held += [(number, line)] if prose else []
         is_alone = len(held) == 1 and not has_wrapped and _is_finished(prose)
         is_over = not prose or is_alone or len(line) > _LONGEST_LINE_HELD
@@ -50,13 +50,13 @@ def _paragraphs(lines: Iterable[tuple[int, str]]) -> Iterator[Lines]:
 
 
 def _joined(lines: Lines) -> list[Lines]:
-    wraps = find_wraps([content(line) for _, line in lines])
+    wraps = find_wraps([strip_margin(line) for _, line in lines])
     ends = [end for end, is_wrapped in enumerate(wraps, 1) if not is_wrapped]
     return [lines[start:end] for start, end in pairwise([0, *ends])]
 
 
 def _cut_after_a_sentence(lines: Lines) -> list[Lines]:
-    ends = [end for end, (_, line) in enumerate(lines[:-1], 1) if _is_finished(content(line))]
+    ends = [end for end, (_, line) in enumerate(lines[:-1], 1) if _is_finished(strip_margin(line))]
     return [lines[: ends[-1]], lines[ends[-1] :]] if ends else [lines]
 
 
@@ -71,7 +71,7 @@ def _records(source: Source, paragraphs: Iterable[Lines]) -> Iterator[Sentence]:
             for number, line in lines:
                 source.check(line, f"{source.name}:{number}")
             if len(lines) > 1:
-                text = " ".join(content(line) for _, line in lines)
+                text = " ".join(strip_margin(line) for _, line in lines)
             if text.strip():
                 yield Sentence(text=text, place=place)
 

@@ -1,5 +1,5 @@
 """Dependency trees for records that lack them: from a CoNLL-U file, or by head rules from their brackets."""
 
-from synie.data.trees.attaching import HEAD_RULES, attach_trees
+from synie.data.trees.attachment import HEAD_RULES, attach_trees
 
 __all__ = ["HEAD_RULES", "attach_trees"]

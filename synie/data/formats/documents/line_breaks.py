@@ -8,7 +8,7 @@ from typing import NamedTuple
 from synie.data.sentence_starts import sentence_starts
 from synie.data.tokens import OPENERS, split_words
 
-MARGIN = re.compile(r"\s*(?:>\s*)*")
+_MARGIN = re.compile(r"\s*(?:>\s*)*")
 """What stands before a line's text: its indent, and the marks with which an e-mail quotes it."""
 ITEM = re.compile(r"(?:(?P<bullet>[*•◦▪‣·]|#{1,6})|[-+–]|\(?(?:\d{1,3}(?:\.\d+)*|[a-z])[.)])\s+")
 
@@ -51,9 +51,9 @@ class _Break(NamedTuple):
         return not self.ends_sentence and (self.votes >= 0 or self.filled >= _SHORT)
 
 
-def content(line: str) -> str:
+def strip_margin(line: str) -> str:
     """The line without its margin. A rule such as `-----` has none."""
-    text = MARGIN.sub("", line, count=1).rstrip()
+    text = _MARGIN.sub("", line, count=1).rstrip()
     return "" if _RULE.fullmatch(text) else text
 
 
@@ -70,7 +70,7 @@ def ends_sentence(line: str, following: str) -> bool:
 
 
 def find_wraps(lines: Sequence[str]) -> list[bool]:
-    """For each line's `content`, of lines with no blank one between them, whether the next line continues it.
+    """For each of these lines, none blank and all without margins, whether the next line continues it.
 
     One break says little, since a headline has no stop and a name has a capital. So the breaks that end no
     sentence vote together: wrapped lines are equally long, often end in a word like "the", and mostly go on

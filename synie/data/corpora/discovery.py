@@ -4,10 +4,10 @@ from pathlib import Path
 
 from synie.data.cache import cache_folder, make_once
 from synie.data.corpora import folders
-from synie.data.corpora.beside import with_graphs
 from synie.data.corpora.catalog import Corpus, look_up
+from synie.data.corpora.graphs import with_graphs
 from synie.data.corpora.preparation import write_splits
-from synie.data.corpora.search import only, spelling
+from synie.data.corpora.search import normalize_name, pick_only
 from synie.data.corpora.split import Split
 from synie.data.formats.hints import NO_HINTS, Hints
 from synie.data.paths import entries
@@ -37,20 +37,20 @@ def find_splits(
     if data_dir and not corpus and _is_one_split(path := Path(data_dir).expanduser()):
         return {"train": Split.of_file(path, format, hints)}
     if data_dir:
-        return _in_folder(corpus, Path(data_dir).expanduser(), format, hints)
+        return _find_in_folder(corpus, Path(data_dir).expanduser(), format, hints)
     if not corpus:
         raise ConfigError("no data was named; pass --var corpus=NAME, --var data_dir=DIR or both")
     known = look_up(corpus)
     if known.bundled:
-        return _in_folder(corpus, known.bundled)
-    cached = _cached(corpus)
+        return _find_in_folder(corpus, known.bundled)
+    cached = _cached_folder(corpus)
     if not (cached / "train.jsonl").is_file():
         if known.download is None:
             raise _not_downloadable(corpus, known, "--var data_dir=DIR")
         if not prepare:
             return {}
         make_once(cached / "train.jsonl", lambda: prepare_corpus(corpus))
-    return _in_folder(None, cached)
+    return _find_in_folder(None, cached)
 
 
 def prepare_corpus(corpus: str, source: str | Path | None = None, out: str | Path | None = None) -> Path:
@@ -65,8 +65,8 @@ def prepare_corpus(corpus: str, source: str | Path | None = None, out: str | Pat
             raise _not_downloadable(corpus, known, "--source DIR")
         folder = cache_folder() / "downloads" / corpus
         known.download(folder)
-    target = Path(out).expanduser() if out else _cached(corpus)
-    splits = _in_folder(corpus, folder)
+    target = Path(out).expanduser() if out else _cached_folder(corpus)
+    splits = _find_in_folder(corpus, folder)
     write_splits(splits, target)
     if not out:
         # A split left by another source would pass for part of this one.
@@ -76,7 +76,7 @@ def prepare_corpus(corpus: str, source: str | Path | None = None, out: str | Pat
     return target
 
 
-def _cached(corpus: str) -> Path:
+def _cached_folder(corpus: str) -> Path:
     return cache_folder() / "corpora" / corpus
 
 
@@ -85,7 +85,7 @@ def _is_one_split(path: Path) -> bool:
     return path.is_file() or (path / "annotation.conf").is_file()
 
 
-def _in_folder(
+def _find_in_folder(
     corpus: str | None, folder: Path, format: str | None = None, hints: Hints = NO_HINTS
 ) -> dict[str, Split]:
     wanted = look_up(corpus).files if corpus else "files named like train.jsonl, dev.conllu or test.tsv"
@@ -93,21 +93,27 @@ def _in_folder(
         state = "is not a folder" if folder.exists() else "does not exist"
         raise DataError(f"{folder} {state}; give a folder with {wanted}")
     splits = (
-        _of_corpus(corpus, folder, format, hints) if corpus else folders.find(folder, format, hints=hints)
+        _find_in_corpus(corpus, folder, format, hints)
+        if corpus
+        else folders.find(folder, format, hints=hints)
     )
     if not splits:
         raise DataError(f"{folder}: there is no train split here; give a folder with {wanted}")
     return {name: with_graphs(name, split) for name, split in splits.items()}
 
 
-def _of_corpus(corpus: str, folder: Path, format: str | None, hints: Hints) -> dict[str, Split]:
+def _find_in_corpus(corpus: str, folder: Path, format: str | None, hints: Hints) -> dict[str, Split]:
     known = look_up(corpus)
     may_be_native = not format and hints == NO_HINTS and not (folder / "train.jsonl").is_file()
     if may_be_native and known.find and (splits := known.find(folder)):
         return known.select(splits)
     # Only a subfolder with the corpus's name counts. Any other would hold a different corpus.
-    own = [path for path in entries(folder) if path.is_dir() and spelling(path.name) == spelling(corpus)]
-    return known.select(folders.find(only(own, corpus) or folder, format, descend=False, hints=hints))
+    homes = [
+        path
+        for path in entries(folder)
+        if path.is_dir() and normalize_name(path.name) == normalize_name(corpus)
+    ]
+    return known.select(folders.find(pick_only(homes, corpus) or folder, format, descend=False, hints=hints))
 
 
 def _not_downloadable(name: str, corpus: Corpus, option: str) -> ConfigError:
