@@ -12,7 +12,7 @@ import shutil
 import sys
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any, TextIO
@@ -44,7 +44,8 @@ def read_chunks(path: str | Path, encoding: str | None, *, keeps_line_ends: bool
     name = display_name(path)
     newlines = io.IncrementalNewlineDecoder(None, translate=not keeps_line_ends)
     try:
-        with _open_bytes(path) as file:
+        with _open_bytes(path) as stored:
+            file = gzip.GzipFile(fileobj=stored) if stored.peek(2).startswith(_GZIP_SIGNATURE) else stored
             detected = json.detect_encoding(file.peek(4)[:4])
             encoding = encoding if encoding and detected == "utf-8" else detected
             # read1 returns what a pipe has now, where read would wait for a full block.
@@ -61,15 +62,11 @@ def read_chunks(path: str | Path, encoding: str | None, *, keeps_line_ends: bool
     yield newlines.decode("", final=True)
 
 
-@contextmanager
-def _open_bytes(path: str | Path) -> Iterator[Any]:
-    with ExitStack() as opened:
-        if str(path) == STANDARD_STREAM:
-            file = io.BufferedReader(getattr(sys.stdin.buffer, "raw", sys.stdin.buffer), _BLOCK_BYTES)
-            opened.callback(lambda: file.closed or file.detach())
-        else:
-            file = opened.enter_context(Path(path).open("rb", buffering=_BLOCK_BYTES))
-        yield gzip.GzipFile(fileobj=file) if file.peek(2).startswith(_GZIP_SIGNATURE) else file
+def _open_bytes(path: str | Path) -> AbstractContextManager[Any]:
+    if str(path) != STANDARD_STREAM:
+        return Path(path).open("rb")
+    piped: Any = sys.stdin.buffer
+    return nullcontext(piped if hasattr(piped, "peek") else io.BufferedReader(piped))
 
 
 def stop_at_marks(chunks: Iterable[str], name: str, encoding: str | None) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """What is read with no flags: wrapped text, Markdown, and folders that hold more than documents."""
 
+import csv
 import io
 import itertools
 import json
@@ -196,14 +197,14 @@ def test_files_that_were_asked_for_are_no_earlier_output(cases, saved, tmp_path)
     assert [len(record.entities) for record in formats.read(tmp_path, fallback="prose")] == [1]
 
 
-@pytest.mark.parametrize("name", ["in.txt", "in.jsonl"])
-def test_no_earlier_output_is_labelled_again(cli, saved, tmp_path, name):
+def test_no_earlier_output_is_labelled_again(cli, saved):
     text = "Ada sold the engine and bought a ship. Ben said that he left."
-    source = saved(text if name == "in.txt" else json.dumps({"text": text}), f"folder/{name}")
+    source = saved(text, "folder/in.txt")
     for output, *flags in (
         ("out.jsonl",),
         ("out.conllu", "--output-format", "conllu"),
         ("out.csv",),
+        ("out.xlsx",),
         ("out.tsv", "--table", "words"),
         ("out.parquet", "--table", "arguments"),
     ):
@@ -213,3 +214,14 @@ def test_no_earlier_output_is_labelled_again(cli, saved, tmp_path, name):
     for left in ("more.jsonl.partial", "more.jsonl.progress", "more.jsonl.lock"):
         saved('{"text": "No."}\n' * 3, f"folder/{left}")
     assert texts(source.parent) == [text]
+    source.unlink()
+    saved(json.dumps({"text": text}), "folder/in.jsonl")
+    assert [record.place for record in formats.read(source.parent, fallback="prose")] == [
+        f"{source.with_suffix('.jsonl')}:1"
+    ]
+
+
+def test_the_first_command_reads_a_wrapped_negation(cli, cases):
+    outcome = cli("predict", "en-fast", cases / "wrapped.txt", "--table", "frames")
+    negated = {row["lemma"]: row["negated"] for row in csv.DictReader(io.StringIO(outcome.out))}
+    assert (negated["approve"], negated["sell"]) == ("True", "False")

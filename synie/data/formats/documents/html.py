@@ -68,7 +68,8 @@ class _Marks(HTMLParser):
         line, column = self.getpos()
         self.marks.append((self._line_starts[line - 1] + column, tag, dict(attributes)))
 
-    handle_starttag = _mark
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        self._mark(tag, attrs)
 
     def handle_endtag(self, tag: str) -> None:
         self._mark(f"/{tag}")
@@ -79,4 +80,4 @@ class _Marks(HTMLParser):
     def handle_comment(self, data: str) -> None:
         self._mark("")
 
-    handle_decl = handle_pi = handle_comment
+    handle_decl = handle_pi = handle_comment  # type: ignore[assignment]
