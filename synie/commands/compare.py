@@ -2,11 +2,9 @@
 
 import argparse
 import json
-from contextlib import chdir
 from pathlib import Path
 from typing import Any
 
-from synie.commands.configs import variables_and_settings
 from synie.commands.file_options import add_file_options, read_file, read_predictions
 from synie.commands.options import add_include_package, include_plug_ins
 from synie.errors import ConfigError
@@ -40,15 +38,11 @@ def run(options: argparse.Namespace) -> None:
 
 
 def _in_study(options: argparse.Namespace) -> dict[str, Any]:
-    from synie.config.registry import include_packages
     from synie.studies.grid import load_study
     from synie.studies.results import compare_conditions
 
-    folder, command = Path(options.gold).resolve(), StudyCommand.of(Path(options.gold))
-    with chdir(command.directory if Path(command.directory).is_dir() else "."):
-        include_packages(command.include_package)
-        study = load_study(
-            command.config, *variables_and_settings(argparse.Namespace(**vars(command))), folder
-        )
+    command = StudyCommand.of(Path(options.gold))
+    with command.entered(Path(options.gold)) as folder:
+        study = load_study(command, folder)
         study.options.paired |= options.paired
         return compare_conditions(study, options.first, options.second)

@@ -3,7 +3,6 @@
 import argparse
 import logging
 import shlex
-from contextlib import chdir
 from dataclasses import replace
 from pathlib import Path
 
@@ -40,14 +39,8 @@ def run(options: argparse.Namespace) -> int:
     if options.jobs < 1:
         raise ConfigError(f"--jobs {options.jobs}: give 1 or more")
     command, folder = _command_and_folder(options)
-    # The command's relative paths start where it was first given, unless that folder is gone.
-    start = Path(command.directory)
-    if not start.is_dir() or start == Path.cwd():
+    with command.entered(folder) as folder:
         return _run(replace(command, directory=str(Path.cwd())), folder, options)
-    folder = folder.resolve()
-    folder = folder.relative_to(start) if folder.is_relative_to(start) else folder
-    with chdir(start):
-        return _run(command, folder, options)
 
 
 def _command_and_folder(options: argparse.Namespace) -> tuple[StudyCommand, Path]:
@@ -70,24 +63,20 @@ def _command_and_folder(options: argparse.Namespace) -> tuple[StudyCommand, Path
 
 
 def _run(command: StudyCommand, folder: Path, options: argparse.Namespace) -> int:
-    from synie.config.registry import include_packages
     from synie.studies.execution import run_cells
     from synie.studies.grid import load_study
     from synie.studies.report import write_report
     from synie.studies.report.document import Table
-    from synie.studies.report.text import terminal_table
-    from synie.training.allocator import keep_freed_memory
+    from synie.studies.report.text import terminal
 
-    include_packages(command.include_package)
-    variables, settings = variables_and_settings(argparse.Namespace(var=command.var, set=command.set))
-    study = load_study(command.config, variables, settings, folder, prepare=not options.dry_run)
+    study = load_study(command, folder, prepare=not options.dry_run)
     if not options.report_only:
         study.check_splits()
     if options.dry_run:
         rows = [
             [cell.condition.group, cell.name, str(cell.seed), cell.state, cell.key] for cell in study.cells
         ]
-        print(terminal_table(Table(study.title, ["Group", "Condition", "Seed", "State", "Cell"], rows)))
+        print(terminal([Table(study.title, ["Group", "Condition", "Seed", "State", "Cell"], rows)]))
         models = {cell.model_key for cell in study.cells if cell.state != "done"}
         if models and not options.no_estimate:
             from synie.studies.rehearsal import rehearse
@@ -106,7 +95,6 @@ def _run(command: StudyCommand, folder: Path, options: argparse.Namespace) -> in
     if not options.report_only:
         if not study.is_stranger_to(folder):
             command.write(folder)
-        keep_freed_memory()
         run_cells(study.cells, options.jobs, options.keep_models, command.include_package)
     if not study.is_stranger_to(folder):
         command.write(folder)

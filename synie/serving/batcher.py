@@ -1,9 +1,10 @@
 """Runs the records of concurrent requests through the model together."""
 
 import asyncio
-from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+
+from more_itertools import constrained_batches
 
 from synie.data.sentence import Sentence
 from synie.errors import DataError
@@ -41,8 +42,8 @@ class Batcher:
         if self._waiting.full():
             raise QueueFullError
         labelled = []
-        for turn in _turns(records):
-            request = _Request(turn, asyncio.get_running_loop().create_future())
+        for turn in constrained_batches(records, _CHARACTERS_A_TURN, get_len=_characters, strict=False):
+            request = _Request([*turn], asyncio.get_running_loop().create_future())
             await self._waiting.put(request)
             outcome = await request.answer
             if isinstance(outcome, Exception):
@@ -89,19 +90,8 @@ class Batcher:
         return [_first_error_or_all([next(results) for _ in group]) for group in groups]
 
 
-def _turns(records: list[Sentence]) -> Iterator[list[Sentence]]:
-    turn: list[Sentence] = []
-    characters = 0
-    for record in records:
-        turn.append(record)
-        characters += sum(
-            1 + len(side.text or " ".join(side.words)) for side in (record, record.pair) if side
-        )
-        if characters >= _CHARACTERS_A_TURN:
-            yield turn
-            turn, characters = [], 0
-    if turn:
-        yield turn
+def _characters(record: Sentence) -> int:
+    return sum(1 + len(side.text or " ".join(side.words)) for side in (record, record.pair) if side)
 
 
 def _first_error_or_all(results: list[Sentence | DataError]) -> Outcome:

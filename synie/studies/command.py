@@ -2,6 +2,8 @@
 
 import json
 import shlex
+from collections.abc import Iterator
+from contextlib import chdir, contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Self
@@ -30,6 +32,19 @@ class StudyCommand:
         flags = (("--var", self.var), ("--set", self.set), ("--include-package", self.include_package))
         words = (word for flag, values in flags for value in values for word in (flag, value))
         return shlex.join(["synie", "study", self.config, *words, "-s", str(folder)])
+
+    @contextmanager
+    def entered(self, folder: Path) -> Iterator[Path]:
+        """Go where the command's relative paths start, and load its plug-ins. Gives the folder from there."""
+        from synie.config.registry import include_packages
+
+        start = Path(self.directory) if Path(self.directory).is_dir() else Path.cwd()
+        if start != Path.cwd():
+            folder = folder.resolve()
+            folder = folder.relative_to(start) if folder.is_relative_to(start) else folder
+        with chdir(start):
+            include_packages(self.include_package)
+            yield folder
 
     def write(self, folder: Path) -> None:
         with atomic_output(folder / COMMAND_FILE) as file:

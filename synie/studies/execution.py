@@ -6,8 +6,9 @@ import os
 import time
 import traceback
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 
 import torch
 from filelock import FileLock, Timeout
@@ -27,9 +28,10 @@ logger = logging.getLogger(__name__)
 
 def run_cells(cells: Sequence[Cell], jobs: int, keep_models: bool, packages: Sequence[str] = ()) -> None:
     """Run the cells that are not done or taken by another worker. One that failed earlier is retried."""
-    started = time.time()
+    keep_freed_memory()
+    work = partial(_work, cells, keep_models, time.time())
     if jobs == 1:
-        _work(cells, keep_models, started)
+        work()
         return
     visible = os.environ.get("CUDA_VISIBLE_DEVICES")
     gpus = visible.split(",") if visible else [str(gpu) for gpu in range(torch.cuda.device_count())]
@@ -37,7 +39,7 @@ def run_cells(cells: Sequence[Cell], jobs: int, keep_models: bool, packages: Seq
     workers = [
         multiprocessing.get_context("spawn").Process(
             target=_worker,
-            args=(cells, keep_models, started, packages, gpus[job % len(gpus)] if gpus else None, threads),
+            args=(work, packages, gpus[job % len(gpus)] if gpus else None, threads),
             daemon=True,
         )
         for job in range(jobs)
@@ -50,14 +52,7 @@ def run_cells(cells: Sequence[Cell], jobs: int, keep_models: bool, packages: Seq
             logger.warning("warning: a worker died with status %d; run again for its cell", worker.exitcode)
 
 
-def _worker(
-    cells: Sequence[Cell],
-    keep_models: bool,
-    started: float,
-    packages: Sequence[str],
-    gpu: str | None,
-    threads: int,
-) -> None:
+def _worker(work: Callable[[], None], packages: Sequence[str], gpu: str | None, threads: int) -> None:
     if gpu is not None:
         os.environ["CUDA_VISIBLE_DEVICES"] = gpu
     torch.set_num_threads(threads)
@@ -65,7 +60,7 @@ def _worker(
     logging.basicConfig(format="[%(processName)s] %(message)s")
     logging.getLogger("synie").setLevel(logging.INFO)
     include_packages(packages)
-    _work(cells, keep_models, started)
+    work()
 
 
 def _work(cells: Sequence[Cell], keep_models: bool, started: float) -> None:
@@ -105,10 +100,8 @@ def _train_and_score(cells: list[Cell], keep_models: bool) -> None:
             ready.append((cell, data.held_out(cell.plan)))
     if not ready:
         return
-    learner, logs = (
-        build(begun, data.training_set),
-        cells[0].study_folder / "tensorboard" / cells[0].model_key,
-    )
+    learner = build(begun, data.training_set)
+    logs = cells[0].study_folder / "tensorboard" / cells[0].model_key
     trained = Trained(data, learner, fit(learner, data.dev, tensorboard_folder=logs))
     for cell, held_out in ready:
         folder = RunFolder(cell.folder, force=True)
@@ -127,6 +120,5 @@ def _failing_alone(cells: list[Cell]) -> Iterator[None]:
         cause = str(error) if isinstance(error, SynieError) else f"{error!r}\n\n{traceback.format_exc()}"
         for cell in (cell for cell in cells if cell.state == "to do"):
             logger.error("failed: %s: %s", cell.title, cause)
-            cell.folder.mkdir(parents=True, exist_ok=True)
             with atomic_output(cell.folder / FAILURE) as file:
                 print(cause, file=file)

@@ -5,7 +5,7 @@ import json
 import logging
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from itertools import product
 from pathlib import Path
@@ -14,7 +14,9 @@ from typing import Any, Literal
 from synie.config import load_config
 from synie.config.checking import checked
 from synie.config.loading import VARIABLES, find_config
+from synie.config.overrides import parse_assignment, parse_setting
 from synie.errors import ConfigError, SynieError, suggest
+from synie.studies.command import StudyCommand
 from synie.studies.naming import Contents, cell_keys, contents_of
 from synie.studies.options import Condition, StudyOptions, named_pairs
 from synie.training.options import FileOptions
@@ -98,16 +100,11 @@ class Study:
                 )
 
 
-def load_study(
-    name: str | Path,
-    variables: Mapping[str, str],
-    settings: Sequence[tuple[str, Any]],
-    folder: Path,
-    *,
-    prepare: bool = True,
-) -> Study:
+def load_study(command: StudyCommand, folder: Path, *, prepare: bool = True) -> Study:
     """Check every cell's config and read its data, before anything is trained."""
-    path = find_config(name, "studies")
+    path = find_config(command.config, "studies")
+    variables = dict(parse_assignment(text, "--var") for text in command.var)
+    settings = [*map(parse_setting, command.set)]
     if "seed" in variables:
         raise ConfigError("--var seed: a study runs several; give their number, as in --var seeds=5")
     given = load_config(path, variables, optional=STUDY_VARIABLES)
@@ -140,11 +137,12 @@ def load_study(
     found = {files: contents(files) for cell in cells if contents(files := cell.plan.data.files).splits}
 
     lacks_trees = found and not any(one.has_trees for one in found.values())
-    if lacks_trees and "gold" not in variables and "given('gold'" in path.read_text("utf-8"):
+    instead = [f"{key}={text}" for key, text in (options.without_trees or {}).items() if key not in variables]
+    if lacks_trees and instead:
         logger.info(
             "the data has no trees of its own, so this study leaves out the conditions that read gold trees"
         )
-        return load_study(name, {**variables, "gold": "no"}, settings, folder, prepare=prepare)
+        return load_study(replace(command, var=[*command.var, *instead]), folder, prepare=prepare)
     # Seed by seed, so that a study that is stopped early has something of every condition.
     return Study(options, sorted(cells, key=lambda cell: options.seeds.index(cell.seed)), found)
 

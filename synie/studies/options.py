@@ -76,6 +76,7 @@ class StudyOptions(Options):
     tune: dict[str, list[Any]] | None = None
     comparisons: list[Comparison] | None = None
     paired: bool = False
+    without_trees: dict[str, str] | None = None
 
 
 def named_pairs(

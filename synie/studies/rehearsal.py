@@ -2,15 +2,13 @@
 
 import json
 import logging
-import resource
-import sys
 import time
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import chain, pairwise
 
+import psutil
 import torch
 
 from synie.data.layers import GRAPH, Layer
@@ -19,6 +17,7 @@ from synie.errors import SynieError
 from synie.inference.parsers.cache import Tree, Words
 from synie.inference.parsers.parser import Parser
 from synie.studies.grid import Cell
+from synie.training.allocator import keep_freed_memory
 from synie.training.learner import Learner, build, read, start
 from synie.training.options import Recipe
 from synie.training.run_data import RunData
@@ -49,6 +48,7 @@ class Estimate:
 
 def rehearse(cells: Sequence[Cell]) -> Estimate:
     """Raises what the cells that are not done would raise before their training."""
+    keep_freed_memory()  # So what the process holds after a model's updates is about their peak.
     estimate, waiting = Estimate(), [cell for cell in cells if cell.state != "done"]
     first_seeds: dict[str, Cell] = {}
     for cell in waiting:
@@ -58,12 +58,12 @@ def rehearse(cells: Sequence[Cell]) -> Estimate:
     for title, cell in first_seeds.items():
         logger.info("trying %s", title)
         try:
-            with _quietly():
-                estimate.seconds += seeds[title] * _model_seconds(cell, estimate)
+            logging.disable(logging.INFO)
+            estimate.seconds += seeds[title] * _model_seconds(cell, estimate)
         except SynieError as error:
             raise type(error)(f"condition {title!r}: {error}") from error
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    estimate.gigabytes = (torch.cuda.max_memory_allocated() if torch.cuda.is_initialized() else peak) / 1e9
+        finally:
+            logging.disable(logging.NOTSET)
     return estimate
 
 
@@ -111,6 +111,8 @@ def _model_seconds(cell: Cell, estimate: Estimate) -> float:
     held_out = [record for records in data.held_out(cell.plan).values() for record in records]
     learner = build(begun, data.training_set)
     seconds = time.perf_counter() - started - spent + _training_seconds(learner)
+    memory = torch.cuda.max_memory_allocated() or psutil.Process().memory_info().rss
+    estimate.gigabytes = max(estimate.gigabytes, memory / 1e9)
 
     timed = [*filter(begun.reader.is_labelled, held_out[:: max(1, len(held_out) // _TIMED_RECORDS)])]
     started = time.perf_counter()
@@ -123,15 +125,6 @@ def _model_seconds(cell: Cell, estimate: Estimate) -> float:
 def _training_seconds(learner: Learner) -> float:
     trainer = Trainer(learner.recipe.trainer.build(), learner.recipe.seed)
     return trainer.expected_seconds(learner.predictor.model, learner.predictor.reader, learner.data)
-
-
-@contextmanager
-def _quietly() -> Iterator[None]:
-    logging.disable(logging.INFO)
-    try:
-        yield
-    finally:
-        logging.disable(logging.NOTSET)
 
 
 def _rough(seconds: float) -> str:

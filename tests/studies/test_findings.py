@@ -12,8 +12,8 @@ from synie.data.records import from_record
 from synie.data.trees.corruption import corrupt_trees
 from synie.studies import analyses
 from synie.studies.options import Recovery
+from synie.studies.report.comparisons import recovered_shares
 from synie.studies.report.conclusion import verdict
-from synie.studies.report.recovery import recovered_shares
 from synie.studies.statistics import Difference
 
 UP, DOWN, NOISE = (Difference(size, (-1, 1), p, p) for size, p in ((0.1, 0.01), (-0.1, 0.01), (0.1, 0.3)))
@@ -91,5 +91,10 @@ def test_the_recovered_share_is_over_the_control_that_is_best_on_dev(ceiling, sh
     rows += [row("Soft", "structure", 0.9, 0.55), row("Gold", "structure", 0.9, ceiling)]
     group = SimpleNamespace(name="", finished=rows)
     *said, gains = recovered_shares([group], Recovery(condition="Soft", ceiling="Gold"))
-    assert (gains.rows[0][1], gains.rows[0][2][:4], gains.rows[0][4]) == ("None (best)", "+5.0", share)
+    best = dict(zip(gains.header, gains.rows[0], strict=True))
+    assert (best["Control"], best["Soft"][:4], best.get("Share recovered", "")) == (
+        "None (best)",
+        "+5.0",
+        share,
+    )
     assert [f"recovers {share} " in line.text for line in said] == ([True] if share else [])

@@ -219,7 +219,7 @@ def test_users_text_stays_text(study, tmp_path):
     )
     assert "<script" not in page and "&lt;script&gt;x" in page
     assert r"\<script\>x\</script\> \& 50% \$a\_b\$ \| \\end" in markdown
-    assert r"\& 50\% \$a\_b\$ \textbar{} \textbackslash{}end" in latex
+    assert r"\& 50\% \$a\_b\$ {\textbar} {\textbackslash}end" in latex
     assert table(tmp_path / "out" / "results.csv")[0]["condition"] == f"'{name}"
 
 

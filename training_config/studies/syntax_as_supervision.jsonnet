@@ -37,6 +37,7 @@ s.study('Syntax as supervision') {
     for syntax in ['none', 'latent', 'trivial', 'auxiliary', 'soft'] + (if gold == 'yes' then ['gold'] else [])
   ] + (if s.vars.corpus == 'ewt' && treebank == null then std.map(across_genres, ['none', 'soft']) else []),
   recovery: { condition: kinds.soft.name, ceiling: if gold == 'yes' then kinds.gold.name },
+  without_trees: { gold: 'no' },
   notes: [
     'Only Gold trees is given a tree at test time. Trivial trees sees the same sentences as Soft tree, for the same '
     + 'number of updates. Soft tree and Auxiliary loss also learn parts of speech, where the trees come with them.',

@@ -1,8 +1,10 @@
 """What a report is made of. All of it is plain text, which each output format escapes."""
 
+import base64
 import re
 import zlib
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from itertools import compress
 
 
 @dataclass
@@ -29,20 +31,17 @@ class Terms:
 
 @dataclass
 class Table:
-    """`key` says how to read it, for a format in which each table must stand alone."""
+    """Empty columns are left out. `key` says how to read it, for a format in which it must stand alone."""
 
     caption: str
     header: list[str]
     rows: list[list[str]]
     key: str = ""
+    has_differences: bool = False
 
-    def without_empty_columns(self) -> "Table":
-        kept = [index for index in range(len(self.header)) if any(row[index] for row in self.rows)]
-        return replace(
-            self,
-            header=[self.header[index] for index in kept],
-            rows=[[row[index] for index in kept] for row in self.rows],
-        )
+    def __post_init__(self) -> None:
+        is_used = [any(column) for column in zip(*self.rows, strict=True)]
+        self.header, *self.rows = ([*compress(row, is_used)] for row in (self.header, *self.rows))
 
 
 @dataclass
@@ -52,12 +51,19 @@ class Plot:
 
     @property
     def file_name(self) -> str:
-        """Its place in the study's folder. The digest parts captions that differ in other characters."""
-        words = "-".join(re.findall("[a-z0-9]+", self.caption.lower()))[:60]
-        return f"plots/{words}-{zlib.crc32(self.caption.encode()):08x}.svg"
+        return f"plots/{file_stem(self.caption)}.svg"
+
+    @property
+    def data_url(self) -> str:
+        return f"data:image/svg+xml;base64,{base64.b64encode(self.svg.encode()).decode()}"
 
 
 Block = Heading | Paragraph | Command | Terms | Table | Plot
+
+
+def file_stem(caption: str) -> str:
+    """The digest parts captions that differ in other characters."""
+    return f"{'-'.join(re.findall('[a-z0-9]+', caption.lower()))[:60]}-{zlib.crc32(caption.encode()):08x}"
 
 
 def one_line(text: str) -> str:

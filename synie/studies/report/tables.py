@@ -1,14 +1,19 @@
 """The tables of scores. Scores are from 0 to 100."""
 
+import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
+from synie.inference.locating import READY_MODELS
+from synie.inference.tree_supply import OWN_TREES
 from synie.studies.report.document import Table
 from synie.studies.results import Group, Row
 from synie.studies.statistics import Difference
+from synie.training.tree_sources import JACKKNIFE
 
 LEGEND = (
     "Scores are the mean ± standard deviation over seeds. Each difference has its 95% interval, which allows "
@@ -74,47 +79,62 @@ def results_table(group: Group) -> Table:
     plan = group.rows[0].cells[0].plan
     task, corpus = plan.blueprint.main_layer.purpose, plan.data.corpus or Path(plan.data.dir or "").name
     caption = f"{task.capitalize()} on {corpus}, {metric_name(group)} by condition"
-    return Table(captioned(caption, group), header, rows, LEGEND)
+    return Table(captioned(caption, group), header, rows, LEGEND, has_differences=True)
 
 
-def figures_table(groups: Sequence[Group]) -> Table:
-    """The main tables as one, with an unrounded number in each column."""
+def figure_rows(groups: Sequence[Group]) -> Iterator[list[Any]]:
+    """A header, and the main tables as one, with an unrounded number in each column."""
     parts = ("difference", "low", "high", "p", "holm_p")
-    header = ["group", "condition", "role", "metric", "seeds", "mean", "sd", "paper"]
-    header += [f"{other}_{part}" for other in ("baseline", "control") for part in parts]
-    rows = []
+    differences = (f"{other}_{part}" for other in ("baseline", "control") for part in parts)
+    yield ["group", "condition", "role", "metric", "seeds", "mean", "sd", "paper", *differences]
     for group in groups:
         for row in group.rows:
             scores = 100 * np.array(row.scores())
             spread = scores.std(ddof=1) if len(scores) > 1 else None
             numbers = [len(scores), scores.mean() if len(scores) else None, spread, row.condition.paper]
             numbers += _numbers(row.against_baseline) + _numbers(row.against_control)
-            names = [group.name, row.name, row.condition.role, metric_name(group)]
-            rows.append(names + ["" if number is None else str(number) for number in numbers])
-    return Table("Scores", header, rows)
+            yield [group.name, row.name, row.condition.role, metric_name(group), *numbers]
 
 
-def cells_table(groups: Sequence[Group], name_trees: Callable[[str, str], str] | None = None) -> Table:
-    """`name_trees` rewords each source of trees, given what the config and the scores call it."""
-    rows = []
-    for group in groups:
-        for row in group.every_setting:
-            runs = {cell.key: run for cell, run in zip(row.done, row.metrics, strict=True)}
-            for cell in row.cells:
-                run = runs.get(cell.key, {})
-                scores = [
-                    f"{100 * run[split][run['metric']]:.2f}" if split in run else ""
-                    for split in ("dev", "test")
-                ]
-                asked, used = cell.plan.trees, run.get("trees")
-                names = [(asked.train, used["train"]), (asked.test, used["test"])] if used else []
-                trees = " / ".join(name_trees(*pair) if name_trees else pair[1] for pair in names)
-                rows.append([group.name, cell.name, str(cell.seed), cell.state, *scores, trees, cell.key])
-    return Table(
-        "Each condition's score with each seed",
-        ["Group", "Condition", "Seed", "State", "Dev", "Test", "Train / test trees", "Folder"],
-        rows,
-    )
+def cell_rows(groups: Sequence[Group], *, in_words: bool = False) -> Iterator[list[Any]]:
+    """A header, and each cell's scores. `in_words` rewords the sources of trees for a reader."""
+    yield ["Group", "Condition", "Seed", "State", "Dev", "Test", "Train / test trees", "Folder"]
+    for row in (row for group in groups for row in group.every_setting):
+        runs = {cell.key: run for cell, run in zip(row.done, row.metrics, strict=True)}
+        for cell in row.cells:
+            run = runs.get(cell.key, {})
+            scores = [
+                f"{100 * run[split][run['metric']]:.2f}" if split in run else "" for split in ("dev", "test")
+            ]
+            used = [run["trees"]["train"], run["trees"]["test"]] if run.get("trees") else []
+            trees = (
+                map(_tree_source, (cell.plan.trees.train, cell.plan.trees.test), used) if in_words else used
+            )
+            yield [
+                row.condition.group,
+                cell.name,
+                cell.seed,
+                cell.state,
+                *scores,
+                " / ".join(trees),
+                cell.key,
+            ]
+
+
+def cells_table(groups: Sequence[Group]) -> Table:
+    header, *rows = ([*map(str, row)] for row in cell_rows(groups, in_words=True))
+    return Table("Each condition's score with each seed", header, rows)
+
+
+def _tree_source(asked: str, name: str) -> str:
+    """The config `asked` for a source of trees, and `metrics.json` has its `name`."""
+    if asked == JACKKNIFE:
+        return "jackknifed"
+    if asked in READY_MODELS:
+        return asked
+    if parser := re.fullmatch(r"(synie|stanza|spacy):(.*:)?([0-9a-f]+)", name):
+        return f"{parser[1]} parser {parser[3][:6]}"
+    return "gold" if name == OWN_TREES else name
 
 
 def _with_role(row: Row) -> str:

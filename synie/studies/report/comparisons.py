@@ -1,16 +1,37 @@
-"""How much of a ceiling's gain over the controls one condition recovers."""
+"""The comparisons that a study asks for by name, and the settings that it chose on dev."""
 
 from collections.abc import Iterator, Sequence
 
 from synie.studies.options import Recovery
 from synie.studies.report.document import Paragraph, Table
-from synie.studies.report.tables import with_interval
+from synie.studies.report.tables import LEGEND, mean_and_spread, with_interval
 from synie.studies.results import Group, compare_rows
 
 _KEY = (
     "Each gain has its 95% interval. The share is the first gain divided by the second, and is left out "
     "where the second may be nothing. The best control is chosen on the dev split."
 )
+
+
+def choices_and_comparisons(groups: Sequence[Group]) -> Iterator[Table]:
+    rows = [row for group in groups for row in group.rows]
+    if compared := [
+        [row.title, other.title, with_interval(item)] for row in rows for other, item in row.asked
+    ]:
+        yield Table(
+            "Further comparisons",
+            ["Condition", "Against", "Difference"],
+            compared,
+            LEGEND,
+            has_differences=True,
+        )
+    tried = [
+        [one.title, one.cells[0].setting, mean_and_spread(one.scores("dev")), "yes" * (one is row)]
+        for row in rows
+        for one in row.tried
+    ]
+    if tried:
+        yield Table("Settings that were tried on dev", ["Condition", "Setting", "Dev", "Chosen"], tried)
 
 
 def recovered_shares(groups: Sequence[Group], asked: Recovery) -> Iterator[Paragraph | Table]:
