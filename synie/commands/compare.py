@@ -8,7 +8,6 @@ from typing import Any
 from synie.commands.file_options import add_file_options, read_file, read_predictions
 from synie.commands.options import add_include_package, include_plug_ins
 from synie.errors import ConfigError
-from synie.studies.command import StudyCommand
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -38,11 +37,9 @@ def run(options: argparse.Namespace) -> None:
 
 
 def _in_study(options: argparse.Namespace) -> dict[str, Any]:
-    from synie.studies.grid import load_study
+    from synie.studies.grid import open_study
     from synie.studies.results import compare_conditions
 
-    command = StudyCommand.of(Path(options.gold))
-    with command.entered(Path(options.gold)) as folder:
-        study = load_study(command, folder)
+    with open_study(Path(options.gold)) as study:
         study.options.paired |= options.paired
         return compare_conditions(study, options.first, options.second)

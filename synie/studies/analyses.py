@@ -9,6 +9,7 @@ import numpy as np
 from synie import metrics
 from synie.data.bio import whole_arguments
 from synie.data.sentence import Frame, Sentence
+from synie.inference.tree_supply import OWN_TREES
 from synie.studies.resampling import score_counts
 from synie.studies.results import Row
 
@@ -67,7 +68,7 @@ def domain_scores(row: Row) -> tuple[float, float] | None:
     """The scores in and out of domain: on WSJ and Brown, or on the trained genres and the held-out one."""
     if row.scores("test_brown"):
         return float(np.mean(row.scores("test"))), float(np.mean(row.scores("test_brown")))
-    genre = row.cells[0].plan.data.held_out_genre
+    genre = row.setup.held_out_genre
     is_outside = [genre is not None and record.extra.get("genre") == genre for record in row.scored]
     if all(is_outside) or not any(is_outside):
         return None
@@ -99,6 +100,17 @@ def tree_quality_points(parsed: Row, gold: Row) -> tuple[np.ndarray, np.ndarray]
     has_items = np.array([any(outcome != "excess" for outcome, _ in own) for own in gold.counts[0]])
     usable = has_items & ~np.isnan(uas)
     return 100 * uas[usable], 100 * (with_parsed - with_gold)[usable]
+
+
+def attachment_score(row: Row) -> float | None:
+    """The UAS of the trees that the condition was tested with, if they and gold ones are there to compare."""
+    scores = [
+        (len(gold.words), _uas(gold, given))
+        for run in (row.predictions() if row.setup.trees[1] != OWN_TREES else ())
+        for gold, given in zip(row.gold, run, strict=True)
+        if gold.heads and given.heads
+    ]
+    return sum(words * uas for words, uas in scores) / sum(words for words, _ in scores) if scores else None
 
 
 def _uas(gold: Sentence, parsed: Sentence) -> float:

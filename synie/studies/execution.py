@@ -16,7 +16,8 @@ from filelock import FileLock, Timeout
 from synie.config.registry import include_packages
 from synie.data.files import atomic_output
 from synie.errors import SynieError
-from synie.studies.grid import FAILURE, Cell
+from synie.studies.grid import PlannedCell
+from synie.studies.study import FAILURE
 from synie.training.allocator import keep_freed_memory
 from synie.training.learner import build, fit, start
 from synie.training.run_data import HeldOut, RunData
@@ -26,7 +27,9 @@ from synie.training.running import Trained
 logger = logging.getLogger(__name__)
 
 
-def run_cells(cells: Sequence[Cell], jobs: int, keep_models: bool, packages: Sequence[str] = ()) -> None:
+def run_cells(
+    cells: Sequence[PlannedCell], jobs: int, keep_models: bool, packages: Sequence[str] = ()
+) -> None:
     """Run the cells that are not done or taken by another worker. One that failed earlier is retried."""
     keep_freed_memory()
     work = partial(_work, cells, keep_models, time.time())
@@ -63,8 +66,8 @@ def _worker(work: Callable[[], None], packages: Sequence[str], gpu: str | None, 
     work()
 
 
-def _work(cells: Sequence[Cell], keep_models: bool, started: float) -> None:
-    by_model: dict[str, dict[str, Cell]] = defaultdict(dict)
+def _work(cells: Sequence[PlannedCell], keep_models: bool, started: float) -> None:
+    by_model: dict[str, dict[str, PlannedCell]] = defaultdict(dict)
     for cell in cells:
         by_model[cell.model_key].setdefault(cell.key, cell)
     for number, (model_key, siblings) in enumerate(by_model.items(), 1):
@@ -83,18 +86,18 @@ def _work(cells: Sequence[Cell], keep_models: bool, started: float) -> None:
             continue
 
 
-def _is_waiting(cell: Cell, started: float) -> bool:
+def _is_waiting(cell: PlannedCell, started: float) -> bool:
     return cell.state == "to do" or (
         cell.state == "failed" and (cell.folder / FAILURE).stat().st_mtime < started
     )
 
 
-def _train_and_score(cells: list[Cell], keep_models: bool) -> None:
+def _train_and_score(cells: list[PlannedCell], keep_models: bool) -> None:
     for cell in cells:
         (cell.folder / FAILURE).unlink(missing_ok=True)
     begun = start(cells[0].plan.experiment)
     data = RunData(cells[0].plan, begun.reader)
-    ready: list[tuple[Cell, HeldOut]] = []
+    ready: list[tuple[PlannedCell, HeldOut]] = []
     for cell in cells:
         with _failing_alone([cell]):
             ready.append((cell, data.held_out(cell.plan)))
@@ -112,7 +115,7 @@ def _train_and_score(cells: list[Cell], keep_models: bool) -> None:
 
 
 @contextmanager
-def _failing_alone(cells: list[Cell]) -> Iterator[None]:
+def _failing_alone(cells: list[PlannedCell]) -> Iterator[None]:
     """Record an error in the cells that it leaves undone, and go on with the study."""
     try:
         yield

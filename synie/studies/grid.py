@@ -1,98 +1,101 @@
-"""A study's cells, each named by all that decides its result."""
+"""A study's file, expanded into cells that can be trained."""
 
 import copy
 import json
 import logging
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from itertools import product
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 from synie.config import load_config
 from synie.config.checking import checked
-from synie.config.loading import VARIABLES, find_config
+from synie.config.loading import VARIABLES, bundled_folder, find_config
 from synie.config.overrides import parse_assignment, parse_setting
+from synie.data import formats
+from synie.data.files import atomic_output
+from synie.data.layers import GRAPH, LAYERS
+from synie.data.sentence import Sentence
 from synie.errors import ConfigError, SynieError, suggest
+from synie.inference.archive import stored_parts
+from synie.inference.blueprint import Blueprint
 from synie.studies.command import StudyCommand
+from synie.studies.graph_statistics import describe_graphs
 from synie.studies.naming import Contents, cell_keys, contents_of
-from synie.studies.options import Condition, StudyOptions, named_pairs
+from synie.studies.options import StudyOptions, named_pairs
+from synie.studies.study import STUDY_FILE, Cell, Setup, Study
 from synie.training.options import FileOptions
 from synie.training.plan import Plan
 from synie.training.splits import splits_of
-from synie.training.tree_sources import settled
+from synie.training.tree_sources import is_keyword, settled, trains_a_parser
 
 logger = logging.getLogger(__name__)
 
-STUDY_VARIABLES = ("seeds", "task", "parser", "gold")
-FAILURE = "failure.txt"
+STUDY_VARIABLES = ("seeds", "task", "parser", "gold", "encoder")
+_NO_SCHEDULE = {f"trainer.{key}" for key in ("device", "micro_batches", "mixed_precision", "tensorboard")}
 
 
-@dataclass
-class Cell:
-    """One condition with one seed. Cells with the same `model_key` differ only in their test trees.
+@dataclass(kw_only=True)
+class PlannedCell(Cell):
+    """Cells with the same `model_key` differ only in their test trees."""
 
-    setting: in a study that tunes, the values that this cell tries
-    """
-
-    condition: Condition
-    seed: int
     plan: Plan
     model_key: str
-    key: str
-    study_folder: Path
-    setting: str = ""
-
-    @property
-    def folder(self) -> Path:
-        return self.study_folder / "cells" / self.key
-
-    @property
-    def title(self) -> str:
-        return f"{self.title_without_seed}, seed {self.seed}"
-
-    @property
-    def title_without_seed(self) -> str:
-        return ", ".join(filter(None, (self.condition.group, self.name)))
-
-    @property
-    def name(self) -> str:
-        return ", ".join(filter(None, (self.condition.name, self.setting)))
-
-    @property
-    def state(self) -> Literal["done", "failed", "to do"]:
-        if (self.folder / "metrics.json").exists():
-            return "done"
-        return "failed" if (self.folder / FAILURE).exists() else "to do"
 
 
-@dataclass
-class Study:
-    """`contents` says what each condition's data has, unless that is yet to be downloaded."""
+@dataclass(kw_only=True)
+class Grid(Study):
+    """contents: what each condition's data has, unless that is yet to be downloaded
+    changed_baselines: those that read a graph only because of --set
+    """
 
-    options: StudyOptions
-    cells: list[Cell]
-    contents: dict[FileOptions, Contents] = field(default_factory=dict)
+    cells: list[PlannedCell]
+    contents: dict[FileOptions, Contents]
+    changed_baselines: set[str]
 
-    @property
-    def title(self) -> str:
-        return self.options.title
+    def read_gold(self, data_digest: str, split: str) -> list[Sentence]:
+        files = next(files for files, contents in self.contents.items() if contents.digest == data_digest)
+        return list(splits_of(files)[split].read())
 
-    def is_stranger_to(self, folder: Path) -> bool:
-        """Whether the folder has finished cells, and none of them is this study's."""
-        return any(folder.glob("cells/*/metrics.json")) and all(cell.state != "done" for cell in self.cells)
+    def save(self) -> None:
+        for contents in self.contents.values():
+            for split in {"dev", "test"}.intersection(contents.splits):
+                if not (path := self.gold_path(contents.digest, split)).exists():
+                    with atomic_output(path) as file:
+                        formats.write(self.read_gold(contents.digest, split), file)
+        super().save()
+        self.command.write(self.folder)
 
-    def check_splits(self) -> None:
-        """Refuse to train what could not be scored, or could be chosen only on the test split."""
-        controls = Counter(one.group for one in self.options.conditions if one.role == "control")
+    def check_design(self) -> None:
+        """Refuse to train what could not be scored, could be chosen only on test, or would mislead."""
+        controls = Counter(other.group for other in self.options.conditions if other.role == "control")
+        first_titles: dict[tuple[str, str], str] = {}
         for cell in (cell for cell in self.cells if cell.state != "done"):
-            data, contents = cell.plan.data, self.contents.get(cell.plan.data.files)
+            title, group, data = cell.condition.title, cell.condition.group, cell.plan.data
+            if title in self.changed_baselines:
+                raise ConfigError(
+                    f"--set makes the baseline {title!r} read a graph, since it reaches every condition; "
+                    "give a graph encoder with --var encoder=NAME, or in the `set` of each other condition"
+                )
+            if "graph" in cell.plan.blueprint.reader.config and not cell.plan.blueprint.reads_graph:
+                raise ConfigError(
+                    f"condition {title!r} has a graph but no graph encoder, so it is the same model as one "
+                    "with no graph; give it such an encoder, or drop dataset_reader.graph"
+                )
+            if (twin := first_titles.setdefault((group, cell.key), title)) != title:
+                raise ConfigError(
+                    f"conditions {twin!r} and {title!r} are the same model with the same trees; drop one of "
+                    "them, or the --set that replaces what they differ in"
+                )
+            contents = self.contents.get(data.files)
             if contents is None or "dev" in contents.splits:
                 continue
             is_scored = cell.plan.experiment.evaluate_on_test and "test" in contents.splits
-            if not is_scored or self.options.tune or controls[cell.condition.group] > 1:
+            if not is_scored or self.options.tune or controls[group] > 1:
                 problem = "to choose a control or a setting on" if is_scored else "or test split to score on"
                 raise ConfigError(
                     f"{data.dir or data.corpus}: there is no dev split {problem}; hold out a tenth of train "
@@ -100,8 +103,22 @@ class Study:
                 )
 
 
-def load_study(command: StudyCommand, folder: Path, *, prepare: bool = True) -> Study:
+@contextmanager
+def open_study(folder: Path) -> Iterator[Study]:
+    """The study that a folder keeps. One that keeps only its command needs the study's file and its data."""
+    study = Study.read(folder) if (folder / STUDY_FILE).exists() else None
+    if study and all(cell.setup.layer in LAYERS for cell in study.cells):
+        yield study
+        return
+    # A plug-in's layer needs the plug-in to be read and scored.
+    command = StudyCommand.of(folder)
+    with command.entered(folder) as inside:
+        yield Study.read(inside) if study else load_grid(command, inside)
+
+
+def load_grid(command: StudyCommand, folder: Path, *, prepare: bool = True) -> Grid:
     """Check every cell's config and read its data, before anything is trained."""
+    command = replace(command, directory=str(Path.cwd()), folder=str(folder.resolve()))
     path = find_config(command.config, "studies")
     variables = dict(parse_assignment(text, "--var") for text in command.var)
     settings = [*map(parse_setting, command.set)]
@@ -113,44 +130,88 @@ def load_study(command: StudyCommand, folder: Path, *, prepare: bool = True) -> 
     options.tune = given.get("tune")
     for condition, written in zip(options.conditions, given["conditions"], strict=True):
         condition.set = written.get("set")
+        if path.is_relative_to(bundled_folder()) and dict(settings).keys() - _NO_SCHEDULE:
+            condition.paper = None
     _check_names(options)
     inherited = {key: value for key, value in variables.items() if key in VARIABLES}
     contents = cache(partial(contents_of, prepare=prepare))
-    for corpus in options.graph_corpora or ():
-        splits_of(FileOptions(corpus=corpus.corpus, dir=corpus.dir), prepare=prepare)
 
-    cells = []
+    cells, changed_baselines = [], set()
     for condition, tuned in product(options.conditions, _tuned(options, settings)):
-        beside = path.parent / condition.config
-        own = [*(condition.set or {}).items(), *settings, *tuned]
+        beside, preset = path.parent / condition.config, [*(condition.set or {}).items()]
+        config = partial(
+            load_config, beside if beside.is_file() else condition.config, inherited | (condition.vars or {})
+        )
         try:
-            config = load_config(
-                beside if beside.is_file() else condition.config, inherited | (condition.vars or {}), own
-            )
-            plan = _settled_plan(config, contents)
+            plan = Plan(config([*preset, *settings, *tuned]))
+            data = contents(plan.data.files)
+            plan.trees = settled(plan.trees, partial(bool, data.has_graphs))
             keys = [cell_keys(plan, seed, contents) for seed in options.seeds]
+            setup = _setup(plan, data.digest, prepare)
+            is_suspect = condition.role == "baseline" and plan.blueprint.reads_graph
+            if is_suspect and not Blueprint.of(config(preset)).reads_graph:
+                changed_baselines.add(condition.title)
         except SynieError as error:
             raise type(error)(f"condition {condition.name!r}: {error}") from error
         setting = ", ".join(f"{key}={json.dumps(value)}" for key, value in tuned)
-        for seed, (model_key, key) in zip(options.seeds, keys, strict=True):
-            cells.append(Cell(condition, seed, plan.with_seed(seed), model_key, key, folder, setting))
+        cells += [
+            PlannedCell(
+                condition, setting, seed, setup, key, folder, plan=plan.with_seed(seed), model_key=model
+            )
+            for seed, (model, key) in zip(options.seeds, keys, strict=True)
+        ]
     found = {files: contents(files) for cell in cells if contents(files := cell.plan.data.files).splits}
 
-    lacks_trees = found and not any(one.has_trees for one in found.values())
     instead = [f"{key}={text}" for key, text in (options.without_trees or {}).items() if key not in variables]
-    if lacks_trees and instead:
-        logger.info(
-            "the data has no trees of its own, so this study leaves out the conditions that read gold trees"
-        )
-        return load_study(replace(command, var=[*command.var, *instead]), folder, prepare=prepare)
+    if instead and found and not any(data.has_trees for data in found.values()):
+        logger.info("the data has no trees, so this study leaves out the conditions that read gold trees")
+        grid = load_grid(replace(command, var=[*command.var, *instead]), folder, prepare=prepare)
+        return replace(grid, command=command)
     # Seed by seed, so that a study that is stopped early has something of every condition.
-    return Study(options, sorted(cells, key=lambda cell: options.seeds.index(cell.seed)), found)
+    cells.sort(key=lambda cell: options.seeds.index(cell.seed))
+    graphs = [row for corpus in options.graph_corpora or () for row in describe_graphs(corpus, prepare)]
+    return Grid(
+        command,
+        options,
+        graphs=graphs,
+        folder=folder,
+        cells=cells,
+        contents=found,
+        changed_baselines=changed_baselines,
+    )
 
 
-def _settled_plan(config: Mapping[str, Any], contents: Callable[[FileOptions], Contents]) -> Plan:
-    plan = Plan(config)
-    plan.trees = settled(plan.trees, lambda: contents(plan.data.files).has_graphs)
-    return plan
+def _setup(plan: Plan, data_digest: str, prepare: bool) -> Setup:
+    trees, layer, transformer = plan.trees, plan.blueprint.main_layer, plan.experiment.transformer
+
+    def encoder_of(source: str) -> str | None:
+        if trains_a_parser(source) and trees.parser is not None:
+            return trees.parser.config["transformer"]
+        if is_keyword(source) or not prepare:
+            return transformer
+        return (
+            None
+            if source.partition(":")[0] in ("stanza", "spacy")
+            else stored_parts(source)[0]["transformer"]
+        )
+
+    is_parsed = plan.blueprint.parsed_layer is GRAPH and not is_keyword(trees.train)
+    return Setup(
+        layer=layer.name,
+        purpose=layer.purpose,
+        corpus=plan.data.corpus,
+        dir=plan.data.dir,
+        data_digest=data_digest,
+        is_sample=plan.is_sample,
+        held_out_genre=plan.data.held_out_genre,
+        transformer=transformer,
+        epochs=plan.experiment.trainer.build().epochs,
+        trees=(trees.train, trees.test),
+        graph_parser=trees.train if is_parsed else None,
+        parser_has_other_encoder=any(
+            encoder_of(source) != transformer for source in (trees.train, trees.test)
+        ),
+    )
 
 
 def _tuned(options: StudyOptions, settings: Sequence[tuple[str, Any]]) -> list[list[tuple[str, Any]]]:

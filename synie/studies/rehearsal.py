@@ -16,7 +16,7 @@ from synie.data.sentence import Sentence
 from synie.errors import SynieError
 from synie.inference.parsers.cache import Tree, Words
 from synie.inference.parsers.parser import Parser
-from synie.studies.grid import Cell
+from synie.studies.grid import PlannedCell
 from synie.training.allocator import keep_freed_memory
 from synie.training.learner import Learner, build, read, start
 from synie.training.options import Recipe
@@ -46,11 +46,11 @@ class Estimate:
         )
 
 
-def rehearse(cells: Sequence[Cell]) -> Estimate:
+def rehearse(cells: Sequence[PlannedCell]) -> Estimate:
     """Raises what the cells that are not done would raise before their training."""
     keep_freed_memory()  # So what the process holds after a model's updates is about their peak.
     estimate, waiting = Estimate(), [cell for cell in cells if cell.state != "done"]
-    first_seeds: dict[str, Cell] = {}
+    first_seeds: dict[str, PlannedCell] = {}
     for cell in waiting:
         first_seeds.setdefault(cell.title_without_seed, cell)
     models = {cell.model_key: cell.title_without_seed for cell in waiting}
@@ -85,7 +85,7 @@ class _Chains(Parser):
         return dict(zip(sentences, self.parse_words([*sentences]), strict=True))
 
 
-def _model_seconds(cell: Cell, estimate: Estimate) -> float:
+def _model_seconds(cell: PlannedCell, estimate: Estimate) -> float:
     spent = 0.0
 
     class Untrained(TreeSources):

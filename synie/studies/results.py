@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import Any
@@ -11,14 +11,13 @@ import numpy as np
 
 from synie import metrics
 from synie.data import formats
+from synie.data.layers import LABEL, RELATIONS
 from synie.data.sentence import Sentence
 from synie.errors import ConfigError
-from synie.studies.grid import Cell, Study
 from synie.studies.options import Condition, named_pairs
 from synie.studies.resampling import resampled_scores
 from synie.studies.statistics import FEWEST_SEEDS, Difference, correct_by_holm, difference
-from synie.training.options import FileOptions
-from synie.training.splits import splits_of
+from synie.studies.study import Cell, Setup, Study
 
 _RESAMPLES = 400
 
@@ -33,7 +32,7 @@ class Row:
 
     condition: Condition
     cells: list[Cell]
-    gold_of: Any
+    read_gold: Callable[[str, str], list[Sentence]]
     paired: bool = False
     against_baseline: Difference | None = None
     against_control: Difference | None = None
@@ -53,6 +52,14 @@ class Row:
         return self.condition.title
 
     @property
+    def setup(self) -> Setup:
+        return self.cells[0].setup
+
+    @property
+    def added_parameters(self) -> int:
+        return self.metrics[0]["parameters"]["added"]
+
+    @property
     def task(self) -> str:
         return self.metrics[0]["task"]
 
@@ -61,10 +68,32 @@ class Row:
         """The test split, or dev where that has no labels, as in GLUE."""
         return next((name for name in ("test", "dev") if self.metrics and name in self.metrics[0]), None)
 
-    def scores(self, split: str | None = None) -> list[float]:
-        return [
-            run[split or self.split][run["metric"]] for run in self.metrics if (split or self.split) in run
-        ]
+    def scores(self, split: str | None = None, figure: str | None = None) -> list[float]:
+        split = split or self.split
+        return [run[split][figure or run["metric"]] for run in self.metrics if split in run]
+
+    @cached_property
+    def has_collapsed(self) -> bool:
+        """Whether the model of some seed scored 0, or gave one label where the gold data has several."""
+        if 0 in self.scores():
+            return True
+        if not self.scores() or len(_labels(self.gold, self.setup.layer)) < 2:
+            return False
+        return any(len(_labels(run, self.setup.layer)) == 1 for run in self.predictions())
+
+    @property
+    def flaw(self) -> str | None:
+        """Why no conclusion may rest on it. The seeds that survive a failure are no fair sample."""
+        if any(cell.state == "failed" for cell in self.cells):
+            return "failed"
+        if self.has_collapsed:
+            return "learnt nothing"
+        is_tuning = any(cell.state == "to do" for row in self.tried for cell in row.cells)
+        return (
+            "has not finished"
+            if is_tuning or len(self.scores()) < min(FEWEST_SEEDS, len(self.cells))
+            else None
+        )
 
     @property
     def dev_mean(self) -> float:
@@ -73,7 +102,7 @@ class Row:
 
     @property
     def gold(self) -> list[Sentence]:
-        return self.gold_of(self.cells[0].plan.data.files, self.split)
+        return self.read_gold(self.setup.data_digest, str(self.split))
 
     def predictions(self) -> Iterator[list[Sentence]]:
         return (list(formats.read(cell.folder / "predictions" / f"{self.split}.jsonl")) for cell in self.done)
@@ -98,6 +127,9 @@ class Group:
     name: str
     rows: list[Row] = field(default_factory=list)
 
+    def with_role(self, role: str) -> list[Row]:
+        return [row for row in self.rows if row.condition.role == role]
+
     @property
     def finished(self) -> list[Row]:
         return [row for row in self.rows if row.scores()]
@@ -118,6 +150,13 @@ class Group:
     def control(self) -> Row | None:
         """The best control, chosen on dev where there is one."""
         return max(self.controls, key=lambda row: row.dev_mean, default=None)
+
+
+def _labels(records: Iterable[Sentence], layer: str) -> set[str]:
+    """The classes of the records or of their relations. Other layers have none."""
+    if layer == RELATIONS.name:
+        return {str(pair.label) for record in records for pair in record.relations or ()}
+    return {str(record.label) for record in records if layer == LABEL.name and LABEL.is_in(record)}
 
 
 def gather_results(study: Study) -> list[Group]:
@@ -143,13 +182,13 @@ def gather_results(study: Study) -> list[Group]:
 
 def rows_by_title(study: Study) -> dict[str, Row]:
     """Of a condition's settings, the best on dev stands for it, among those with the most finished seeds."""
-    gold_of = cache(_read_gold)
+    read_gold = cache(study.read_gold)
     cells: dict[str, dict[str, list[Cell]]] = defaultdict(lambda: defaultdict(list))
     for cell in study.cells:
         cells[cell.condition.title][cell.setting].append(cell)
     rows = {}
     for title, settings in cells.items():
-        tried = [Row(own[0].condition, own, gold_of, study.options.paired) for own in settings.values()]
+        tried = [Row(own[0].condition, own, read_gold, study.options.paired) for own in settings.values()]
         rows[title] = max(tried, key=lambda row: (len(row.done), row.dev_mean if row.scores() else 0))
         rows[title].tried = tried if study.options.tune else []
     return rows
@@ -198,7 +237,3 @@ def compare_conditions(study: Study, first: str, second: str) -> dict[str, Any]:
         "note": f"This covers seeds and test sentences, given {FEWEST_SEEDS} seeds or more. It has no "
         "correction for the study's other comparisons; to have that, name it in the study's `comparisons`.",
     }
-
-
-def _read_gold(files: FileOptions, split: str) -> list[Sentence]:
-    return list(splits_of(files)[split].read())

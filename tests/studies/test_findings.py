@@ -13,31 +13,6 @@ from synie.data.trees.corruption import corrupt_trees
 from synie.studies import analyses
 from synie.studies.options import Recovery
 from synie.studies.report.comparisons import recovered_shares
-from synie.studies.report.conclusion import verdict
-from synie.studies.statistics import Difference
-
-UP, DOWN, NOISE = (Difference(size, (-1, 1), p, p) for size, p in ((0.1, 0.01), (-0.1, 0.01), (0.1, 0.3)))
-
-
-@pytest.mark.parametrize(
-    ("against_baseline", "against_control", "words"),
-    [
-        (UP, UP, "Structure helps"),
-        (UP, NOISE, "not detectably better than the best control: Tree"),
-        (UP, DOWN, "not detectably better than the best control"),
-        (UP, None, "No control says"),
-        (NOISE, UP, "No detectable difference"),
-        (DOWN, NOISE, "Worse than the baseline: Tree"),
-        (Difference(0.5), None, "Too few seeds"),
-        (None, None, "Nothing to conclude"),
-    ],
-)
-def test_the_verdict(against_baseline, against_control, words):
-    condition = SimpleNamespace(role="structure")
-    row = SimpleNamespace(
-        name="Tree", condition=condition, against_baseline=against_baseline, against_control=against_control
-    )
-    assert words in verdict(SimpleNamespace(finished=[row]))
 
 
 def roles(*spans, heads=None):
@@ -84,12 +59,12 @@ def test_corruption_changes_about_its_share_and_leaves_trees(sample, share):
 def test_the_recovered_share_is_over_the_control_that_is_best_on_dev(ceiling, share):
     def row(name, role, dev, test):
         scores, condition = [test - 0.001, test, test + 0.001], SimpleNamespace(role=role)
-        same = {"task": "srl", "gold": None, "resampled": np.zeros(2), "paired": False}
+        same = {"task": "srl", "gold": None, "resampled": np.zeros(2), "paired": False, "flaw": None}
         return SimpleNamespace(name=name, condition=condition, dev_mean=dev, scores=lambda: scores, **same)
 
     rows = [row("None", "baseline", 0.6, 0.5), row("Trivial", "control", 0.5, 0.54)]
     rows += [row("Soft", "structure", 0.9, 0.55), row("Gold", "structure", 0.9, ceiling)]
-    group = SimpleNamespace(name="", finished=rows)
+    group = SimpleNamespace(name="", finished=rows, rows=rows)
     *said, gains = recovered_shares([group], Recovery(condition="Soft", ceiling="Gold"))
     best = dict(zip(gains.header, gains.rows[0], strict=True))
     assert (best["Control"], best["Soft"][:4], best.get("Share recovered", "")) == (
@@ -98,3 +73,5 @@ def test_the_recovered_share_is_over_the_control_that_is_best_on_dev(ceiling, sh
         share,
     )
     assert [f"recovers {share} " in line.text for line in said] == ([True] if share else [])
+    rows[1].flaw = "failed"
+    assert [*recovered_shares([group], Recovery(condition="Soft", ceiling="Gold"))] == [gains]

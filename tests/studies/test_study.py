@@ -14,7 +14,8 @@ from synie.config import load_config
 from synie.config.loading import bundled_folder
 from synie.data.cache import cache_folder
 from synie.graphs import GraphBuilder
-from synie.studies.grid import STUDY_VARIABLES
+from synie.studies.command import StudyCommand
+from synie.studies.grid import STUDY_VARIABLES, load_grid
 from tests.browser import PHONE, check_it_fits, opened
 from tests.latex import check_it_compiles
 
@@ -192,7 +193,10 @@ def test_workers_share_the_cells_and_the_table_matches_them(study, tmp_path):
     assert float(gold["baseline_difference"]) == pytest.approx(float(gold["mean"]) - float(baseline["mean"]))
     assert float(gold["control_low"]) < float(gold["control_difference"]) < float(gold["control_high"])
     report = (tmp_path / "out" / "report.md").read_text("utf-8")
-    assert "No detectable difference" in report
+    assert re.match(r"# T\n\n(No detectable difference|Nothing to conclude, for want)", report)
+    runs = [tmp_path / "out" / "cells" / row["Folder"] for row in cells if row["Condition"] == "Gold"]
+    recalls = [100 * json.loads((run / "metrics.json").read_bytes())["test"]["recall"] for run in runs]
+    assert f"{np.mean(recalls):.1f} ± {np.std(recalls, ddof=1):.1f}" in report.partition("| Recall")[2]
     [plot] = re.findall(r"^!\[.*\]\((.*)\)$", report, re.MULTILINE)
     assert ">Chain</text>" in (tmp_path / "out" / plot).read_text("utf-8")
 
@@ -230,12 +234,35 @@ def test_users_text_stays_text(study, tmp_path):
         ([BASELINE, GOLD | {"vars": {"data_dir": "nowhere"}}], "condition 'Gold': nowhere does not exist"),
         ([BASELINE | {"rol": "control"}], "conditions.0.rol"),
         ([GOLD, GOLD], "rename them"),
+        ([GOLD, GOLD | {"name": "Twin"}], "'Gold' and 'Twin' are the same model"),
+        ([GOLD | {"set": {"model.encoder.type": "lstm"}}], "a graph but no graph encoder"),
         ([BASELINE, BASELINE | {"name": "B"}], "2 baselines"),
     ],
 )
 def test_mistakes_stop_the_study_before_any_training(study, conditions, message):
     outcome = study(conditions)
     assert (outcome.status, trainings(outcome)) == (2, 0) and message in outcome.err
+
+
+def test_only_the_conditions_with_a_graph_take_another_encoder(study, cli, tmp_path):
+    outcome = study([BASELINE, GOLD], "--set=model.encoder.type=rgcn")
+    assert (outcome.status, trainings(outcome)) == (2, 0) and "--var encoder=" in outcome.err
+    meant = [GOLD | {"role": "baseline"}, NOISY]
+    assert study(meant, "--set=model.encoder.type=rgcn", "--dry-run", "--no-estimate").status == 0
+
+    command = StudyCommand("does_syntax_help", ["encoder=rgcn", "seeds=1"], [], [], ".")
+    baseline, *others = (cell.plan for cell in load_grid(command, tmp_path).cells)
+    assert not baseline.blueprint.reads_graph
+    assert ['{"type": "rgcn"}' in json.dumps(plan.config["model"]) for plan in others] == [True] * 7
+
+
+def test_the_papers_figures_go_with_its_schedule(few_records, tmp_path):
+    def papers(setting):
+        variables = ["corpus=conll2005", f"data_dir={few_records()}", "seeds=1"]
+        grid = load_grid(StudyCommand("sachan_table1", variables, [setting], [], "."), tmp_path)
+        return [condition.paper for condition in grid.options.conditions]
+
+    assert papers("trainer.device=cpu") == [87.48, 90.12, 90.97] and papers("trainer.epochs=1") == [None] * 3
 
 
 def test_the_supervision_study_runs_on_a_users_data_with_another_treebank(cli, tiny, few_records, tmp_path):
@@ -271,6 +298,49 @@ def test_a_folder_remembers_its_command(study, cli, few_records, tmp_path, monke
     assert "command.json: this is not a study's command" in cli("study", out).err
 
 
+def test_a_folder_stands_alone(study, cli, few_records, tmp_path):
+    data = shutil.copytree(few_records(), tmp_path / "mine")
+    study([BASELINE, GOLD, NOISY], data=data)
+    compared = cli("compare", tmp_path / "out", "Gold", "Noisy").out
+    before = {
+        name: (tmp_path / "out" / name).read_bytes() for name in ("results.tex", "results.csv", "cells.csv")
+    }
+    assert "Trees' UAS" in before["results.tex"].decode()
+
+    edited = study([BASELINE, GOLD | {"set": {"model.dropout": 0.3}}], "--report-only", data=data)
+    assert edited.status == 2 and "left as it is" in edited.err
+    shutil.rmtree(data)
+    (tmp_path / "study.jsonnet").unlink()
+    sent = (tmp_path / "out").rename(tmp_path / "sent")
+    for name in before:
+        (sent / name).unlink()
+    assert cli("study", sent, "--report-only").status == 0
+    assert {name: (sent / name).read_bytes() for name in before} == before
+    assert json.loads(cli("compare", sent, "Gold", "Noisy").out) == json.loads(compared)
+
+
+@pytest.mark.parametrize("is_old", [False, True])
+def test_a_copied_project_reads_its_own_file(cli, tiny, tmp_path, monkeypatch, is_old):
+    def write(project, title):
+        design = {"title": title, "seeds": [1], "conditions": [BASELINE]}
+        (tmp_path / project / "mine.jsonnet").write_text(json.dumps(design))
+
+    (tmp_path / "first").mkdir()
+    monkeypatch.chdir(tmp_path / "first")
+    write("first", "Ours")
+    cli("study", "mine.jsonnet", f"--var=transformer={tiny()}", "--set=trainer.epochs=1")
+    folder = shutil.copytree(tmp_path / "first", tmp_path / "copy") / "runs" / "mine"
+    if is_old:
+        (folder / "study.json").unlink()
+        command = json.loads((folder / "command.json").read_bytes())
+        del command["folder"]
+        (folder / "command.json").write_text(json.dumps(command))
+    write("first", "Theirs")
+    for flags in (["--report-only"], []):
+        outcome = cli("study", folder, *flags)
+        assert outcome.out.startswith("Ours") and trainings(outcome) == 0
+
+
 def test_finished_results_are_never_replaced_by_none(study, cli, tmp_path):
     out, broken = tmp_path / "out", GOLD | {"set": {"trees.test": "head-rules"}}
     study([BASELINE])
@@ -283,6 +353,7 @@ def test_finished_results_are_never_replaced_by_none(study, cli, tmp_path):
 
     # A folder from before commands were kept gains one when it is next reported.
     (out / "command.json").unlink()
+    (out / "study.json").unlink()
     assert "give that command once more" in cli("study", out, "--report-only").err
     assert study([BASELINE], "--report-only").status == cli("study", out, "--report-only").status == 0
 
@@ -334,7 +405,7 @@ def test_data_without_trees_is_parsed_by_en(cli, own_data, tmp_path):
 
 
 def test_nothing_is_trained_that_cannot_be_scored_or_chosen(study, own_data):
-    controls = [BASELINE, *(GOLD | {"name": name, "role": "control"} for name in "AB")]
+    controls = [BASELINE, GOLD | {"role": "control"}, NOISY | {"role": "control"}]
     alone = own_data("train")
     for conditions, data in (([BASELINE], alone), (controls, own_data("train", "test"))):
         outcome = study(conditions, data=data)

@@ -13,8 +13,10 @@ assert std.member(families.tasks, task) :
   task: task,
   baseline: s.baseline(if task == 'classification' then 'glue' else task),
   // The syntax-GNN has no weights for edge types, so every graph gets the same number of parameters.
+  // --var encoder replaces it, and leaves the baseline alone.
   with_graph(name):: { name: name } + (
     if task == 'classification' then { config: 'glue_syntax', set: { 'model.encoder.type': 'syntax_gnn' } }
     else { config: s.fusion(task, 'late') }
-  ),
+  ) + $.encoder_at('model.encoder'),
+  encoder_at(key):: if std.extVar('encoder') == null then {} else { set+: { [key + '.type']: std.extVar('encoder') } },
 }

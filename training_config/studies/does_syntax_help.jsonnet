@@ -13,7 +13,7 @@ local mixed = t.with_graph('Gold to train, parsed to test') + s.trees('file', pa
 local parsed =
   if parser == 'in-domain' then t.with_graph('Parsed trees, jackknifed') + s.trees('jackknife', parser)
   else t.with_graph('Parsed trees') + s.trees(parser, parser);
-local joint = { name: 'Gold trees, Joint Fusion', config: s.fusion(t.task, 'joint') };
+local joint = { name: 'Gold trees, Joint Fusion', config: s.fusion(t.task, 'joint') } + t.encoder_at('model.embedder.encoder');
 local control(name, graph) = t.with_graph(name) { role: 'control', set+: { 'dataset_reader.graph.type': graph } };
 
 s.study('Does syntax help?') {

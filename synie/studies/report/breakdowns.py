@@ -1,28 +1,18 @@
 """The report's plots, and its tables beyond the main ones."""
 
-import logging
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 from scipy import stats
 
-from synie.data.checking.summary import Summary
-from synie.data.layers import GRAPH
-from synie.errors import DataError
-from synie.inference.parsers.loading import load_parser
 from synie.studies import analyses
-from synie.studies.grid import Study
 from synie.studies.options import TreeQuality
 from synie.studies.report import plotting
 from synie.studies.report.document import Block, Paragraph, Plot, Table
-from synie.studies.report.tables import captioned, metric_name
+from synie.studies.report.tables import captioned, metric_name, precision_table
 from synie.studies.results import Group, Row
-from synie.training.options import DataOptions
-from synie.training.splits import splits_of
-from synie.training.tree_sources import GRAPH_PARSER
-
-logger = logging.getLogger(__name__)
+from synie.studies.study import Study
 
 _COMMONEST_LABELS = 20
 
@@ -34,7 +24,7 @@ def plots(study: Study, groups: Sequence[Group]) -> Iterator[Plot]:
     for group in groups:
         points = [row for row in group.finished if row.condition.series and row.condition.x is not None]
         for row in points:
-            corpus = row.cells[0].plan.data.corpus or "your data"
+            corpus = row.setup.corpus or "your data"
             curves[corpus][str(row.condition.series)].append((row.condition.x or 0, _percent(row)))
             owners[corpus] = group
         if group.finished and not points:
@@ -53,6 +43,7 @@ def plots(study: Study, groups: Sequence[Group]) -> Iterator[Plot]:
 def further_analyses(study: Study, groups: Sequence[Group]) -> Iterator[Block]:
     yield from _domains(groups)
     for group in (group for group in groups if group.finished):
+        yield from precision_table(group)
         for pair in study.options.tree_quality or ():
             yield from _tree_quality(group, pair)
         task = group.finished[0].task
@@ -61,38 +52,6 @@ def further_analyses(study: Study, groups: Sequence[Group]) -> Iterator[Block]:
             yield _side_by_side(caption, "Label", group, analyses.by_label)
         if task == "srl":
             yield _side_by_side("F1 by distance from the predicate", "Words", group, analyses.by_distance)
-
-
-def graph_statistics(study: Study) -> Iterator[Table]:
-    rows = []
-    for corpus in study.options.graph_corpora or ():
-        split, summary = splits_of(DataOptions(corpus=corpus.corpus, dir=corpus.dir))["train"], Summary()
-        is_own = any(map(GRAPH.is_in, split.read()))
-        if not is_own:
-            logger.info(
-                "%s has no semantic graphs, so they come from the parser %s", split.path, GRAPH_PARSER
-            )
-        for record in split.read() if is_own else load_parser(GRAPH_PARSER).stream(split.read()):
-            summary.add(record)
-        graphs = summary.figures().get("graphs", {})
-        if "mean_degree" not in graphs:
-            raise DataError(f"{split.path}: none of its graphs has an edge; check the graph file beside it")
-        rates = [f"{100 * graphs[key]:.1f}" for key in ("skeleton_node_rate", "skeleton_edge_rate")]
-        rows.append(
-            [
-                corpus.corpus or str(corpus.dir),
-                f"{graphs['graphs']:,}",
-                f"{graphs['mean_degree']:.2f}",
-                *rates,
-                "the data" if is_own else GRAPH_PARSER,
-            ]
-        )
-    if rows:
-        yield Table(
-            "Training graphs",
-            ["Corpus", "Graphs", "Mean degree", "Skeleton nodes, %", "Skeleton edges, %", "Graphs from"],
-            rows,
-        )
 
 
 def _percent(row: Row) -> list[float]:

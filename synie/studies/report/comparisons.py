@@ -43,6 +43,8 @@ def recovered_shares(groups: Sequence[Group], asked: Recovery) -> Iterator[Parag
         if asked.condition not in named or not controls:
             continue
         best = max(controls, key=lambda row: row.dev_mean)
+        asked_for = (asked.condition, asked.ceiling)
+        involved = [row for row in group.rows if row.condition.role != "structure" or row.name in asked_for]
         for control in controls:
             gain = compare_rows(named[asked.condition], control)
             most = compare_rows(named[asked.ceiling], control) if asked.ceiling in named else None
@@ -51,7 +53,7 @@ def recovered_shares(groups: Sequence[Group], asked: Recovery) -> Iterator[Parag
             share = f"{100 * gain.estimate / most.estimate:z.0f}%" if gain and most and is_sure else ""
             name = control.name + (" (best)" if control is best else "")
             lines.append([group.name, name, with_interval(gain), with_interval(most), share])
-            if control is best and share:
+            if control is best and share and not any(row.flaw for row in involved):
                 yield Paragraph(
                     f"{group.name or 'This study'}: {asked.condition} recovers {share} of the gain of "
                     f"{asked.ceiling} over {control.name}, the best without real structure."

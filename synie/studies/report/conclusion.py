@@ -2,13 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from synie.data.layers import GRAPH
-from synie.inference.archive import stored_parts
-from synie.studies.grid import FAILURE, Study
 from synie.studies.results import Group, Row
 from synie.studies.statistics import FEWEST_SEEDS, Difference
-from synie.training.plan import Plan
-from synie.training.tree_sources import is_keyword, trains_a_parser
+from synie.studies.study import FAILURE, Study
 
 
 def conclude(groups: Sequence[Group]) -> Iterator[str]:
@@ -17,121 +13,128 @@ def conclude(groups: Sequence[Group]) -> Iterator[str]:
         yield "This study describes its corpora, and trains nothing."
     for group in groups:
         yield f"{group.name}: {verdict(group)}" if group.name else verdict(group)
-    if len(groups) == 1 and any(_sign(row.against_baseline) for row in groups[0].finished):
-        for row in groups[0].finished:
-            if row.condition.role == "structure" and row.against_baseline and row.against_baseline.interval:
-                yield _finding(row, groups[0])
+    if len(groups) == 1 and any(_detected(row.against_baseline) for row in _judged(groups[0])):
+        yield from (_finding(row, groups[0]) for row in _judged(groups[0]))
 
 
 def verdict(group: Group) -> str:
-    compared = [row for row in group.finished if row.against_baseline is not None]
-    # A group of controls alone asks whether they help.
-    candidates = [row for row in compared if row.condition.role == "structure"] or compared
-    if not candidates:
-        return "Nothing to conclude: this needs finished cells of a baseline and of another condition."
-    tested = [row for row in candidates if row.against_baseline and row.against_baseline.interval]
-    if not tested:
+    """Only conditions with structure are judged, and no claim rests on a condition that has a flaw."""
+    baseline, structures = group.with_role("baseline"), group.with_role("structure")
+    if not (baseline and structures):
+        return "Nothing to conclude: this needs a baseline and a condition with structure."
+    if len(baseline[0].cells) < FEWEST_SEEDS:
         return f"Too few seeds to conclude anything: a comparison needs {FEWEST_SEEDS} on each side."
-    better = [row for row in tested if _sign(row.against_baseline) > 0]
-    worse = [row for row in tested if _sign(row.against_baseline) < 0]
-    beyond_control = [row for row in better if _sign(row.against_control) > 0]
-    if beyond_control:
-        found = f"Structure helps, beyond what a trivial graph gives: {_names(beyond_control)}."
-    elif any(row.against_control for row in better):
-        found = (
-            f"Better than the baseline, but not detectably better than the best control: {_names(better)}."
-        )
-    elif better:
-        found = f"Better than the baseline: {_names(better)}. No control says whether structure is the cause."
-    elif not worse:
-        found = "No detectable difference from the baseline. The intervals show how large one could still be."
+    judged = _judged(group)
+    if not judged:
+        unusable = baseline if baseline[0].flaw else structures
+        return f"Nothing to conclude, for want of a usable result: {_flaws(unusable)}."
+    better = [row for row in judged if _detected(row.against_baseline) > 0]
+    worse = [row for row in judged if _detected(row.against_baseline) < 0]
+    left_out = [row for row in structures if row not in judged]
+    if better:
+        found = _cause_of_gain(better, group)
+    elif worse:
+        found = "No condition with structure is detectably better than the baseline."
     else:
-        found = "No condition is detectably better than the baseline."
-    return found + (f" Worse than the baseline: {_names(worse)}." if worse else "")
+        found = "No detectable difference from the baseline. The intervals show how large one could still be."
+    found += f" Worse than the baseline: {_names(worse)}." if worse else ""
+    return found + (f" This leaves out: {_flaws(left_out)}." if left_out else "")
+
+
+def _judged(group: Group) -> list[Row]:
+    if group.baseline is None or group.baseline.flaw:
+        return []
+    return [row for row in group.with_role("structure") if not row.flaw and row.against_baseline]
+
+
+def _cause_of_gain(better: list[Row], group: Group) -> str:
+    gain = f"Better than the baseline: {_names(better)}."
+    if flawed := _flawed_controls(group):
+        return f"{gain} Whether structure is the cause is open, for want of a control: {_flaws(flawed)}."
+    if beyond := [row for row in better if _detected(row.against_control) > 0]:
+        return f"Structure helps, beyond what the best control gives: {_names(beyond)}."
+    if any(row.against_control for row in better):
+        return f"Better than the baseline, but not detectably better than the best control: {_names(better)}."
+    return f"{gain} No control says whether structure is the cause."
+
+
+def _flawed_controls(group: Group) -> list[Row]:
+    """Any of them might have been the best."""
+    return [row for row in group.with_role("control") if row.flaw]
 
 
 def caveats(study: Study, groups: Sequence[Group]) -> Iterator[str]:
-    plans = [cell.plan for cell in study.cells]
-    if any(plan.is_sample for plan in plans):
+    setups = [cell.setup for cell in study.cells]
+    if any(setup.is_sample for setup in setups):
         yield (
             "This ran on the bundled sample, which is small and model-labelled, so it says nothing about the "
             "method. Give real data with --var corpus=NAME or --var data_dir=DIR."
         )
     for row in (row for group in groups for row in group.every_setting):
-        failed = [cell for cell in row.cells if cell.state == "failed"]
-        if failed:
+        if failed := [cell for cell in row.cells if cell.state == "failed"]:
             cause = (failed[0].folder / FAILURE).read_text(encoding="utf-8").partition("\n")[0]
             others = f" and {len(failed) - 1} more" if failed[1:] else ""
             yield f"Failed: {failed[0].title}{others}: {cause}"
-    if idle := [row for group in groups for row in group.finished if min(row.scores()) == 0]:
+    if idle := [row.title for group in groups for row in group.finished if row.has_collapsed]:
         yield (
-            f"With some seed, these conditions scored 0 and so learnt nothing: {_names(idle)}. Their "
-            "comparisons mean nothing. A small corpus needs longer training, as with --set trainer.epochs=20."
+            f"With some seed, these conditions scored 0 or gave one answer to everything, and so learnt "
+            f"nothing: {'; '.join(idle)}. Their comparisons mean nothing. Train for longer, with --set "
+            "trainer.epochs, or try another trainer.learning_rate."
         )
     if waiting := sum(cell.state == "to do" for cell in study.cells):
         yield (
             f"{waiting} of {len(study.cells)} cells have not finished, and are left out. A cell is one "
             "condition with one seed."
         )
+    if unlike := [row.title for group in groups for row in group.controls if _is_other_size(row, group)]:
+        yield f"These controls differ in size from every condition with structure: {'; '.join(unlike)}."
     if any(len(group.controls) > 1 and not group.controls[0].scores("dev") for group in groups):
         yield "The data has no dev split, so the best control was chosen on test, which favours that control."
     if study.options.paired:
         yield "Differences are paired by seed."
-    sources = {cell.plan.trees.train for cell in study.cells if cell.plan.blueprint.parsed_layer is GRAPH}
-    if parsers := sorted(source for source in sources if not is_keyword(source)):
+    if parsers := sorted({setup.graph_parser for setup in setups if setup.graph_parser}):
         yield f"The semantic graphs come from the parser {' and '.join(parsers)}."
-    if any(_parser_has_other_encoder(cell.plan) for cell in study.cells if cell.seed == study.cells[0].seed):
+    if any(setup.parser_has_other_encoder for setup in setups):
         yield (
             "Some trees or graphs come from a parser with another encoder than the model's. If it is the "
             "larger, their gain may be that encoder's knowledge, and not their structure."
         )
     yield from study.options.notes or ()
-
-
-def setting(study: Study) -> str:
-    """What the findings are about, for a reader who has the report and not the command."""
-    plans = [cell.plan for cell in study.cells]
     facts = {
-        "Task": [plan.blueprint.main_layer.purpose for plan in plans],
-        "Data": [" in ".join(filter(None, (plan.data.corpus, plan.data.dir))) for plan in plans],
-        "Transformer": [plan.experiment.transformer for plan in plans],
-        "Epochs": [str(plan.experiment.trainer.build().epochs) for plan in plans],
+        "Task": [setup.purpose for setup in setups],
+        "Data": [" in ".join(filter(None, (setup.corpus, setup.dir))) for setup in setups],
+        "Transformer": [setup.transformer for setup in setups],
+        "Epochs": [str(setup.epochs) for setup in setups],
     }
-    return " ".join(f"{name}: {', '.join(dict.fromkeys(values))}." for name, values in facts.items())
+    if setups:
+        yield " ".join(f"{name}: {', '.join(dict.fromkeys(values))}." for name, values in facts.items())
 
 
-def _parser_has_other_encoder(plan: Plan) -> bool:
-    for source in (plan.trees.train, plan.trees.test):
-        if trains_a_parser(source) and plan.trees.parser is not None:
-            if plan.trees.parser.config["transformer"] != plan.experiment.transformer:
-                return True
-        elif not is_keyword(source) and _transformer_of(source) != plan.experiment.transformer:
-            return True
-    return False
-
-
-def _transformer_of(parser: str) -> str | None:
-    return None if parser.partition(":")[0] in ("stanza", "spacy") else stored_parts(parser)[0]["transformer"]
+def _is_other_size(control: Row, group: Group) -> bool:
+    sizes = {row.added_parameters for row in group.finished if row.condition.role == "structure"}
+    return bool(sizes) and control.added_parameters not in sizes
 
 
 def _finding(row: Row, group: Group) -> str:
     parts = [_against(row.against_baseline, "the baseline")]
-    if row.against_control is not None and group.control is not None:
+    if row.against_control and group.control and not _flawed_controls(group):
         parts.append(_against(row.against_control, f"the best control, {group.control.name}"))
     return f"{row.name}: {'; '.join(parts)}."
 
 
-def _against(item: Difference | None, other: str) -> str:
-    if item is None or item.interval is None:
-        return f"too few seeds to compare with {other}"
-    if not item.is_detected:
+def _against(difference: Difference | None, other: str) -> str:
+    if not (gain := _detected(difference)):
         return f"no detectable difference from {other}"
-    return f"{abs(100 * item.estimate):.1f} points {'above' if item.estimate > 0 else 'below'} {other}"
+    return f"{abs(100 * gain):.1f} points {'above' if gain > 0 else 'below'} {other}"
 
 
-def _sign(item: Difference | None) -> float:
-    return item.estimate if item is not None and item.is_detected else 0
+def _detected(difference: Difference | None) -> float:
+    return difference.estimate if difference is not None and difference.is_detected else 0
 
 
 def _names(rows: Sequence[Row]) -> str:
     return "; ".join(row.name for row in rows)
+
+
+def _flaws(rows: Sequence[Row]) -> str:
+    return "; ".join(f"{row.name} {row.flaw or 'is scored on other data'}" for row in rows)

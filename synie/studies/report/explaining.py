@@ -17,6 +17,7 @@ _FILES = {
     "results.tex": "The tables for LaTeX, which need the booktabs package.",
     "report.html, report.md, plots/": "This report as one page and as Markdown, and each plot as SVG.",
     "cells/": "Each cell's config, scores and predictions.",
+    "study.json, gold/": "The study's design and its gold records, from which a report is written again.",
 }
 
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from synie.inference.locating import READY_MODELS
 from synie.inference.tree_supply import OWN_TREES
+from synie.studies.analyses import attachment_score
 from synie.studies.report.document import Table
 from synie.studies.results import Group, Row
 from synie.studies.statistics import Difference
@@ -71,15 +72,38 @@ def results_table(group: Group) -> Table:
             mean_and_spread(row.scores()),
             with_interval(row.against_baseline),
             with_interval(row.against_control),
-            f"{row.metrics[0]['parameters']['added']:,}" if row.metrics else "",
+            f"{row.added_parameters:,}" if row.metrics else "",
             "" if row.condition.paper is None else str(row.condition.paper),
         ]
         for row in group.rows
     ]
-    plan = group.rows[0].cells[0].plan
-    task, corpus = plan.blueprint.main_layer.purpose, plan.data.corpus or Path(plan.data.dir or "").name
-    caption = f"{task.capitalize()} on {corpus}, {metric_name(group)} by condition"
-    return Table(captioned(caption, group), header, rows, LEGEND, has_differences=True)
+    idle = "; ".join(row.name for row in group.finished if row.has_collapsed)
+    key = f"{LEGEND} With some seed, these learnt nothing, so their comparisons mean nothing: {idle}."
+    caption = _about(f"{metric_name(group)} by condition", group)
+    return Table(caption, header, rows, key if idle else LEGEND, has_differences=True)
+
+
+def precision_table(group: Group) -> Iterator[Table]:
+    """The columns of Sachan et al., for a task that has a precision and a recall."""
+    figures = {"Precision": "precision", "Recall": "recall", metric_name(group): None}
+    rows = [
+        [
+            _with_role(row),
+            "" if (uas := attachment_score(row)) is None else f"{100 * uas:.1f}",
+            *(mean_and_spread(row.scores(figure=figure)) for figure in figures.values()),
+        ]
+        for row in group.finished
+        if "precision" in row.metrics[0][row.split]
+    ]
+    if rows:
+        key = "Mean ± standard deviation over seeds."
+        yield Table(_about("precision and recall", group), ["Condition", "Trees' UAS", *figures], rows, key)
+
+
+def _about(subject: str, group: Group) -> str:
+    setup = group.rows[0].setup
+    corpus = setup.corpus or Path(setup.dir or "").name
+    return captioned(f"{setup.purpose.capitalize()} on {corpus}, {subject}", group)
 
 
 def figure_rows(groups: Sequence[Group]) -> Iterator[list[Any]]:
@@ -107,9 +131,7 @@ def cell_rows(groups: Sequence[Group], *, in_words: bool = False) -> Iterator[li
                 f"{100 * run[split][run['metric']]:.2f}" if split in run else "" for split in ("dev", "test")
             ]
             used = [run["trees"]["train"], run["trees"]["test"]] if run.get("trees") else []
-            trees = (
-                map(_tree_source, (cell.plan.trees.train, cell.plan.trees.test), used) if in_words else used
-            )
+            trees = map(_tree_source, cell.setup.trees, used) if in_words else used
             yield [
                 row.condition.group,
                 cell.name,

@@ -110,7 +110,7 @@ def test_a_study_parses_what_lacks_graphs(cli, tiny, parser, plain, tmp_path, mo
     mistake = ("does_syntax_help", "--var=task=classification", f"--var=parser={parser}")
     outcome = cli("study", *mistake, *flags, "--dry-run", "-s", tmp_path / "dry")
     assert outcome.status and "this model reads trees" in outcome.err and "yu_table1" in outcome.err
-    monkeypatch.setattr("synie.studies.report.breakdowns.GRAPH_PARSER", str(parser))
+    monkeypatch.setattr("synie.studies.graph_statistics.GRAPH_PARSER", str(parser))
     outcome = cli("study", "yu_table3", *flags, "-s", tmp_path / "out")
     records = read_jsonl((plain / "train.jsonl").read_text())
     graphs = [
