@@ -17,7 +17,7 @@ from synie.data.records import from_record, to_record
 from synie.data.sentence import Sentence
 from synie.errors import DataError, SynieError
 from synie.inference.predictor import Predictor
-from synie.serving.batcher import Batcher, QueueFullError
+from synie.serving.batcher import Batcher
 from synie.serving.demo import Demo, as_pasted, with_marked_spans
 from synie.viewing.page import render
 
@@ -92,10 +92,8 @@ def make_app(
 
     async def label(request: Request, records: list[Sentence]) -> list[Sentence]:
         # Once the body has been read, the only message left is that the client has gone.
-        labelling, leaving = (
-            asyncio.ensure_future(batcher.label(records)),
-            asyncio.ensure_future(request.receive()),
-        )
+        labelling = asyncio.create_task(batcher.label(records))
+        leaving = asyncio.ensure_future(request.receive())
         try:
             done, _ = await asyncio.wait(
                 [labelling, leaving], timeout=most_seconds, return_when="FIRST_COMPLETED"
@@ -108,7 +106,7 @@ def make_app(
             return labelling.result()
         except asyncio.CancelledError:
             raise HTTPException(503, _STOPPING) from None
-        except QueueFullError:
+        except asyncio.QueueFull:
             detail = f"{most_waiting} requests are waiting; try again, or raise --max-queue"
             raise HTTPException(503, detail, {"Retry-After": "1"}) from None
         finally:

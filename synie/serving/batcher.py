@@ -15,10 +15,6 @@ _LULL_SECONDS = 0.002
 _CHARACTERS_A_TURN = 10_000
 
 
-class QueueFullError(Exception):
-    pass
-
-
 class _AbandonedError(Exception):
     pass
 
@@ -40,7 +36,7 @@ class Batcher:
     async def label(self, records: list[Sentence]) -> list[Sentence]:
         """A long list takes turns with other requests. Cancelling this drops its work."""
         if self._waiting.full():
-            raise QueueFullError
+            raise asyncio.QueueFull
         labelled = []
         for turn in constrained_batches(records, _CHARACTERS_A_TURN, get_len=_characters, strict=False):
             request = _Request([*turn], asyncio.get_running_loop().create_future())

@@ -9,14 +9,13 @@ from typing import Any
 from synie.data.corpora.rolesets import rolesets_path
 from synie.data.formats.documents import with_passages
 from synie.data.formats.documents.plain import plain_passages
-from synie.data.layers import ENTITIES, FRAMES, RELATIONS, SENSES
+from synie.data.layers import ENTITIES, FRAMES, GRAPH, RELATIONS, SENSES, TREE
 from synie.data.offsets import record_offsets
 from synie.data.raw_text import with_words
-from synie.data.records import from_record, to_record
+from synie.data.records import to_record
 from synie.data.sentence import Relation, Sentence, Span
 from synie.errors import DataError
 from synie.inference.descriptions import Describer
-from synie.inference.loop import encode_record
 from synie.inference.predictor import Predictor
 from synie.serving.reading import read_frames, role_glossary
 from synie.tables.rows import table_kinds
@@ -38,14 +37,10 @@ _ANALYSED: dict[str, Any] = {
         "edges": [{"source": 1, "target": 0, "label": "ARG1"}],
     },
 }
-_NO_PARSER = (
-    "This model reads dependency trees and has no parser, so it refuses plain text. It takes only JSON "
-    'records with "words" and "heads". For English text, start the server again with --parser en.'
-)
-_NO_GRAPH = (
-    "This model reads semantic graphs and has no parser, so it refuses plain text. It takes only JSON "
-    'records with a "graph". For English text, start the server again with --parser en-dm.'
-)
+_NEEDS = {
+    TREE.name: ("dependency trees", '"words" and "heads"', "en"),
+    GRAPH.name: ("semantic graphs", 'a "graph"', "en-dm"),
+}
 
 
 class Demo:
@@ -97,18 +92,14 @@ class Demo:
         }
 
     def _why_no_text(self) -> str | None:
-        reader, trees = self._predictor.reader, self._predictor.trees
-        if any(parser and parser.layer is reader.parsed_layer for parser in (trees.chosen, trees.bundled)):
+        layer, trees = self._predictor.reader.parsed_layer, self._predictor.trees
+        if layer is None or any(parser and parser.layer is layer for parser in (trees.chosen, trees.bundled)):
             return None
-        if reader.reads_trees:
-            return _NO_PARSER
-        no_graph = {key: value for key, value in _ANALYSED.items() if key != "graph"}
-        try:
-            with reader.without_warnings():
-                encode_record(reader, from_record(self._record(no_graph)))
-        except DataError:
-            return _NO_GRAPH
-        return None
+        structure, fields, parser = _NEEDS[layer.name]
+        return (
+            f"This model reads {structure} and has no parser, so it refuses plain text. It takes only JSON "
+            f"records with {fields}. For English text, start the server again with --parser {parser}."
+        )
 
     def _record(self, sentence: dict[str, Any]) -> dict[str, Any]:
         """The sentence, with whatever else this model must be given."""

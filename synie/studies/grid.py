@@ -6,7 +6,7 @@ import logging
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from itertools import product
 from pathlib import Path
@@ -20,13 +20,13 @@ from synie.data import formats
 from synie.data.files import atomic_output
 from synie.data.layers import GRAPH, LAYERS
 from synie.data.sentence import Sentence
-from synie.errors import ConfigError, SynieError, suggest
+from synie.errors import ConfigError, SynieError
 from synie.inference.archive import stored_parts
 from synie.inference.blueprint import Blueprint
 from synie.studies.command import StudyCommand
 from synie.studies.graph_statistics import describe_graphs
 from synie.studies.naming import Contents, cell_keys, contents_of
-from synie.studies.options import StudyOptions, named_pairs
+from synie.studies.options import StudyOptions
 from synie.studies.study import STUDY_FILE, Cell, Setup, Study
 from synie.training.options import FileOptions
 from synie.training.plan import Plan
@@ -47,15 +47,15 @@ class PlannedCell(Cell):
     model_key: str
 
 
-@dataclass(kw_only=True)
+@dataclass
 class Grid(Study):
     """contents: what each condition's data has, unless that is yet to be downloaded
     changed_baselines: those that read a graph only because of --set
     """
 
     cells: list[PlannedCell]
-    contents: dict[FileOptions, Contents]
-    changed_baselines: set[str]
+    contents: dict[FileOptions, Contents] = field(default_factory=dict)
+    changed_baselines: set[str] = field(default_factory=set)
 
     def read_gold(self, data_digest: str, split: str) -> list[Sentence]:
         files = next(files for files, contents in self.contents.items() if contents.digest == data_digest)
@@ -132,7 +132,7 @@ def load_grid(command: StudyCommand, folder: Path, *, prepare: bool = True) -> G
         condition.set = written.get("set")
         if path.is_relative_to(bundled_folder()) and dict(settings).keys() - _NO_SCHEDULE:
             condition.paper = None
-    _check_names(options)
+    options.check_names()
     inherited = {key: value for key, value in variables.items() if key in VARIABLES}
     contents = cache(partial(contents_of, prepare=prepare))
 
@@ -169,16 +169,8 @@ def load_grid(command: StudyCommand, folder: Path, *, prepare: bool = True) -> G
         return replace(grid, command=command)
     # Seed by seed, so that a study that is stopped early has something of every condition.
     cells.sort(key=lambda cell: options.seeds.index(cell.seed))
-    graphs = [row for corpus in options.graph_corpora or () for row in describe_graphs(corpus, prepare)]
-    return Grid(
-        command,
-        options,
-        graphs=graphs,
-        folder=folder,
-        cells=cells,
-        contents=found,
-        changed_baselines=changed_baselines,
-    )
+    graphs = describe_graphs(options.graph_corpora or (), prepare)
+    return Grid(command, options, cells, graphs, folder, found, changed_baselines)
 
 
 def _setup(plan: Plan, data_digest: str, prepare: bool) -> Setup:
@@ -189,11 +181,8 @@ def _setup(plan: Plan, data_digest: str, prepare: bool) -> Setup:
             return trees.parser.config["transformer"]
         if is_keyword(source) or not prepare:
             return transformer
-        return (
-            None
-            if source.partition(":")[0] in ("stanza", "spacy")
-            else stored_parts(source)[0]["transformer"]
-        )
+        is_foreign = source.partition(":")[0] in ("stanza", "spacy")
+        return None if is_foreign else stored_parts(source)[0]["transformer"]
 
     is_parsed = plan.blueprint.parsed_layer is GRAPH and not is_keyword(trees.train)
     return Setup(
@@ -208,9 +197,7 @@ def _setup(plan: Plan, data_digest: str, prepare: bool) -> Setup:
         epochs=plan.experiment.trainer.build().epochs,
         trees=(trees.train, trees.test),
         graph_parser=trees.train if is_parsed else None,
-        parser_has_other_encoder=any(
-            encoder_of(source) != transformer for source in (trees.train, trees.test)
-        ),
+        parser_has_other_encoder={encoder_of(trees.train), encoder_of(trees.test)} != {transformer},
     )
 
 
@@ -223,27 +210,3 @@ def _tuned(options: StudyOptions, settings: Sequence[tuple[str, Any]]) -> list[l
             problem = "a condition or --set sets it too" if key in taken else "it has no value, or one twice"
             raise ConfigError(f"tune.{key}: {problem}; list each value to try once, and only here")
     return [list(zip(tune, values, strict=True)) for values in product(*tune.values())]
-
-
-def _check_names(options: StudyOptions) -> None:
-    if not options.seeds or len(set(options.seeds)) < len(options.seeds):
-        raise ConfigError(f"seeds: {options.seeds} has none, or one twice; give different ones")
-    for (group, name), count in Counter((row.group, row.name) for row in options.conditions).items():
-        if count > 1:
-            raise ConfigError(f"conditions: {count} in the group {group!r} are named {name!r}; rename them")
-    for group, count in Counter(row.group for row in options.conditions if row.role == "baseline").items():
-        if count > 1:
-            raise ConfigError(f"conditions: the group {group!r} has {count} baselines; give each a group")
-    names = {row.name for row in options.conditions}
-    recovery = options.recovery
-    for key, named in {
-        "tree_quality": [name for pair in options.tree_quality or () for name in (pair.parsed, pair.gold)],
-        "recovery": [recovery.condition, recovery.ceiling or recovery.condition] if recovery else [],
-    }.items():
-        for name in set(named) - names:
-            raise ConfigError(f"{key}: no condition is named {name!r}; {suggest(name, names)}")
-    for asked in options.comparisons or ():
-        try:
-            named_pairs(options.conditions, asked.first, asked.second)
-        except ConfigError as error:
-            raise ConfigError(f"comparisons: {error}") from None

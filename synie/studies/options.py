@@ -1,5 +1,6 @@
 """The keys of a study. docs/studies.md describes each."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
@@ -77,6 +78,31 @@ class StudyOptions(Options):
     comparisons: list[Comparison] | None = None
     paired: bool = False
     without_trees: dict[str, str] | None = None
+
+    def check_names(self) -> None:
+        if not self.seeds or len(set(self.seeds)) < len(self.seeds):
+            raise ConfigError(f"seeds: {self.seeds} has none, or one twice; give different ones")
+        for (group, name), count in Counter((row.group, row.name) for row in self.conditions).items():
+            if count > 1:
+                raise ConfigError(
+                    f"conditions: {count} in the group {group!r} are named {name!r}; rename them"
+                )
+        for group, count in Counter(row.group for row in self.conditions if row.role == "baseline").items():
+            if count > 1:
+                raise ConfigError(f"conditions: the group {group!r} has {count} baselines; give each a group")
+        names = {row.name for row in self.conditions}
+        named = {
+            name: "tree_quality" for pair in self.tree_quality or () for name in (pair.parsed, pair.gold)
+        }
+        if self.recovery:
+            named |= dict.fromkeys(filter(None, (self.recovery.condition, self.recovery.ceiling)), "recovery")
+        for name in named.keys() - names:
+            raise ConfigError(f"{named[name]}: no condition is named {name!r}; {suggest(name, names)}")
+        for asked in self.comparisons or ():
+            try:
+                named_pairs(self.conditions, asked.first, asked.second)
+            except ConfigError as error:
+                raise ConfigError(f"comparisons: {error}") from None
 
 
 def named_pairs(

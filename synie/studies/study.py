@@ -76,12 +76,12 @@ class Cell:
 
 @dataclass
 class Study:
-    """`graphs` has a row of figures for each of the `graph_corpora`, by the names of its columns."""
+    """`graphs` has a header, and a row of figures for each of the `graph_corpora`."""
 
     command: StudyCommand
     options: StudyOptions
     cells: Sequence[Cell]
-    graphs: list[dict[str, str]]
+    graphs: list[list[str]]
     folder: Annotated[Path, Field(exclude=True)] = Path()
 
     @staticmethod

@@ -72,6 +72,6 @@ def test_the_recovered_share_is_over_the_control_that_is_best_on_dev(ceiling, sh
         "+5.0",
         share,
     )
-    assert [f"recovers {share} " in line.text for line in said] == ([True] if share else [])
+    assert [f"recovers {share} " in line for line in said] == ([True] if share else [])
     rows[1].flaw = "failed"
     assert [*recovered_shares([group], Recovery(condition="Soft", ceiling="Gold"))] == [gains]

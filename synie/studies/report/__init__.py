@@ -4,56 +4,43 @@ import logging
 from collections.abc import Iterable
 from typing import Any
 
+from synie import __version__
 from synie.data.files import atomic_output
-from synie.studies.report import breakdowns, conclusion, explaining, tables, text
-from synie.studies.report.comparisons import choices_and_comparisons, recovered_shares
-from synie.studies.report.document import Block, Heading, Paragraph, Plot, Table
+from synie.studies.report import breakdowns, comparisons, conclusion, tables, text
+from synie.studies.report.document import Plot, Table
 from synie.studies.report.latex import latex_tables
 from synie.studies.results import gather_results
 from synie.studies.study import Study
 from synie.tables.writing import delimited
-from synie.viewing.page import render
 
 logger = logging.getLogger(__name__)
 
 
 def write_report(study: Study) -> str:
     """Write the files, and return the conclusion and the main tables for the terminal."""
-    groups, folder, title = gather_results(study), study.folder, study.options.title
-    opening = [Paragraph(line) for line in conclusion.conclude(groups)]
-    results = [tables.results_table(group) for group in groups]
-    shares = list(recovered_shares(groups, study.options.recovery)) if study.options.recovery else []
-    shares += choices_and_comparisons(groups)
-    graphs = study.graphs
-    described = (
-        [Table("Training graphs", [*graphs[0]], [[*row.values()] for row in graphs])] if graphs else []
-    )
-    caveats = [Paragraph(line) for line in conclusion.caveats(study, groups)]
-    summary = text.terminal([Paragraph(title), *opening, *caveats, *results, *shares, *described])
+    groups, folder = gather_results(study), study.folder
+    opening = [*conclusion.conclude(groups), *conclusion.caveats(study, groups)]
+    results = [*map(tables.results_table, groups)]
+    further = [*comparisons.recovered_shares(groups, study.options.recovery)]
+    further += comparisons.choices_and_comparisons(groups)
+    if study.graphs:
+        further.append(Table("Training graphs", study.graphs[0], study.graphs[1:]))
+    summary = text.terminal([study.options.title, *opening, *results, *further])
     if study.would_hide_results():
         logger.warning("warning: this command has cells to finish, so %s keeps its earlier report", folder)
         return summary
 
     study.save()
-    blocks: list[Block] = [*opening, *caveats, Heading("Results"), *explaining.design(groups), *results]
-    blocks += [Paragraph(tables.LEGEND)] if groups else []
-    blocks += [*shares, *described, *breakdowns.plots(study, groups)]
-    if further := list(breakdowns.further_analyses(study, groups)):
-        blocks += [Heading("Analyses"), *further]
-    latex = latex_tables(block for block in blocks if isinstance(block, Table))
-    if groups:
-        blocks += [Heading("Cells"), tables.cells_table(groups)]
-    blocks += [*explaining.glossary(blocks), *explaining.provenance(folder, study.command.line())]
-
-    is_described = described and not groups
-    figures = [described[0].header, *described[0].rows] if is_described else [*tables.figure_rows(groups)]
-    files = {
-        "report.html": render("report.html", title=title, blocks=blocks),
-        "report.md": text.markdown(title, blocks),
-        "results.tex": latex,
-        "results.csv": _csv(figures),
-        "cells.csv": _csv(tables.cell_rows(groups)),
-    } | {block.file_name: block.svg for block in blocks if isinstance(block, Plot)}
+    plots, analyses = [*breakdowns.plots(study, groups)], [*breakdowns.further_analyses(study, groups)]
+    parts = {"opening": opening, "results": results, "further": further, "plots": plots, "analyses": analyses}
+    blocks = [block for part in parts.values() for block in part]
+    context = {"study": study, "groups": groups, "cells": tables.cells_table(groups)}
+    constants = {"legend": tables.LEGEND, "version": __version__}
+    files = {name: text.render(name, parts | context | constants) for name in ("report.html", "report.md")}
+    files["results.tex"] = latex_tables(block for block in blocks if isinstance(block, Table))
+    files["results.csv"] = _csv(study.graphs if study.graphs and not groups else tables.figure_rows(groups))
+    files["cells.csv"] = _csv(tables.cell_rows(groups))
+    files |= {block.file_name: block.svg for block in blocks if isinstance(block, Plot)}
     for name, content in files.items():
         with atomic_output(folder / name) as file:
             file.write(content)

@@ -9,7 +9,7 @@ from scipy import stats
 from synie.studies import analyses
 from synie.studies.options import TreeQuality
 from synie.studies.report import plotting
-from synie.studies.report.document import Block, Paragraph, Plot, Table
+from synie.studies.report.document import Block, Plot, Table
 from synie.studies.report.tables import captioned, metric_name, precision_table
 from synie.studies.results import Group, Row
 from synie.studies.study import Study
@@ -107,11 +107,11 @@ def _tree_quality(group: Group, pair: TreeQuality) -> Iterator[Block]:
     xs, ys = analyses.tree_quality_points(rows[pair.parsed], rows[pair.gold])
     caption = captioned(f"What wrong trees cost '{pair.parsed}', beside '{pair.gold}'", group)
     if len(set(xs)) < 2:
-        yield Paragraph(f"{caption}: no line can be fitted, since the sentences do not differ in UAS.")
+        yield (f"{caption}: no line can be fitted, since the sentences do not differ in UAS.")
         return
     line = stats.linregress(xs, ys)
     yield plotting.line_plot(caption, xs, ys, line.slope, line.intercept)
-    yield Paragraph(
+    yield (
         "Each dot is a test sentence that has something to find. If the line rises, the score suffers more "
         f"where the parser is more wrong. Over {len(xs):,} sentences with a mean UAS of {xs.mean():.1f}, "
         f"y = {line.slope:.3f}x {'-' if line.intercept < 0 else '+'} {abs(line.intercept):.2f}. "

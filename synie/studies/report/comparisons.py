@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from synie.studies.options import Recovery
-from synie.studies.report.document import Paragraph, Table
+from synie.studies.report.document import Table
 from synie.studies.report.tables import LEGEND, mean_and_spread, with_interval
 from synie.studies.results import Group, compare_rows
 
@@ -18,13 +18,7 @@ def choices_and_comparisons(groups: Sequence[Group]) -> Iterator[Table]:
     if compared := [
         [row.title, other.title, with_interval(item)] for row in rows for other, item in row.asked
     ]:
-        yield Table(
-            "Further comparisons",
-            ["Condition", "Against", "Difference"],
-            compared,
-            LEGEND,
-            has_differences=True,
-        )
+        yield Table("Further comparisons", ["Condition", "Against", "Difference"], compared, LEGEND)
     tried = [
         [one.title, one.cells[0].setting, mean_and_spread(one.scores("dev")), "yes" * (one is row)]
         for row in rows
@@ -34,8 +28,10 @@ def choices_and_comparisons(groups: Sequence[Group]) -> Iterator[Table]:
         yield Table("Settings that were tried on dev", ["Condition", "Setting", "Dev", "Chosen"], tried)
 
 
-def recovered_shares(groups: Sequence[Group], asked: Recovery) -> Iterator[Paragraph | Table]:
+def recovered_shares(groups: Sequence[Group], asked: Recovery | None) -> Iterator[str | Table]:
     """The baseline counts as a control here, and the best of them is chosen on dev."""
+    if asked is None:
+        return
     lines = []
     for group in groups:
         named = {row.name: row for row in group.finished}
@@ -54,7 +50,7 @@ def recovered_shares(groups: Sequence[Group], asked: Recovery) -> Iterator[Parag
             name = control.name + (" (best)" if control is best else "")
             lines.append([group.name, name, with_interval(gain), with_interval(most), share])
             if control is best and share and not any(row.flaw for row in involved):
-                yield Paragraph(
+                yield (
                     f"{group.name or 'This study'}: {asked.condition} recovers {share} of the gain of "
                     f"{asked.ceiling} over {control.name}, the best without real structure."
                 )

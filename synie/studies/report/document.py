@@ -8,28 +8,6 @@ from itertools import compress
 
 
 @dataclass
-class Heading:
-    text: str
-
-
-@dataclass
-class Paragraph:
-    text: str
-
-
-@dataclass
-class Command:
-    text: str
-
-
-@dataclass
-class Terms:
-    """Words or file names, each with what it means."""
-
-    meanings: dict[str, str]
-
-
-@dataclass
 class Table:
     """Empty columns are left out. `key` says how to read it, for a format in which it must stand alone."""
 
@@ -37,7 +15,6 @@ class Table:
     header: list[str]
     rows: list[list[str]]
     key: str = ""
-    has_differences: bool = False
 
     def __post_init__(self) -> None:
         is_used = [any(column) for column in zip(*self.rows, strict=True)]
@@ -58,7 +35,7 @@ class Plot:
         return f"data:image/svg+xml;base64,{base64.b64encode(self.svg.encode()).decode()}"
 
 
-Block = Heading | Paragraph | Command | Terms | Table | Plot
+Block = str | Table | Plot
 
 
 def file_stem(caption: str) -> str:

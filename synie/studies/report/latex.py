@@ -52,11 +52,8 @@ def _floats(table: Table) -> Iterator[str]:
         for rule in (r"\toprule", r"\midrule", r"\bottomrule"):
             tabular = tabular.replace(r"\hline", rule, 1)
         caption = f"{table.caption} (continued)." if number else f"{table.caption}. {table.key}".strip()
-        yield _FLOAT % (
-            tabular,
-            _escaped(caption),
-            file_stem(table.caption) + f"-{number + 1}" * (number > 0),
-        )
+        label = file_stem(table.caption) + (f"-{number + 1}" if number else "")
+        yield _FLOAT % (tabular, _escaped(caption), label)
 
 
 def _column_groups(widths: list[int]) -> list[list[int]]:

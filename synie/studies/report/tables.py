@@ -80,7 +80,7 @@ def results_table(group: Group) -> Table:
     idle = "; ".join(row.name for row in group.finished if row.has_collapsed)
     key = f"{LEGEND} With some seed, these learnt nothing, so their comparisons mean nothing: {idle}."
     caption = _about(f"{metric_name(group)} by condition", group)
-    return Table(caption, header, rows, key if idle else LEGEND, has_differences=True)
+    return Table(caption, header, rows, key if idle else LEGEND)
 
 
 def precision_table(group: Group) -> Iterator[Table]:
