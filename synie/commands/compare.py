@@ -1,12 +1,14 @@
 """`synie compare`"""
 
 import argparse
-import json
 from pathlib import Path
 from typing import Any
 
+from synie.commands.endings import output_format
 from synie.commands.file_options import add_file_options, read_file, read_predictions
-from synie.commands.options import add_include_package, include_plug_ins
+from synie.commands.options import add_include_package, add_output, include_plug_ins
+from synie.commands.streams import print_json
+from synie.data.files import refuse_overwriting
 from synie.errors import ConfigError
 
 
@@ -18,25 +20,30 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--task", help="default: that of the first of frames, entities, relations, label and heads in A"
     )
     parser.add_argument("--paired", action="store_true", help="in a study, pair the scores by seed")
+    add_output(parser)
     add_include_package(parser)
     add_file_options(parser)
 
 
 def run(options: argparse.Namespace) -> None:
+    include_plug_ins(options)
+    output_format(options.output_file, None, ["json"])
+    refuse_overwriting(options.output_file, options.gold, options.first, options.second)
+    compare = _conditions if (Path(options.gold) / "cells").is_dir() else _files
+    print_json(compare(options), options.output_file)
+
+
+def _files(options: argparse.Namespace) -> dict[str, Any]:
     from synie.studies.resampling import compare
 
-    include_plug_ins(options)
-    if (Path(options.gold) / "cells").is_dir():
-        print(json.dumps(_in_study(options), indent=2, ensure_ascii=False))
-        return
     if options.paired:
         raise ConfigError(f"--paired pairs a study's seeds, but {options.gold} is no study's folder; drop it")
     gold = list(read_file(options, options.gold))
     first, second = (list(read_predictions(options, path)) for path in (options.first, options.second))
-    print(json.dumps(compare(gold, first, second, options.task), indent=2))
+    return compare(gold, first, second, options.task)
 
 
-def _in_study(options: argparse.Namespace) -> dict[str, Any]:
+def _conditions(options: argparse.Namespace) -> dict[str, Any]:
     from synie.studies.grid import open_study
     from synie.studies.results import compare_conditions
 

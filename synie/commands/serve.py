@@ -7,7 +7,7 @@ import logging
 import re
 import socket
 
-from synie.commands.options import add_model_options, load_model, tuned_for
+from synie.commands.options import add_model_options, load_model
 from synie.errors import ConfigError
 
 logger = logging.getLogger(__name__)
@@ -62,7 +62,7 @@ def run(options: argparse.Namespace) -> None:
         raise ConfigError(
             f"cannot listen on {options.host}:{options.port} ({error}); choose another --port"
         ) from None
-    with listener, tuned_for(predictor):
+    with listener, predictor.runtime.tuned():
         # Accepted connections inherit this. Without it, each answer's body waits 40 ms behind its headers.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         host = f"[{options.host}]" if family == socket.AF_INET6 else options.host

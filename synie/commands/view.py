@@ -2,6 +2,7 @@
 
 import argparse
 
+from synie.commands.endings import output_format
 from synie.commands.file_options import add_file_options, read_file, read_predictions
 from synie.commands.options import add_include_package, include_plug_ins
 from synie.data.alignment import align
@@ -25,6 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> None:
     include_plug_ins(options)
+    output_format(options.output_file, None, ["html"])
     refuse_overwriting(options.output_file, options.file, options.gold)
     read = read_file if options.gold is None else read_predictions
     records, title = read(options, options.file, options.format), display_name(options.file)

@@ -19,10 +19,9 @@ from synie.errors import SynieError
 from synie.studies.grid import PlannedCell
 from synie.studies.study import FAILURE
 from synie.training.allocator import keep_freed_memory
-from synie.training.learner import build, fit, start
-from synie.training.run_data import HeldOut, RunData
+from synie.training.run import Run
+from synie.training.run_data import HeldOut
 from synie.training.run_folder import RunFolder
-from synie.training.running import Trained
 
 logger = logging.getLogger(__name__)
 
@@ -95,23 +94,19 @@ def _is_waiting(cell: PlannedCell, started: float) -> bool:
 def _train_and_score(cells: list[PlannedCell], keep_models: bool) -> None:
     for cell in cells:
         (cell.folder / FAILURE).unlink(missing_ok=True)
-    begun = start(cells[0].plan.experiment)
-    data = RunData(cells[0].plan, begun.reader)
+    run = Run(cells[0].plan)
     ready: list[tuple[PlannedCell, HeldOut]] = []
     for cell in cells:
         with _failing_alone([cell]):
-            ready.append((cell, data.held_out(cell.plan)))
-    if not ready:
-        return
-    learner = build(begun, data.training_set)
-    logs = cells[0].study_folder / "tensorboard" / cells[0].model_key
-    trained = Trained(data, learner, fit(learner, data.dev, tensorboard_folder=logs))
+            ready.append((cell, run.data.held_out(cell.plan)))
+    if ready:
+        run.fit(tensorboard_folder=cells[0].study_folder / "tensorboard" / cells[0].model_key)
     for cell, held_out in ready:
         folder = RunFolder(cell.folder, force=True)
-        with _failing_alone([cell]), folder.claimed(cell.plan.config, data.data_digests):
+        with _failing_alone([cell]), folder.claimed(cell.plan.config, run.data.data_digests):
             if keep_models:
-                trained.save(folder.archive, cell.plan)
-            trained.score(held_out, cell.plan, folder)
+                run.save(folder.archive, cell.plan)
+            run.score(held_out, cell.plan, folder)
 
 
 @contextmanager

@@ -20,7 +20,7 @@ from synie.studies.grid import PlannedCell
 from synie.training.allocator import keep_freed_memory
 from synie.training.learner import Learner, build, read, start
 from synie.training.options import Recipe
-from synie.training.run_data import RunData
+from synie.training.run import Run
 from synie.training.trainer import Trainer
 from synie.training.tree_sources import TreeSources, treebank
 
@@ -106,19 +106,17 @@ def _model_seconds(cell: PlannedCell, estimate: Estimate) -> float:
             return _Chains(self.layer)
 
     started = time.perf_counter()
-    begun = start(cell.plan.experiment)
-    data = RunData(cell.plan, begun.reader, tree_sources=Untrained)
-    held_out = [record for records in data.held_out(cell.plan).values() for record in records]
-    learner = build(begun, data.training_set)
+    run = Run(cell.plan, tree_sources=Untrained)
+    held_out = [record for records in run.data.held_out(cell.plan).values() for record in records]
+    learner, reader = run.learner, run.data.reader
     seconds = time.perf_counter() - started - spent + _training_seconds(learner)
     memory = torch.cuda.max_memory_allocated() or psutil.Process().memory_info().rss
     estimate.gigabytes = max(estimate.gigabytes, memory / 1e9)
 
-    timed = [*filter(begun.reader.is_labelled, held_out[:: max(1, len(held_out) // _TIMED_RECORDS)])]
+    timed = [*filter(reader.is_labelled, held_out[:: max(1, len(held_out) // _TIMED_RECORDS)])]
     started = time.perf_counter()
     list(learner.predictor.stream(timed))
-    options = cell.plan.experiment.trainer.build()
-    passes = len(data.dev) * options.epochs + len(held_out) * (1 + begun.reader.detect_predicates)
+    passes = len(run.data.dev) * cell.setup.epochs + len(held_out) * (1 + reader.detect_predicates)
     return seconds + passes * (time.perf_counter() - started) / max(1, len(timed))
 
 

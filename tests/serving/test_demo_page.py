@@ -10,6 +10,8 @@ import pytest
 
 import synie
 from synie.data.corpora.rolesets import prepare_rolesets
+from synie.data.records import from_record
+from synie.serving.reading import read_frames
 from tests.browser import MARKUP, check_it_fits, opened
 from tests.serving.running import served
 
@@ -71,6 +73,20 @@ def test_a_paragraph_is_read_out_sentence_by_sentence(en, tmp_path):
                 rows = list(csv.DictReader(saved.splitlines()))
                 assert rows == list(csv.DictReader(copied.splitlines(), delimiter="\t"))
                 assert (rows[0]["ARG0"], len(rows)) == ("Ada", page.locator("#table tr").count() - 1)
+
+
+@pytest.mark.parametrize(
+    ("words", "roles", "said"),
+    [
+        ("Nobody has ever signed", {"ARG0": 0}, ["Nobody", "negated", "signed"]),
+        ("Ada wo n't sign", {"ARG0": 0, "ARGM-MOD": 1, "ARGM-NEG": 2}, ["Ada", "will", "negated", "sign"]),
+        ("Ada not only signed", {"ARG0": 0, "ARGM-NEG": 1}, ["Ada", "signed"]),
+    ],
+)
+def test_the_reading_says_what_is_negated(words, roles, said):
+    arguments = [{"role": role, "start": start, "end": start + 1} for role, start in roles.items()]
+    record = from_record({"words": words.split(), "frames": [{"predicate": 3, "arguments": arguments}]})
+    assert [line["text"] for line in read_frames(record)[0]["lines"]] == said
 
 
 def test_it_says_what_is_happening(trained):
