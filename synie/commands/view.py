@@ -1,6 +1,7 @@
 """`synie view`"""
 
 import argparse
+from dataclasses import asdict
 
 from synie.commands.endings import output_format
 from synie.commands.file_options import add_file_options, read_file, read_predictions
@@ -9,7 +10,7 @@ from synie.data.alignment import align
 from synie.data.files import atomic_output, display_name, refuse_overwriting
 from synie.data.raw_text import with_words
 from synie.viewing.drawing import draw
-from synie.viewing.page import review_page
+from synie.viewing.page import render
 from synie.viewing.terminal import as_text
 
 
@@ -41,4 +42,4 @@ def run(options: argparse.Namespace) -> None:
             print(as_text(drawing))
     else:
         with atomic_output(options.output_file) as file:
-            file.write(review_page(title, drawings))
+            file.write(render("drawings.html", title=title, page="review", data=[*map(asdict, drawings)]))

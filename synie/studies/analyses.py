@@ -104,13 +104,9 @@ def tree_quality_points(parsed: Row, gold: Row) -> tuple[np.ndarray, np.ndarray]
 
 def attachment_score(row: Row) -> float | None:
     """The UAS of the trees that the condition was tested with, if they and gold ones are there to compare."""
-    scores = [
-        (len(gold.words), _uas(gold, given))
-        for run in (row.predictions() if row.setup.trees[1] != OWN_TREES else ())
-        for gold, given in zip(row.gold, run, strict=True)
-        if gold.heads and given.heads
-    ]
-    return sum(words * uas for words, uas in scores) / sum(words for words, _ in scores) if scores else None
+    if row.setup.trees[1] == OWN_TREES or row.setup.graph_parser or not any(gold.heads for gold in row.gold):
+        return None
+    return float(np.mean([metrics.score("parse", row.gold, run)["uas"] for run in row.predictions()]))
 
 
 def _uas(gold: Sentence, parsed: Sentence) -> float:

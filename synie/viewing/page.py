@@ -1,12 +1,8 @@
 """HTML from the templates in `static/`. Each page is one file that uses no network."""
 
-from collections.abc import Iterable
-from dataclasses import asdict
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-
-from synie.data.layers.marks import Drawing
 
 _TEMPLATES = Environment(
     loader=PackageLoader("synie.viewing", "static"),
@@ -20,7 +16,3 @@ _TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
 
 def render(template: str, **values: Any) -> str:
     return _TEMPLATES.get_template(template).render(values)
-
-
-def review_page(title: str, drawings: Iterable[Drawing]) -> str:
-    return render("drawings.html", title=title, page="review", data=[*map(asdict, drawings)])

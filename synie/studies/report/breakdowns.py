@@ -86,14 +86,9 @@ def _domains(groups: Sequence[Group]) -> Iterator[Table]:
         base = group.baseline and analyses.domain_scores(group.baseline)
         for row in group.finished:
             if scores := analyses.domain_scores(row):
-                gains = (
-                    [f"{change(*pair):+z.1f}" for pair in zip(scores, base, strict=True)]
-                    if base
-                    else ["", ""]
-                )
-                figures = [f"{100 * score:.1f}" for score in scores] + (
-                    ["", ""] if row is group.baseline else gains
-                )
+                figures = [f"{100 * score:.1f}" for score in scores]
+                gains = [f"{gain:+z.1f}" for gain in map(change, scores, base)] if base else ["", ""]
+                figures += ["", ""] if row is group.baseline else gains
                 rows.append([group.name, row.name, *figures, f"{-change(scores[1], scores[0]):.1f}"])
     if rows:
         header = ["Group", "Condition", "In domain", "Out of domain", "Gain in, %", "Gain out, %", "Drop, %"]

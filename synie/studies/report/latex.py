@@ -19,7 +19,7 @@ _ENCODER = UnicodeToLatexEncoder(
 )
 _MINUS = re.compile(r"(?<![\w-])-(?=\d)")
 _FLOAT = r"""\begin{table*}[tp]
-\centering\fontsize{8}{10}\selectfont\setlength{\tabcolsep}{3pt}
+\centering\fontsize{8}{10}\selectfont\setlength{\tabcolsep}{4pt}
 %s
 \caption{%s}
 \label{tab:%s}
