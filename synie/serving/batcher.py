@@ -71,7 +71,9 @@ class Batcher:
         groups = [[] if request.answer.cancelled() else request.records for request in requests]
 
         def stop_if_abandoned() -> None:
-            if any(group and one.answer.cancelled() for group, one in zip(groups, requests, strict=True)):
+            if any(
+                group and request.answer.cancelled() for group, request in zip(groups, requests, strict=True)
+            ):
                 raise _AbandonedError
 
         try:

@@ -88,7 +88,7 @@ class Demo:
         columns = [name for name in table.columns if any(row[name] is not None for row in found)]
         rows = [columns, *([row[name] for name in columns] for row in found)]
         return {"name": next(iter(kinds)), "rows": rows} | {
-            one: delimited(rows, one) for one in ("csv", "tsv")
+            format: delimited(rows, format) for format in ("csv", "tsv")
         }
 
     def _why_no_text(self) -> str | None:

@@ -25,7 +25,7 @@ DISTANCES = {
 def by_label(row: Row) -> dict[str, tuple[int, float]]:
     """Each gold label's count and F1."""
     runs = [run[row.split].get("labels", {}) for run in row.metrics]
-    gold = {label: own["correct"] + own["missed"] for label, own in runs[0].items()}
+    gold = {label: figures["correct"] + figures["missed"] for label, figures in runs[0].items()}
     return {
         label: (count, float(np.mean([run[label]["f1"] for run in runs])))
         for label, count in Counter(gold).most_common()
@@ -41,7 +41,7 @@ def by_distance(row: Row) -> dict[str, tuple[int, float]]:
         gold = within(row.gold, distances)
         scores = [metrics.score("srl", gold, within(predicted, distances)) for predicted in runs]
         if count := scores[0]["correct"] + scores[0]["missed"]:
-            found[name] = (count, float(np.mean([own["f1"] for own in scores])))
+            found[name] = (count, float(np.mean([figures["f1"] for figures in scores])))
     return found
 
 
@@ -75,7 +75,8 @@ def domain_scores(row: Row) -> tuple[float, float] | None:
 
     def mean_score(outside: bool) -> float:
         runs = (
-            (own for own, out in zip(run, is_outside, strict=True) if out == outside) for run in row.counts
+            (record for record, out in zip(run, is_outside, strict=True) if out == outside)
+            for run in row.counts
         )
         return float(np.mean([score_counts(row.task, counts) for counts in runs]))
 
@@ -93,11 +94,11 @@ def tree_quality_points(parsed: Row, gold: Row) -> tuple[np.ndarray, np.ndarray]
         for run in parsed.predictions()
     ]
     with_parsed, with_gold = (
-        np.mean([[score_counts(row.task, [own]) for own in run] for run in row.counts], axis=0)
+        np.mean([[score_counts(row.task, [counts]) for counts in run] for run in row.counts], axis=0)
         for row in (parsed, gold)
     )
     uas = np.mean(attachment, axis=0)
-    has_items = np.array([any(outcome != "excess" for outcome, _ in own) for own in gold.counts[0]])
+    has_items = np.array([any(outcome != "excess" for outcome, _ in counts) for counts in gold.counts[0]])
     usable = has_items & ~np.isnan(uas)
     return 100 * uas[usable], 100 * (with_parsed - with_gold)[usable]
 

@@ -33,10 +33,10 @@ def contents_of(files: FileOptions, prepare: bool) -> Contents:
     digests: dict[str, str] = {}
     layers = {
         name: {
-            one
+            layer
             for record in digested(split.read(), name, digests)
-            for one in (TREE, GRAPH)
-            if one.is_in(record)
+            for layer in (TREE, GRAPH)
+            if layer.is_in(record)
         }
         for name, split in splits_of(files, prepare=prepare).items()
     }
@@ -56,20 +56,20 @@ def cell_keys(plan: Plan, seed: int, contents: Callable[[FileOptions], Contents]
         files = [path] if path.is_file() else [file for file in path.rglob("*") if file.is_file()]
         return digest_of_files(files) if files and not is_keyword(name) else name
 
-    def taken(one: SourceOptions) -> list[Any]:
+    def taken(options: SourceOptions) -> list[Any]:
         # Keys at their defaults are left out, so that adding a key renames no stored cell.
-        rest = [] if (one.layers, one.rate) == (None, 1) else [one.layers, one.rate]
+        rest = [] if (options.layers, options.rate) == (None, 1) else [options.layers, options.rate]
         return [
-            contents(one.files).digest,
-            one.fraction,
-            one.held_out_genre,
+            contents(options.files).digest,
+            options.fraction,
+            options.held_out_genre,
             *rest,
-            *filter(None, [one.case]),
+            *filter(None, [options.case]),
         ]
 
     model = dict(plan.config) | {
         "seed": seed,
-        "data": [item for one in data.sources for item in taken(one)]
+        "data": [item for options in data.sources for item in taken(options)]
         + ([data.min_share] if data.more else []),
         "trees": source(trees.train),
         "init_from": plan.experiment.init_from and source(plan.experiment.init_from),
@@ -83,7 +83,9 @@ def cell_keys(plan: Plan, seed: int, contents: Callable[[FileOptions], Contents]
 def _plug_in_files(plan: Plan) -> list[Path]:
     """The Python files of each module or package that a part of the user's own comes from."""
     designs = [plan.experiment, *([plan.trees.parser.build()] if plan.trees.parser else [])]
-    parts = (part for one in designs for top in (one.dataset_reader, one.model) for part in top.walk())
+    parts = (
+        part for design in designs for top in (design.dataset_reader, design.model) for part in top.walk()
+    )
     files: list[Path] = []
     for name in {part.cls.__module__.partition(".")[0] for part in parts} - _LIBRARIES:
         module = sys.modules[name]

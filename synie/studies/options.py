@@ -109,17 +109,20 @@ def named_pairs(
     conditions: Sequence[Condition], first: str, second: str
 ) -> list[tuple[Condition, Condition]]:
     """A name that several groups have stands for each of them, and is paired within its group."""
-    sides = [[one for one in conditions if name in (one.name, one.title)] for name in (first, second)]
+    sides = [
+        [condition for condition in conditions if name in (condition.name, condition.title)]
+        for name in (first, second)
+    ]
     for name, found in zip((first, second), sides, strict=True):
         if not found:
             raise ConfigError(
-                f"no condition is named {name!r}; {suggest(name, {one.name for one in conditions})}"
+                f"no condition is named {name!r}; {suggest(name, {known.name for known in conditions})}"
             )
     pairs = list(product(sides[0], sides[1]))
     pairs = [
-        (one, other)
-        for one, other in pairs
-        if one is not other and (len(pairs) == 1 or one.group == other.group)
+        (left, right)
+        for left, right in pairs
+        if left is not right and (len(pairs) == 1 or left.group == right.group)
     ]
     if not pairs:
         raise ConfigError(

@@ -78,7 +78,7 @@ class _Chains(Parser):
     def parse_words(self, sentences: Sequence[Words]) -> list[Tree]:
         if self.layer is GRAPH:
             ends = ([*chain(*pairwise(range(len(words))))] for words in sentences)
-            return [(own, ["ARG1"] * (len(own) // 2)) for own in ends]
+            return [(edges, ["ARG1"] * (len(edges) // 2)) for edges in ends]
         return [(list(range(len(words))), ["dep"] * len(words)) for words in sentences]
 
     def _trees(self, sentences: set[Words]) -> dict[Words, Tree]:
@@ -96,7 +96,7 @@ def _model_seconds(cell: PlannedCell, estimate: Estimate) -> float:
             nonlocal spent
             assert self.options.parser is not None
             trees, started = treebank(records, required=True), time.perf_counter()
-            key = json.dumps([self.options.parser.config, hash(tuple(tuple(one.words) for one in trees))])
+            key = json.dumps([self.options.parser.config, hash(tuple(tuple(tree.words) for tree in trees))])
             if key not in estimate.parsers:
                 recipe: Recipe = self.options.parser.build()
                 begun = start(recipe)

@@ -18,8 +18,8 @@ _COMPARE_RESAMPLES = 2000
 def score_counts(task: str, counts: Iterable[metrics.Counts]) -> float:
     """The task's headline figure over some records."""
     total: metrics.Counts = Counter()
-    for own in counts:
-        total.update(own)
+    for record_counts in counts:
+        total.update(record_counts)
     return metrics.TASKS[task].figures(total)[metrics.TASKS[task].main]
 
 
@@ -28,8 +28,8 @@ def resampled_scores(task: str, counts: Sequence[metrics.Counts], resamples: int
     columns: dict[Any, int] = {}
     entries = [
         (times, columns.setdefault(key, len(columns)), row)
-        for row, own in enumerate(counts)
-        for key, times in own.items()
+        for row, record_counts in enumerate(counts)
+        for key, times in record_counts.items()
     ]
     values, keys, rows = np.array(entries, dtype=np.int64).reshape(-1, 3).T
     matrix = sparse.csr_array((values, (keys, rows)), shape=(len(columns), len(counts)))

@@ -136,7 +136,7 @@ class Group:
 
     @property
     def every_setting(self) -> list[Row]:
-        return [one for row in self.rows for one in row.tried or [row]]
+        return [tried for row in self.rows for tried in row.tried or [row]]
 
     @property
     def baseline(self) -> Row | None:
@@ -188,7 +188,9 @@ def rows_by_title(study: Study) -> dict[str, Row]:
         cells[cell.condition.title][cell.setting].append(cell)
     rows = {}
     for title, settings in cells.items():
-        tried = [Row(own[0].condition, own, read_gold, study.options.paired) for own in settings.values()]
+        tried = [
+            Row(seeds[0].condition, seeds, read_gold, study.options.paired) for seeds in settings.values()
+        ]
         rows[title] = max(tried, key=lambda row: (len(row.done), row.dev_mean if row.scores() else 0))
         rows[title].tried = tried if study.options.tune else []
     return rows
@@ -203,8 +205,8 @@ def compare_rows(row: Row, other: Row | None) -> Difference | None:
     variance = float(np.var(row.resampled - other.resampled, ddof=1))
     if row.paired:
         sides = [
-            {cell.seed: score for cell, score in zip(one.done, one.scores(), strict=True)}
-            for one in (row, other)
+            {cell.seed: score for cell, score in zip(side.done, side.scores(), strict=True)}
+            for side in (row, other)
         ]
         if seeds := sorted(sides[0].keys() & sides[1].keys()):
             first, second = ([side[seed] for seed in seeds] for side in sides)

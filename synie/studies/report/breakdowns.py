@@ -67,7 +67,7 @@ def _side_by_side(
         [
             name,
             f"{count:,}",
-            *(f"{100 * own[name][1]:.1f}" if name in own else "" for own in columns.values()),
+            *(f"{100 * column[name][1]:.1f}" if name in column else "" for column in columns.values()),
         ]
         for name, (count, _) in counts
     ]

@@ -20,9 +20,9 @@ def choices_and_comparisons(groups: Sequence[Group]) -> Iterator[Table]:
     ]:
         yield Table("Further comparisons", ["Condition", "Against", "Difference"], compared, LEGEND)
     tried = [
-        [one.title, one.cells[0].setting, mean_and_spread(one.scores("dev")), "yes" * (one is row)]
+        [trial.title, trial.cells[0].setting, mean_and_spread(trial.scores("dev")), "yes" * (trial is row)]
         for row in rows
-        for one in row.tried
+        for trial in row.tried
     ]
     if tried:
         yield Table("Settings that were tried on dev", ["Condition", "Setting", "Dev", "Chosen"], tried)

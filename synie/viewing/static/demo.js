@@ -154,13 +154,13 @@ function save(name, text) {
 
 byId("ask").addEventListener("submit", async (event) => {
   event.preventDefault();
-  const own = ++latestRequest, setBusy = (isBusy) => {
+  const number = ++latestRequest, setBusy = (isBusy) => {
     byId("status").textContent = isBusy ? "Working…" : "";
     byId("answer").ariaBusy = byId("predict").disabled = isBusy;
   };
   setBusy(true);
   const [found, problem] = await fetchAnswer().then((content) => [content, ""], (error) => [null, error.message]);
-  if (own !== latestRequest) return;
+  if (number !== latestRequest) return;
   answer = found;
   setBusy(false);
   say(problem);

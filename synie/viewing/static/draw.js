@@ -51,8 +51,8 @@ function marksOf(drawing) {
     ...drawing.rows.map((row) => [row.layer, row.spans]),
     ["label", drawing.label ? [drawing.label] : []], ["graph", drawing.graph], ["heads", drawing.tree],
   ];
-  const own = groups.flatMap(([layer, marks]) => marks.map((mark) => Object.assign(mark, { layer })));
-  return [...own, ...marksOf(drawing.pair)];
+  const tagged = groups.flatMap(([layer, marks]) => marks.map((mark) => Object.assign(mark, { layer })));
+  return [...tagged, ...marksOf(drawing.pair)];
 }
 
 // What lies over and under the words from `start` to `end`. A span that goes on beyond them is cut to fit.

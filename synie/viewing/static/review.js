@@ -17,7 +17,7 @@ const layers = [...new Set(everyMark.map((mark) => mark.layer))].sort((a, b) => 
 const scored = new Set(data.flatMap((drawing) => drawing.scored));
 const compared = new Set(data.flatMap((drawing) => drawing.compared));
 const differing = new Set(everyMark.filter((mark) => mark.error).map((mark) => mark.layer));
-const usualLayers = [scored, differing, new Set(layers)].map((own) => layers.filter((layer) => own.has(layer))).find((own) => own.length) ?? [];
+const usualLayers = [scored, differing, new Set(layers)].map((chosen) => layers.filter((layer) => chosen.has(layer))).find((names) => names.length) ?? [];
 const isCopied = (layer) => compared.has(layer) && !differing.has(layer) && !usualLayers.includes(layer);
 
 // A mark's label in the gold file and in the prediction. It has null on the side that lacks it.
@@ -49,7 +49,7 @@ function go(changes, replaces = false) {
   const address = new URLSearchParams(location.hash.slice(1));
   for (const [key, value] of Object.entries({ page: "", ...changes })) {
     address.delete(key);
-    for (const one of Array.isArray(value) ? value : value ? [value] : []) address.append(key, one);
+    for (const item of Array.isArray(value) ? value : value ? [value] : []) address.append(key, item);
   }
   history[replaces ? "replaceState" : "pushState"](null, "", `#${address}`);
   show();
