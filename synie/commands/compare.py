@@ -34,7 +34,7 @@ def run(options: argparse.Namespace) -> None:
 
 
 def _files(options: argparse.Namespace) -> dict[str, Any]:
-    from synie.studies.resampling import compare
+    from synie.studies.bootstrap import compare
 
     if options.paired:
         raise ConfigError(f"--paired pairs a study's seeds, but {options.gold} is no study's folder; drop it")

@@ -81,7 +81,7 @@ def run(options: argparse.Namespace) -> int:
 
 
 def _list_cells(grid: "Grid", is_estimated: bool) -> None:
-    from synie.studies.rehearsal import rehearse
+    from synie.studies.dry_run import estimate_cost
     from synie.studies.report.document import Table
     from synie.studies.report.text import terminal
 
@@ -89,7 +89,9 @@ def _list_cells(grid: "Grid", is_estimated: bool) -> None:
     print(terminal([Table(grid.options.title, ["Group", "Condition", "Seed", "State", "Cell"], rows)]))
     models = {cell.model_key for cell in grid.cells if cell.state != "done"}
     if models and is_estimated:
-        print(f"\n{rehearse(grid.cells) if grid.contents else 'With no data yet, there is no estimate.'}")
+        print(
+            f"\n{estimate_cost(grid.cells) if grid.contents else 'With no data yet, there is no estimate.'}"
+        )
     print(f"\n{len(grid.cells)} cells; {len(models)} models to train")
 
 

@@ -9,7 +9,7 @@ from synie.commands.options import add_include_package, include_plug_ins
 from synie.data.alignment import align
 from synie.data.files import atomic_output, display_name, refuse_overwriting
 from synie.data.raw_text import with_words
-from synie.viewing.drawing import draw
+from synie.viewing.drawings import draw
 from synie.viewing.page import render
 from synie.viewing.terminal import as_text
 

@@ -17,10 +17,10 @@ from synie.data.sentence import Relation, Sentence, Span
 from synie.errors import DataError
 from synie.inference.descriptions import Describer
 from synie.inference.predictor import Predictor
-from synie.serving.reading import read_frames, role_glossary
+from synie.serving.plain_frames import read_frames, role_glossary
 from synie.tables.rows import table_kinds
 from synie.tables.writing import delimited
-from synie.viewing.drawing import draw
+from synie.viewing.drawings import draw
 
 logger = logging.getLogger(__name__)
 

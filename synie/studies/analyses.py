@@ -10,7 +10,7 @@ from synie import metrics
 from synie.data.bio import whole_arguments
 from synie.data.sentence import Frame, Sentence
 from synie.inference.tree_supply import OWN_TREES
-from synie.studies.resampling import score_counts
+from synie.studies.bootstrap import score_counts
 from synie.studies.results import Row
 
 DISTANCES = {

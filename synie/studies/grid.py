@@ -24,8 +24,8 @@ from synie.errors import ConfigError, SynieError
 from synie.inference.archive import stored_parts
 from synie.inference.blueprint import Blueprint
 from synie.studies.command import StudyCommand
+from synie.studies.digests import Contents, cell_keys, contents_of
 from synie.studies.graph_statistics import describe_graphs
-from synie.studies.naming import Contents, cell_keys, contents_of
 from synie.studies.options import StudyOptions
 from synie.studies.study import STUDY_FILE, Cell, Setup, Study
 from synie.training.options import FileOptions

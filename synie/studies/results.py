@@ -14,8 +14,8 @@ from synie.data import formats
 from synie.data.layers import LABEL, RELATIONS
 from synie.data.sentence import Sentence
 from synie.errors import ConfigError
+from synie.studies.bootstrap import resampled_scores
 from synie.studies.options import Condition, named_pairs
-from synie.studies.resampling import resampled_scores
 from synie.studies.statistics import FEWEST_SEEDS, Difference, correct_by_holm, difference
 from synie.studies.study import Cell, Setup, Study
 

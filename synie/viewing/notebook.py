@@ -6,7 +6,7 @@ from typing import Any
 
 from synie.data.layers.marks import Row
 from synie.data.records import from_record
-from synie.viewing.drawing import draw
+from synie.viewing.drawings import draw
 
 _MOST_ROWS = 60
 Stretch = tuple[list[str], str | None]

@@ -11,9 +11,9 @@ import pytest
 import synie
 from synie.data.corpora.rolesets import prepare_rolesets
 from synie.data.records import from_record
-from synie.serving.reading import read_frames
+from synie.serving.plain_frames import read_frames
 from tests.browser import MARKUP, check_it_fits, opened
-from tests.serving.running import served
+from tests.serving.server import served
 
 
 @contextmanager

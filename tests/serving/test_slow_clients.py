@@ -15,7 +15,7 @@ import synie
 from synie.data.records import from_record
 from synie.serving import app
 from synie.serving.batcher import Batcher
-from tests.serving.running import served
+from tests.serving.server import served
 
 LONG = json.dumps({"text": "Ada sold the engine. " * 4000}).encode()
 

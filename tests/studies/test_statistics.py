@@ -6,7 +6,7 @@ import pytest
 from scipy import stats
 
 from benchmarks.false_positives import false_positive_rate
-from synie.studies.resampling import resampled_scores
+from synie.studies.bootstrap import resampled_scores
 from synie.studies.statistics import Difference, correct_by_holm, difference
 
 

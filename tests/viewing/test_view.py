@@ -5,7 +5,7 @@ from synie import metrics
 from synie.data import formats
 from synie.data.layers.marks import Mark
 from synie.data.records import from_record
-from synie.viewing.drawing import draw
+from synie.viewing.drawings import draw
 from synie.viewing.terminal import as_text
 from tests.building import ADA
 

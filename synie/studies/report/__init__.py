@@ -31,8 +31,15 @@ def write_report(study: Study) -> str:
         return summary
 
     study.save()
-    plots, analyses = [*breakdowns.plots(study, groups)], [*breakdowns.further_analyses(study, groups)]
-    parts = {"opening": opening, "results": results, "further": further, "plots": plots, "analyses": analyses}
+    figures = [*breakdowns.score_plots(study, groups)]
+    analyses = [*breakdowns.further_analyses(study, groups)]
+    parts = {
+        "opening": opening,
+        "results": results,
+        "further": further,
+        "plots": figures,
+        "analyses": analyses,
+    }
     blocks = [block for part in parts.values() for block in part]
     context = {"study": study, "groups": groups, "cells": tables.cells_table(groups)}
     constants = {"legend": tables.LEGEND, "version": __version__}

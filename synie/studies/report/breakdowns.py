@@ -8,7 +8,7 @@ from scipy import stats
 
 from synie.studies import analyses
 from synie.studies.options import TreeQuality
-from synie.studies.report import plotting
+from synie.studies.report import plots
 from synie.studies.report.document import Block, Plot, Table
 from synie.studies.report.tables import captioned, metric_name, precision_table
 from synie.studies.results import Group, Row
@@ -17,7 +17,7 @@ from synie.studies.study import Study
 _COMMONEST_LABELS = 20
 
 
-def plots(study: Study, groups: Sequence[Group]) -> Iterator[Plot]:
+def score_plots(study: Study, groups: Sequence[Group]) -> Iterator[Plot]:
     """Curves where the conditions have a `series` and an `x`, and otherwise each seed's score."""
     curves: dict[str, dict[str, list[tuple[float, list[float]]]]] = defaultdict(lambda: defaultdict(list))
     owners = {}
@@ -32,12 +32,12 @@ def plots(study: Study, groups: Sequence[Group]) -> Iterator[Plot]:
                 (row.name, str(row.condition.role), _percent(row), row.condition.paper)
                 for row in group.finished
             ]
-            yield plotting.seeds_plot(captioned("Each seed's score", group), metric_name(group), rows)
+            yield plots.seeds_plot(captioned("Each seed's score", group), metric_name(group), rows)
     for corpus, series in curves.items():
         baseline = owners[corpus].baseline
         level = float(np.mean(_percent(baseline))) if baseline and not baseline.condition.series else None
         caption = f"Mean and standard deviation over seeds: {corpus}"
-        yield plotting.curves_plot(caption, study.options.x_label, metric_name(owners[corpus]), series, level)
+        yield plots.curves_plot(caption, study.options.x_label, metric_name(owners[corpus]), series, level)
 
 
 def further_analyses(study: Study, groups: Sequence[Group]) -> Iterator[Block]:
@@ -105,7 +105,7 @@ def _tree_quality(group: Group, pair: TreeQuality) -> Iterator[Block]:
         yield (f"{caption}: no line can be fitted, since the sentences do not differ in UAS.")
         return
     line = stats.linregress(xs, ys)
-    yield plotting.line_plot(caption, xs, ys, line.slope, line.intercept)
+    yield plots.line_plot(caption, xs, ys, line.slope, line.intercept)
     yield (
         "Each dot is a test sentence that has something to find. If the line rises, the score suffers more "
         f"where the parser is more wrong. Over {len(xs):,} sentences with a mean UAS of {xs.mean():.1f}, "

@@ -1,4 +1,4 @@
-// Draws what synie.viewing.drawing describes. The user's text only ever goes into textContent.
+// Draws what synie.viewing.drawings describes. The user's text only ever goes into textContent.
 "use strict";
 
 const ROOT = -1, GAP = 12, ARC_STEP = 19, LANE = 24, LONGEST_TITLE = 11;

@@ -46,7 +46,7 @@ class Estimate:
         )
 
 
-def rehearse(cells: Sequence[PlannedCell]) -> Estimate:
+def estimate_cost(cells: Sequence[PlannedCell]) -> Estimate:
     """Raises what the cells that are not done would raise before their training."""
     keep_freed_memory()  # So what the process holds after a model's updates is about their peak.
     estimate, waiting = Estimate(), [cell for cell in cells if cell.state != "done"]
