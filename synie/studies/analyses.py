@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
@@ -74,10 +75,7 @@ def domain_scores(row: Row) -> tuple[float, float] | None:
         return None
 
     def mean_score(outside: bool) -> float:
-        runs = (
-            (record for record, out in zip(run, is_outside, strict=True) if out == outside)
-            for run in row.counts
-        )
+        runs = (compress(run, np.equal(is_outside, outside)) for run in row.counts)
         return float(np.mean([score_counts(row.task, counts) for counts in runs]))
 
     return mean_score(False), mean_score(True)

@@ -204,9 +204,7 @@ def _setup(plan: Plan, data_digest: str, prepare: bool) -> Setup:
 def _tuned(options: StudyOptions, settings: Sequence[tuple[str, Any]]) -> list[list[tuple[str, Any]]]:
     """Every combination of the values to try."""
     tune = options.tune or {}
-    taken = {key for key, _ in settings} | {
-        key for condition in options.conditions for key in condition.set or ()
-    }
+    taken = set(dict(settings)).union(*(condition.set or () for condition in options.conditions))
     for key, values in tune.items():
         if key in taken or len({json.dumps(value) for value in values}) < max(1, len(values)):
             problem = "a condition or --set sets it too" if key in taken else "it has no value, or one twice"

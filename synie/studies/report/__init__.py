@@ -33,17 +33,19 @@ def write_report(study: Study) -> str:
     study.save()
     figures = [*breakdowns.score_plots(study, groups)]
     analyses = [*breakdowns.further_analyses(study, groups)]
+    blocks = [*results, *further, *figures, *analyses]
     parts = {
+        "study": study,
+        "groups": groups,
         "opening": opening,
         "results": results,
-        "further": further,
-        "plots": figures,
+        "further": [*further, *figures],
         "analyses": analyses,
+        "cells": tables.cells_table(groups),
+        "legend": tables.LEGEND,
+        "version": __version__,
     }
-    blocks = [block for part in parts.values() for block in part]
-    context = {"study": study, "groups": groups, "cells": tables.cells_table(groups)}
-    constants = {"legend": tables.LEGEND, "version": __version__}
-    files = {name: text.render(name, parts | context | constants) for name in ("report.html", "report.md")}
+    files = {name: text.render(name, parts) for name in ("report.html", "report.md")}
     files["results.tex"] = latex_tables(block for block in blocks if isinstance(block, Table))
     files["results.csv"] = _csv(study.graphs if study.graphs and not groups else tables.figure_rows(groups))
     files["cells.csv"] = _csv(tables.cell_rows(groups))
