@@ -472,8 +472,14 @@ def test_a_plug_ins_source_names_its_cells(study, own_data, tmp_path, monkeypatc
 
 
 def test_only_a_parser_with_another_transformer_is_called_a_confound(study, trained, tiny):
-    for family, is_other in (("bert", False), ("roberta", True)):
-        parsed = GOLD | {"set": {"trees.test": str(trained("parser_biaffine", family=family))}}
+    """An archive does not say which local folder its transformer came from, so that counts as another."""
+    sources = [
+        {"trees.test": "in-domain", "trees.parser.transformer": str(tiny(name))}
+        for name in ("bert", "roberta")
+    ]
+    sources.append({"trees.test": str(trained("parser_biaffine"))})
+    for settings, is_other in zip(sources, (False, True, True), strict=True):
+        parsed = GOLD | {"set": settings}
         parsed |= {"vars": {"transformer": str(tiny("bert"))}}
         assert ("another encoder" in " ".join(study([parsed], "--report-only").out.split())) == is_other
 
