@@ -125,7 +125,7 @@ def atomic_output(path: str | Path | None, *, keep_partial: bool = False) -> Ite
         return
     with atomic_path(path, keep_partial=keep_partial) as temporary, temporary.open("wb") as file:
         # No name and no time in the gzip header, so equal records give equal bytes.
-        target = gzip.GzipFile("", "wb", 6, file, mtime=0) if str(path).endswith(".gz") else file
+        target = gzip.GzipFile("", "wb", 6, file, mtime=0) if str(path).lower().endswith(".gz") else file
         with io.TextIOWrapper(target, encoding="utf-8", newline="\n") as stream:
             yield stream
 

@@ -82,9 +82,9 @@ def test_a_missing_file_is_named(tmp_path):
 
 
 def test_output_is_compressed_by_its_name_and_makes_its_folder(tmp_path):
-    with atomic_output(tmp_path / "new" / "out.gz") as stream:
+    with atomic_output(tmp_path / "new" / "out.GZ") as stream:
         stream.write(TEXT)
-    assert gzip.decompress((tmp_path / "new" / "out.gz").read_bytes()) == TEXT.encode()
+    assert gzip.decompress((tmp_path / "new" / "out.GZ").read_bytes()) == TEXT.encode()
 
 
 def test_a_failure_leaves_the_old_file_and_nothing_else(tmp_path):
