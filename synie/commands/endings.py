@@ -23,8 +23,6 @@ _ENDINGS: dict[str, Sequence[str | None]] = {
     ".xlsx": ["xlsx"],
     ".conllu": ("conllu", None, "up"),
     ".conll": ("conllu", None, *_WORD_ROWS),
-    **dict.fromkeys((".bio", ".iob"), ("bio",)),
-    **dict.fromkeys((".mrg", ".ptb"), ("ptb",)),
     **dict.fromkeys((".html", ".htm"), ("html",)),
     **dict.fromkeys(
         (".xls", ".xlsm", ".xlsb", ".ods", ".numbers", ".doc", ".docx", ".odt", ".pdf", ".md"), ()

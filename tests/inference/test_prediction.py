@@ -183,5 +183,5 @@ def test_the_library_leaves_the_process_as_it_is_even_while_it_works(trained):
     before, random_numbers = state(), torch.get_rng_state()
     with torch.nn.modules.module.register_module_forward_hook(lambda *_: during.append(state())):
         synie.load(run).predict([ADA] * 3)
-    assert during and all(one == before for one in [*during, state()])
+    assert during and all(seen == before for seen in [*during, state()])
     assert torch.get_rng_state().equal(random_numbers)
