@@ -43,7 +43,7 @@ def test_roles_get_their_senses_words_and_modifiers_plain_names(prepared):
 
 def test_without_senses_nothing_is_downloaded(caplog):
     assert described(None)[1]["R-ARGM-TMP"] == "time" and "only its modifiers" in caplog.text
-    assert not any(cache_folder().iterdir())
+    assert [path.name for path in cache_folder().iterdir()] == ["onnx"]
 
 
 def test_the_flag_and_the_argument_agree(prepared, cli, trained, tmp_path):

@@ -19,19 +19,13 @@ from synie.tables.writing import save_table
 from tests.building import read_jsonl
 
 
-@pytest.fixture(scope="module")
-def shared_cache(tmp_path_factory):
-    return tmp_path_factory.mktemp("cache")
-
-
 @pytest.fixture
 def cases(fixtures):
     return fixtures / "cases/defaults"
 
 
 @pytest.fixture
-def predict(cli, shared_cache, monkeypatch):
-    monkeypatch.setenv("SYNIE_CACHE", str(shared_cache))
+def predict(cli):
     return lambda *arguments: cli("predict", "en-fast", *arguments)
 
 
