@@ -3,9 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import gc
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 import synie
@@ -108,23 +105,6 @@ def load_model(options: argparse.Namespace) -> Predictor:
         base=options.base,
         layers=options.layers,
     )
-
-
-@contextmanager
-def tuned_for(predictor: Predictor) -> Iterator[None]:
-    """Speed up prediction with settings of the whole process, which the library itself never touches."""
-    from synie.training.allocator import keep_freed_memory
-
-    # This spares the garbage collector from walking through torch's and transformers' objects each time.
-    gc.freeze()
-    if predictor.model is None:  # ONNX Runtime runs it
-        keep_freed_memory(for_all_threads=True)
-        yield
-        return
-    from synie.modules.memory import without_kernel_cache
-
-    with without_kernel_cache(predictor.half_precision is None):
-        yield
 
 
 def include_plug_ins(options: argparse.Namespace) -> None:
