@@ -8,7 +8,6 @@ from label_studio_sdk.label_interface import LabelInterface
 
 from synie.data import formats
 from synie.data.by_sentence import by_sentence
-from synie.data.formats.dialects import doccano
 from synie.data.records import from_record, to_record
 from synie.errors import DataError
 from tests.building import ADA, read_jsonl
@@ -180,9 +179,9 @@ def test_doccanos_members_are_read_together(tmp_path):
     mended = json.loads(json.dumps(tasks[1]).replace('"label": "ARG2"', '"label": "ARG1"'))
     members = {"admin": [*tasks[:2], blank[2]], "ben": [blank[0], mended, blank[2]], "cy": blank, "di": []}
     (folder := tmp_path / "export").mkdir()
-    paths = [saved_lines(folder / f"{name}.jsonl", lines) for name, lines in members.items()]
-    assert doccano.are_members(map(formats.Source.open, paths))
-    first, second, third = doccano.read_members(map(formats.Source.open, paths))
+    for name, lines in members.items():
+        saved_lines(folder / f"{name}.jsonl", lines)
+    first, second, third = formats.read(folder)
     assert to_record(first) == SOLD and third.frames == []
     assert [span.label for span in second.frames[0].arguments] == ["ARG0", "ARG1"]
     assert [record.frames for record in formats.read(folder / "cy.jsonl")] == [None] * 3
