@@ -26,6 +26,7 @@ nav:
   - How to:
       - prediction.md
       - large-jobs.md
+      - documents.md
       - tables.md
       - correcting.md
       - viewing-and-serving.md

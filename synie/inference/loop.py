@@ -36,7 +36,8 @@ class LabellingLoop:
             from synie.runtimes.torch import TorchRuntime
 
             model = TorchRuntime(model, reader)
-        self.reader, self.runtime = reader, model
+        self.reader = reader
+        self.runtime: Runtime = model
         self.trees = trees or TreeSupply()
         self.processes = ALONE
         self.calibration: Calibration | None = None

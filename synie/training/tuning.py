@@ -37,7 +37,7 @@ def gentle_config(model: str, data: Mapping[str, Any]) -> dict[str, Any]:
 
     records = list(islice(splits_of(checked(DataOptions, data).build())["train"].read(), _RECORDS_SEEN))
     # Of several heads, one that the new data has labels for must choose the checkpoint.
-    heads = blueprint.heads
+    heads = blueprint.heads if len(blueprint.heads) > 1 else {}
     if taught := [
         name for name, head in heads.items() if head.writes and any(map(head.layer.is_in, records))
     ]:

@@ -3,9 +3,11 @@
 import json
 import os
 import pickle
+import re
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -233,3 +235,35 @@ def test_a_student_is_smaller_and_learnt_from_its_teachers_labels(student, train
     assert len(synie.load(student, quantize=False).model.embedder.transformer.encoder.layer) == 1
     outcome = cli("distill", trained("srl_late_gold"), student / "../text.txt", "-s", student / "other")
     assert outcome.status == 2 and "needs only text" in outcome.err
+
+
+def test_the_manuals_plug_in_head_runs_in_onnx_runtime(tiny, quick, sample, tmp_path):
+    page = (Path(__file__).parents[2] / "docs/extending.md").read_text(encoding="utf-8")
+    head, _, decoder = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
+    (tmp_path / "my_amounts.py").write_text(head + decoder)
+    lines = (
+        (sample / "train.jsonl")
+        .read_text(encoding="utf-8")
+        .replace('"entities"', '"amounts"')
+        .splitlines()[:6]
+    )
+    (tmp_path / "train.jsonl").write_text("\n".join(lines))
+    settings = ('model.heads=["fast_amounts"]', "trainer.epochs=120", "trainer.learning_rate=0.01")
+    script = f"""
+import json, my_amounts, synie.commands
+assert not synie.commands.main({quick("trees_and_entities", "run", *settings, "trainer.added_learning_rate=0.02", data="train.jsonl")!r})
+model = synie.load("run", quantize=True)
+found = model.predict([{{"words": json.loads(line)["words"]}} for line in open("train.jsonl")])
+print(json.dumps([type(model.runtime).__name__, found]))
+"""
+    printed = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, encoding="utf-8")
+    runtime, found = json.loads(printed.splitlines()[-1])
+    places = (
+        [[(span["type"], span["start"], span["end"]) for span in record["amounts"]] for record in side]
+        for side in (found, [*map(json.loads, lines)])
+    )
+    assert (
+        runtime == "OnnxRuntime"
+        and next(places) == next(places)
+        and any(record["amounts"] for record in found)
+    )
