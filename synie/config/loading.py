@@ -65,7 +65,7 @@ def load_config(
     `optional` variables are null unless given, like `VARIABLES`.
     """
     path, variables = find_config(name), variables or {}
-    values = _with_nulls(variables, optional)
+    values = {**dict.fromkeys((*VARIABLES, *_OWN_VARIABLES, *optional)), **variables}
     evaluations = [_evaluate(str(path), _read(path), values)]
     evaluations += [_evaluate("--overrides", overrides, values)] if overrides else []
     known = {*VARIABLES, *(variable for evaluation in evaluations for variable in evaluation.variables)}
@@ -73,18 +73,6 @@ def load_config(
         raise ConfigError(f"--var {variable}: {path} has no such variable; {suggest(variable, known)}")
     config, *merged = (json.loads(evaluation.text) for evaluation in evaluations)
     return apply_settings(config, [*(flatten(merged[0]) if merged else ()), *settings])
-
-
-def variables_read(
-    name: str | Path, variables: Mapping[str, str], *, optional: Sequence[str] = ()
-) -> set[str]:
-    """The variables that the config depends on, given these."""
-    path = find_config(name)
-    return _evaluate(str(path), _read(path), _with_nulls(variables, optional)).variables
-
-
-def _with_nulls(variables: Mapping[str, str], optional: Sequence[str]) -> dict[str, str | None]:
-    return {**dict.fromkeys((*VARIABLES, *_OWN_VARIABLES, *optional)), **variables}
 
 
 def _evaluate(name: str, source: str, values: Mapping[str, str | None]) -> _Evaluation:

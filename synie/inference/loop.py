@@ -46,9 +46,7 @@ class LabellingLoop:
     @property
     def model(self) -> Model:
         """The network, which only the torch runtime has."""
-        return getattr(self.runtime, "model", None)  # type: ignore[return-value]
-
-    half_precision = None
+        return self.runtime.model  # type: ignore[attr-defined]
 
     @contextmanager
     def checking(self, check: Callable[[], None]) -> Iterator[None]:

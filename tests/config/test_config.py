@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from synie.config import load_config
-from synie.config.loading import bundled_folder, variables_read
+from synie.config.loading import bundled_folder
 from synie.config.overrides import apply_settings, parse_setting
 from synie.errors import ConfigError
 from synie.training.plan import Plan
@@ -40,7 +40,6 @@ def test_a_variable_counts_only_if_the_config_depends_on_it(tmp_path):
     path = tmp_path / "mine.jsonnet"
     path.write_text("// std.extVar('unused')\n{ size: std.extVar('si' + 'ze') }")
     assert load_config(path, {"size": "big ✓"}) == {"size": "big ✓"}
-    assert variables_read(path, {"size": "big", "unused": "1"}) == {"size"}
     with pytest.raises(ConfigError, match=r"--var unused: .* has no such variable"):
         load_config(path, {"size": "big", "unused": "1"})
     with pytest.raises(ConfigError, match="give --var size=VALUE"):

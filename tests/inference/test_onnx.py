@@ -16,6 +16,7 @@ import torch
 import transformers
 
 import synie
+from synie.data.cache import cache_folder
 from synie.errors import ArchiveError, ConfigError, DataError
 from synie.inference import streaming
 from synie.inference.locating import archive_digest
@@ -43,14 +44,8 @@ def student(tmp_path_factory, trained, tiny, sample):
     return folder / "run"
 
 
-@pytest.fixture(scope="module")
-def shared_cache(tmp_path_factory):
-    return tmp_path_factory.mktemp("cache")
-
-
 @pytest.fixture
-def model(student, shared_cache, monkeypatch):
-    monkeypatch.setenv("SYNIE_CACHE", str(shared_cache))
+def model(student):
     return synie.load(student)
 
 
@@ -130,9 +125,10 @@ def test_with_a_warm_cache_no_training_library_is_imported(model, student):
 
 
 @pytest.mark.parametrize("name", ["encoder.onnx", "constants.safetensors", "settings.json", "checksums.json"])
-def test_a_damaged_cache_is_made_again(model, student, records, shared_cache, tmp_path, monkeypatch, name):
-    monkeypatch.setenv("SYNIE_CACHE", str(shutil.copytree(shared_cache, tmp_path / "cache")))
-    [path] = tmp_path.glob(f"cache/onnx/{archive_digest(student / 'model.tar.gz')}*/{name}")
+def test_a_damaged_cache_is_made_again(model, student, records, tmp_path, monkeypatch, name):
+    [graphs] = cache_folder().glob(f"onnx/{archive_digest(student / 'model.tar.gz')}*")
+    path = shutil.copytree(graphs, tmp_path / "onnx" / graphs.name) / name
+    monkeypatch.setenv("SYNIE_CACHE", str(tmp_path))
     sound = path.read_bytes()
     middle = len(sound) // 2
     path.write_bytes(sound[:middle] + bytes([sound[middle] ^ 1]) + sound[middle + 1 :])
@@ -249,9 +245,12 @@ def test_the_manuals_plug_in_head_runs_in_onnx_runtime(tiny, quick, sample, tmp_
     )
     (tmp_path / "train.jsonl").write_text("\n".join(lines))
     settings = ('model.heads=["fast_amounts"]', "trainer.epochs=120", "trainer.learning_rate=0.01")
+    command = quick(
+        "trees_and_entities", "run", *settings, "trainer.added_learning_rate=0.02", data="train.jsonl"
+    )
     script = f"""
 import json, my_amounts, synie.commands
-assert not synie.commands.main({quick("trees_and_entities", "run", *settings, "trainer.added_learning_rate=0.02", data="train.jsonl")!r})
+assert not synie.commands.main({command!r})
 model = synie.load("run", quantize=True)
 found = model.predict([{{"words": json.loads(line)["words"]}} for line in open("train.jsonl")])
 print(json.dumps([type(model.runtime).__name__, found]))
