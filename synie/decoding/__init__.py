@@ -3,7 +3,19 @@
 Each head's decoder is in the module that has the head's name.
 """
 
-from synie.decoding import graph, roles, senses, spans, tags, tree
+from synie.decoding import (  # noqa: F401
+    graph,
+    happened,
+    nested_spans,
+    relation_extractor,
+    role_pointers,
+    roles,
+    rolesets,
+    senses,
+    spans,
+    tags,
+    tree,
+)
 from synie.decoding.decoder import Decoder, Scores
 
-__all__ = ["Decoder", "Scores", "graph", "roles", "senses", "spans", "tags", "tree"]
+__all__ = ["Decoder", "Scores"]

@@ -1,23 +1,30 @@
 """Predicates, and the roles of each."""
 
 import re
+from abc import abstractmethod
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
+from itertools import islice
 from typing import Any
 
 import numpy as np
 
 from synie.data.bio import frame_from_spans, predicate_parts
+from synie.data.layers import FRAMES
 from synie.data.layers.layer import shifted
-from synie.data.sentence import Frame, Sentence, changed
+from synie.data.sentence import Frame, Sentence, Span, changed
 from synie.decoding.bio import Tagging, best_tags, forbidden_tags, number_tags, scored_taggings, tag_names
 from synie.decoding.decoder import Decoder, Scores
 from synie.encoding.pieces import WINDOW_WORDS, window_start
 from synie.encoding.vocabulary import Names
 from synie.errors import DataError
 
-_CORE_ROLE = re.compile(r"B-A(RG)?\d")
+CORE_ROLE = re.compile(r"A(RG)?\d")
+
+# Each predicate gets a copy of its sentence's arcs, so this many pairs of words at once bounds the memory.
+_MOST_PAIRS = 1 << 22
 
 
 @dataclass
@@ -28,41 +35,49 @@ class Detection:
     scores: Sequence[float] = ()
 
 
-@dataclass
-class RoleDecoder(Decoder):
-    """Reads the logits `predicates` and the CRF's `transitions`, and asks for each predicate's emissions.
+class FrameDecoder(Decoder):
+    """Reads the logits `predicates`, and asks the head about each predicate.
 
     To ask, it hands back `words`, and `arcs` and `deprels` if the head reads a tree.
     """
+
+    def label(self, scores: Scores, records: Sequence[Sentence]) -> list[Sentence]:
+        given = [*map(asked_frames, records, detections(scores["predicates"], scores.mask))]
+        asked = [(row, frame) for row, frames in enumerate(given) for frame in frames]
+        tree, labelled = [scores[name] for name in ("arcs", "deprels") if name in scores.arrays], []
+        size = _MOST_PAIRS // min(scores.mask.shape[1], WINDOW_WORDS) ** 2
+        for group in (asked[first : first + size] for first in range(0, len(asked), size)):
+            places = [(row, frame.predicate) for row, frame in group]
+            inputs, starts = role_inputs(places, scores["words"], scores.mask, tree)
+            taggings = self.taggings(scores, *inputs)
+            labelled += map(labelled_frame, (frame for _, frame in group), taggings, starts)
+        found = iter(labelled)
+        return [
+            changed(record, frames=[*islice(found, len(frames))])
+            for record, frames in zip(records, given, strict=True)
+        ]
+
+    @abstractmethod
+    def taggings(self, scores: Scores, *inputs: np.ndarray) -> list[Tagging]:
+        """Each predicate's spans, its own among them. `inputs` are as `role_inputs` gives them."""
+
+
+@dataclass
+class RoleDecoder(FrameDecoder):
+    """Asks for each predicate's `emissions`, and reads the CRF's `transitions`."""
 
     unique_core_roles: bool
 
     def __post_init__(self) -> None:
         self.tags = tag_names(self.labels)
-        self.once = [
-            n for n, tag in enumerate(self.tags) if self.unique_core_roles and _CORE_ROLE.fullmatch(tag)
-        ]
+        is_core = [tag.startswith("B-") and CORE_ROLE.fullmatch(tag[2:]) for tag in self.tags]
+        self.once = [number for number, core in enumerate(is_core) if core and self.unique_core_roles]
         self._forbidden = forbidden_tags(self.tags)
 
-    def label(self, scores: Scores, records: Sequence[Sentence]) -> list[Sentence]:
-        given = [*map(asked_frames, records, detections(scores["predicates"], scores.mask))]
-        asked = [(row, frame) for row, frames in enumerate(given) for frame in frames]
-        labelled = iter(self._frames(scores, asked) if asked else ())
-        return [
-            changed(one, frames=[next(labelled) for _ in own])
-            for one, own in zip(records, given, strict=True)
-        ]
-
-    def _frames(self, scores: Scores, asked: list[tuple[int, Frame]]) -> list[Frame]:
-        tree = [scores[name] for name in ("arcs", "deprels") if name in scores.arrays]
-        places = [(row, frame.predicate) for row, frame in asked]
-        (words, mask, rows, *rest), starts = role_inputs(places, scores["words"], scores.mask, tree)
-        chain = scores.ask(words, mask, rows, *rest)["emissions"], scores["transitions"], mask[rows]
-        taggings = scored_taggings(best_tags(*chain, self._forbidden, self.once), self.tags, *chain)
-        return [
-            labelled_frame(given, tagging, start)
-            for (_, given), tagging, start in zip(asked, taggings, starts, strict=True)
-        ]
+    def taggings(self, scores: Scores, *inputs: np.ndarray) -> list[Tagging]:
+        _, mask, rows, *_ = inputs
+        chain = scores.ask(*inputs)["emissions"], scores["transitions"], mask[rows]
+        return scored_taggings(best_tags(*chain, self._forbidden, self.once), self.tags, *chain)
 
 
 def role_inputs(
@@ -105,8 +120,9 @@ def asked_frames(record: Sentence, detection: Detection) -> list[Frame]:
 
 def labelled_frame(given: Frame, tagging: Tagging, start: int) -> Frame:
     """The given frame with the predicted spans, which count from the word `start`."""
-    spans = [shifted(span, start) for span in tagging.spans] if start else tagging.spans
-    frame = frame_from_spans(spans, given.predicate)
+    frame = frame_from_spans(tagging.spans, given.predicate - start)
+    if start:
+        frame = FRAMES.with_spans(frame, partial(shifted, shift=start))
     frame.sense, frame.extra = given.sense, given.extra | {"score": tagging.score}
     return frame
 
@@ -114,9 +130,14 @@ def labelled_frame(given: Frame, tagging: Tagging, start: int) -> Frame:
 def role_tags(sentence: Sentence, labels: Names, left_out: Counter[str]) -> Iterator[np.ndarray]:
     """The training tags of each frame."""
     for frame in sentence.frames or ():
-        if frame.arguments is None:
-            raise DataError(
-                f'{sentence.place}: the frame of predicate {frame.predicate} has no "arguments" to learn '
-                'from; give them, or write "arguments": [] if there are none'
-            )
-        yield number_tags(frame.arguments, len(sentence.words), labels, left_out, predicate_parts(frame))
+        arguments = gold_arguments(frame, sentence)
+        yield number_tags(arguments, len(sentence.words), labels, left_out, predicate_parts(frame))
+
+
+def gold_arguments(frame: Frame, sentence: Sentence) -> list[Span]:
+    if frame.arguments is None:
+        raise DataError(
+            f'{sentence.place}: the frame of predicate {frame.predicate} has no "arguments" to learn '
+            'from; give them, or write "arguments": [] if there are none'
+        )
+    return frame.arguments

@@ -63,6 +63,12 @@ class LayeredTask(Task):
     def gold_labels(self, sentence: Sentence) -> Iterable[Any]:
         return self.layers[0].labels(sentence)
 
+    def question(self, record: Sentence) -> Sentence:
+        for name, head in self.heads.items():
+            if head.replaces and name not in self._hidden:
+                record = head.layer.clear(record)
+        return record
+
     def keep_only(self, names: Iterable[str]) -> None:
         """A head's type stands for its layer. A layer that lies in another brings that, and the reverse."""
         writing = {kind: head for kind, head in self.heads.items() if head.writes}
@@ -82,7 +88,7 @@ class LayeredTask(Task):
 
     def encode(self, sentence: Sentence) -> tuple[Sentence, Pieces]:
         sentence = with_words(sentence)
-        return sentence, Pieces.of_words(self.tokenizer.words(sentence.words), self.tokenizer)
+        return sentence, self.pieces_of(sentence.words)
 
     def label(self, encoded: Sequence[tuple[Sentence, Pieces]], run: Run) -> list[Sentence]:
         found = iter(run([LayeredInstance(record, pieces, {}) for record, pieces in encoded if record.words]))

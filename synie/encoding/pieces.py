@@ -54,3 +54,9 @@ def window_start(predicate: int, length: int) -> int:
     """The first word of a predicate's window. Predicates that lie close together share one."""
     stride = WINDOW_WORDS // 4
     return max(0, min(round((predicate - WINDOW_WORDS / 2) / stride) * stride, length - WINDOW_WORDS))
+
+
+def is_in_capitals(words: Sequence[str]) -> bool:
+    """Whether nearly all of several words are. A transformer cuts such words into many rare pieces."""
+    capitals = sum(word.isupper() and len(word) > 1 for word in words)
+    return capitals > 1 and capitals > 3 * sum(not word.isupper() and word.upper() != word for word in words)

@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Protocol
 from synie.data.layers import TREE, Layer, layer_named
 from synie.data.limits import check_length
 from synie.data.sentence import Sentence
+from synie.encoding.pieces import Pieces, is_in_capitals
 from synie.encoding.tokenizer import PieceTokenizer
 from synie.encoding.vocabulary import Names, Vocabulary
 from synie.errors import ConfigError, DataError, suggest
@@ -38,6 +39,9 @@ class Task(ABC):
 
     detect_predicates = False
     """Whether its model finds the predicates of a record that names none."""
+
+    fold_capitals = False
+    """Whether the model sees a sentence that is written in capitals in lower case."""
 
     def __init__(self, tokenizer: PieceTokenizer, vocabulary: Vocabulary) -> None:
         self.tokenizer = tokenizer
@@ -78,6 +82,15 @@ class Task(ABC):
     def parsed_layer(self) -> Layer | None:
         """What its model reads that a parser can supply: the tree, the semantic graph, or neither."""
         return TREE if self.reads_trees else None
+
+    def question(self, record: Sentence) -> Sentence:
+        """The record, without what its model would only replace."""
+        return record
+
+    def pieces_of(self, words: Sequence[str]) -> Pieces:
+        if self.fold_capitals and is_in_capitals(words):
+            words = [word.lower() for word in words]
+        return Pieces.of_words(self.tokenizer.words(words), self.tokenizer)
 
     def keep_only(self, names: Iterable[str]) -> None:
         """From now on, fill in only these layers. A task with one layer has nothing to leave out."""

@@ -67,12 +67,8 @@ class RoleHead(DecodedHead):
 
     def loss(self, states: States, targets: Sequence[dict[int, np.ndarray]]) -> Tensor:
         asked = [(row, predicate) for row, own in enumerate(targets) for predicate in own]
-        is_predicate = torch.zeros(states.mask.shape)
-        is_predicate[[row for row, _ in asked], [predicate for _, predicate in asked]] = 1
-        logits = self.detector(states.words)[..., 0].float()
-        total = functional.binary_cross_entropy_with_logits(
-            logits, is_predicate.to(logits.device), weight=states.mask.float(), reduction="sum"
-        )
+        logits = self.detector(states.words)[..., 0]
+        total = detection_loss(logits, states.mask, asked, [True] * len(targets))
         if not asked:
             return total
         tree = [states.offered[name] for name in (ARCS, DEPRELS) if self.reads_tree]
@@ -94,9 +90,7 @@ class RoleHead(DecodedHead):
         return {"transitions": self.crf.transitions}
 
     def example(self, scores: Mapping[str, Tensor], mask: Tensor) -> dict[str, Tensor]:
-        rows, predicates = mask.nonzero().T.contiguous()
-        tree = {name: scores[name] for name in (ARCS, DEPRELS) if self.reads_tree}
-        return {"words": scores["words"], "mask": mask, "rows": rows, "predicates": predicates, **tree}
+        return predicate_example(scores, mask)
 
 
 def fix_predicates(emissions: Tensor, predicates: Tensor, predicate_tag: int) -> Tensor:
@@ -105,3 +99,21 @@ def fix_predicates(emissions: Tensor, predicates: Tensor, predicate_tag: int) ->
     return emissions.masked_fill(
         (words == predicates[:, None])[..., None] != (tags == predicate_tag), -torch.inf
     )
+
+
+def detection_loss(
+    logits: Tensor, mask: Tensor, predicates: list[tuple[int, int]], is_complete: list[bool]
+) -> Tensor:
+    """In a row that is not complete, only its predicates count."""
+    is_predicate = torch.zeros(mask.shape)
+    is_predicate[[row for row, _ in predicates], [word for _, word in predicates]] = 1
+    is_known = is_predicate.maximum(torch.tensor(is_complete)[:, None]).to(mask.device) * mask
+    return functional.binary_cross_entropy_with_logits(
+        logits.float(), is_predicate.to(mask.device), is_known, reduction="sum"
+    )
+
+
+def predicate_example(scores: Mapping[str, Tensor], mask: Tensor) -> dict[str, Tensor]:
+    rows, predicates = mask.nonzero().T.contiguous()
+    tree = {name: scores[name] for name in (ARCS, DEPRELS) if name in scores}
+    return {"words": scores["words"], "mask": mask, "rows": rows, "predicates": predicates, **tree}

@@ -47,15 +47,22 @@ class PosHead(DecodedHead):
 
 @Head.register("lemmas")
 class LemmaHead(PosHead):
-    """Tags each word with the change that gives its lemma: its case, an ending to drop, and one to add."""
+    """Tags each word with the change that gives its lemma: its case, an ending to drop, and one to add.
+
+    english: where a table of English has the word, take its lemma for the tag of an earlier `pos` head
+    """
 
     layer = LEMMAS
 
-    def __init__(self, context: HeadContext) -> None:
+    def __init__(self, context: HeadContext, *, english: bool = False) -> None:
         super().__init__(context)
-        self.decoder = LemmaDecoder(self.layer, context.labels.names)
+        self.decoder = LemmaDecoder(self.layer, context.labels.names, english)
         # This tells a later head that the record's lemmas are predictions, which it may correct.
         self.offers = {LEMMAS.name: 0}
+
+    @classmethod
+    def needs(cls) -> dict[str, list[str]]:
+        return {LEMMAS.name: [POS.name]}
 
     @classmethod
     def targets(cls, record: Sentence, labels: Names, left_out: Counter[str]) -> np.ndarray:

@@ -133,7 +133,7 @@ def encode_record(reader: Task, record: Sentence) -> tuple[Sentence, list[Any]]:
     """A model of words learnt from single sentences, so it gets a record's sentences one by one."""
     parts = [record]
     if reader.labels_words:
-        record = with_words(record)
+        record = reader.question(with_words(record))
         parts = split_record(record, *(layer.name for layer in reader.layers))
     for part in parts:
         reader.check(part)

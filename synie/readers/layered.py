@@ -34,6 +34,7 @@ class LayeredReader(LayeredTask, WordReader):
 
     main: the type of the head whose dev score chooses the checkpoint. The default is the first
     optional: the types of heads to leave out of the model if no training record has their layer
+    fold_capitals: show the model a sentence that is written in capitals in lower case
     """
 
     def __init__(
@@ -43,9 +44,11 @@ class LayeredReader(LayeredTask, WordReader):
         graph: Part[GraphBuilder] | str = "dependency",
         main: str | None = None,
         optional: list[str] | None = None,
+        fold_capitals: bool = False,
     ) -> None:
         WordReader.__init__(self, context, graph)
         self.main, self.optional = main or next(iter(context.heads)), optional or []
+        self.fold_capitals = fold_capitals
         self.layer = context.heads[self.main].layer.name
         known = self.vocabulary.heads
         self.vocabulary.heads = {name: known[name] for name in context.heads if name in known}

@@ -16,7 +16,7 @@ class WordReader(DatasetReader):
 
     def encode(self, sentence: Sentence) -> tuple[Sentence, Pieces]:
         sentence = with_words(sentence)
-        pieces = Pieces.of_words(self.tokenizer.words(sentence.words), self.tokenizer)
+        pieces = self.pieces_of(sentence.words)
         if (graph := self.graph_of(sentence)) is not None:
             pieces.edges = self.number_edges(lift(graph, node_words(graph, sentence), pieces), sentence.place)
         return sentence, pieces

@@ -63,6 +63,7 @@ def onnx_files(model: Any, reader: Any, calibration: Calibration | None, has_bas
         "main": reader.main,
         "max_pieces": model.embedder.max_pieces,
         "unknown_piece_id": reader.tokenizer.unknown_id,
+        "fold_capitals": reader.fold_capitals,
         "has_base": has_base,
         "calibration": calibration and asdict(calibration),
         "heads": {
@@ -70,7 +71,12 @@ def onnx_files(model: Any, reader: Any, calibration: Calibration | None, has_bas
             for name, head in heads.items()
         },
         "declared": {
-            name: {"layer": head.layer.name, "decoder": type(head.decoder).__name__, "needs": head.needs()}
+            name: {
+                "layer": head.layer.name,
+                "decoder": type(head.decoder).__name__,
+                "needs": head.needs(),
+                "replaces": head.replaces,
+            }
             for name, head in heads.items()
         },
     }

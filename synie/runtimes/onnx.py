@@ -37,12 +37,15 @@ class ExportedHead:
     layer: Layer
     decoder: Decoder
     needed: dict[str, list[str]]
+    replaces: bool
     writes = True
 
     @classmethod
     def of(cls, declared: Mapping[str, Any], fields: Mapping[str, Any]) -> "ExportedHead":
         layer = layer_named(declared["layer"])
-        return cls(layer, DECODERS[declared["decoder"]](layer, **fields), declared["needs"])
+        return cls(
+            layer, DECODERS[declared["decoder"]](layer, **fields), declared["needs"], declared["replaces"]
+        )
 
     def needs(self) -> dict[str, list[str]]:
         return self.needed
@@ -68,6 +71,7 @@ class OnnxRuntime(Runtime):
             for name, fields in settings["heads"].items()
         }
         self.reader = OnnxReader(tokenizer, heads, settings["main"])
+        self.reader.fold_capitals = settings["fold_capitals"]
         self.calibration = settings["calibration"] and Calibration(**settings["calibration"])
         self.has_base, self._max_pieces = settings["has_base"], settings["max_pieces"]
         self._constants = safetensors.numpy.load(files[CONSTANTS])

@@ -47,8 +47,8 @@ def take_weights(target: Predictor, source: Predictor, *, only_transformer: bool
         _refuse_other_architecture(target, source, stored.keys() - weights.keys())
     for name in shared:
         before, after = tuple(stored[name].shape), tuple(weights[name].shape)
-        # An RGCN's bases grow with the edge types, but only up to their number.
-        allowed = range(max(growths) + 1) if name.endswith(".bases") else growths
+        # Not every new name adds a row to an RGCN's bases, or to a head with a lexicon.
+        allowed = range(max(growths) + 1) if name.endswith(".bases") or name.startswith("heads.") else growths
         if not _has_grown(before, after, allowed):
             raise ConfigError(
                 f"init_from: {name} has shape {before} in the archive, but {after} in this config; give the "

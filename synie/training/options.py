@@ -72,7 +72,7 @@ class TrainerOptions(Options):
     adam_epsilon: Positive = 1e-8
     max_gradient_norm: Positive | None = 1.0
     micro_batches: PositiveCount = 1
-    mixed_precision: Literal["no", "bf16", "fp16"] = "no"
+    mixed_precision: Literal["no", "bf16", "fp16", "int8"] = "no"
     evaluate_every: PositiveCount | None = None
     patience: PositiveCount | None = None
     checkpoint_seconds: NonNegative = 300

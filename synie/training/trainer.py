@@ -23,7 +23,7 @@ from synie.readers import DatasetReader
 from synie.readers.reader import Instance, TrainingSet
 from synie.signals import Interrupted, deferred_stop
 from synie.training.checkpoint import History, TrainingState
-from synie.training.half_precision import HalvedWeights, attention_kernels
+from synie.training.mixed_precision import FrozenLayers, attention_kernels
 from synie.training.options import TrainerOptions
 from synie.training.progress import Progress
 from synie.training.schedule import epoch_batches, epoch_rows, epoch_size, make_optimizer, rate_factor
@@ -35,6 +35,10 @@ def check_trainer(options: TrainerOptions) -> None:
     """Refuse what this machine cannot do."""
     if options.mixed_precision == "fp16" and (options.device == "cpu" or not torch.cuda.is_available()):
         raise ConfigError('trainer.mixed_precision: "fp16" needs a CUDA GPU; choose "bf16" or "no"')
+    if options.mixed_precision == "int8" and options.device != "cpu" and torch.cuda.is_available():
+        raise ConfigError(
+            'trainer.mixed_precision: "int8" is for a CPU; choose "bf16", or set trainer.device=cpu'
+        )
     if options.tensorboard and importlib.util.find_spec("tensorboard") is None:
         raise ConfigError("trainer.tensorboard: it is not installed; run `pip install tensorboard`")
 
@@ -64,7 +68,7 @@ class Trainer:
         # Accelerate keeps its settings for the life of the process, and refuses others in a second run.
         AcceleratorState._reset_state(reset_partial_state=True)
         self.accelerator = Accelerator(
-            mixed_precision=options.mixed_precision,
+            mixed_precision="no" if options.mixed_precision == "int8" else options.mixed_precision,
             cpu=options.device == "cpu" or not torch.cuda.is_available(),
             kwargs_handlers=[DistributedDataParallelKwargs(find_unused_parameters=True)],
         )
@@ -78,7 +82,7 @@ class Trainer:
         # Accelerate's "evaluation mode" only skips the averaging of gradients between processes.
         prepared = self.accelerator.prepare_model(model, evaluation_mode=processes.count == 1)
         optimizer = self.accelerator.prepare_optimizer(make_optimizer(model, options))
-        halved = HalvedWeights(model, options.mixed_precision)
+        frozen = FrozenLayers(model, options.mixed_precision)
         peak_rates = [group["lr"] for group in optimizer.param_groups]
         steps_per_epoch = math.ceil(epoch_size(data.sources or [(len(data.instances), 1)]) / self.batch_size)
         steps = options.epochs * steps_per_epoch
@@ -107,7 +111,7 @@ class Trainer:
                     # Each process needs its own dropout. Seeding from the step keeps that out of checkpoints.
                     seeds = np.random.SeedSequence([self.seed, history.steps, processes.rank])
                     torch.manual_seed(int(seeds.generate_state(1)[0]))
-                with halved.in_use(), attention_kernels(self.accelerator.device, options.mixed_precision):
+                with frozen.in_use(), attention_kernels(self.accelerator.device, options.mixed_precision):
                     own = self._update(prepared, optimizer, reader, [data.instances[row] for row in rows])
                 losses, signals = zip(*processes.gather((own, stop_signals[:1])), strict=True)
                 loss, stopping = fmean(losses), max(signals)

@@ -2,6 +2,7 @@
 
 from synie.data.layers.frames import FrameLayer
 from synie.data.layers.graph import GraphLayer
+from synie.data.layers.happened import HappenedLayer
 from synie.data.layers.label import LabelLayer
 from synie.data.layers.layer import LAYERS, Layer, layer_named
 from synie.data.layers.relations import RelationLayer
@@ -12,6 +13,7 @@ from synie.data.layers.tree import TreeLayer
 
 FRAMES = FrameLayer("frames", "semantic role labelling", "srl").register()
 SENSES = SenseLayer("senses", "predicate sense disambiguation").register()
+HAPPENED = HappenedLayer("happened", "event factuality").register()
 POS = TagLayer("pos", "part-of-speech tagging").register()
 LEMMAS = TagLayer("lemmas", "lemmatisation").register()
 ENTITIES = EntityLayer("entities", "named entity recognition", "ner").register()

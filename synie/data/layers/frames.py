@@ -26,9 +26,15 @@ from synie.data.negation import is_auxiliary, modal_of, negated_predicates
 from synie.data.sentence import Frame, Sentence, Span, changed
 from synie.errors import DataError
 
-_ARGUMENT_TYPE = {"role": str, **BOUNDS_TYPE, **TEXT_TYPE, "score": float, "description": str}
+_ARGUMENT_TYPE = {"role": str, **BOUNDS_TYPE, **TEXT_TYPE, "head": int, "score": float, "description": str}
 _FRAME_TYPE = {"predicate": int, "lemma": str, "sense": str, **TEXT_TYPE, "predicate_spans": [BOUNDS_TYPE]}
-_FRAME_TYPE |= {"description": str, "predicate_score": float, "score": float, "arguments": [_ARGUMENT_TYPE]}
+_FRAME_TYPE |= {
+    "description": str,
+    "predicate_score": float,
+    "score": float,
+    "happened": float,
+    "arguments": [_ARGUMENT_TYPE],
+}
 
 
 class FrameLayer(ListLayer):
@@ -87,7 +93,7 @@ class FrameLayer(ListLayer):
 
     def with_spans(self, item: Frame, change: Callable[[Span], Span]) -> Frame:
         word = change(Span(item.predicate, item.predicate + 1, extra=item.extra))
-        arguments = item.arguments and [*map(change, item.arguments)]
+        arguments = item.arguments and [_with_head(change(span), span) for span in item.arguments]
         predicate_spans = item.predicate_spans and [*map(change, item.predicate_spans)]
         return Frame(word.start, arguments, item.sense, predicate_spans, word.extra)
 
@@ -140,6 +146,13 @@ class FrameLayer(ListLayer):
                 for frame in (given, right)
             )
             drawing.rows.append(marks.Row(record.words[predicate], [verb, *marks.compared(*sides)]))
+
+
+def _with_head(span: Span, before: Span) -> Span:
+    """An argument's `head` moves with it."""
+    if span.start != before.start and isinstance(head := span.extra.get("head"), int):
+        span.extra = span.extra | {"head": head + span.start - before.start}
+    return span
 
 
 def _mark(role: str, parts: list[Span]) -> marks.Mark:
@@ -236,6 +249,8 @@ def _argument_rows(record: Sentence) -> Iterator[Row]:
 
 def _head_word(span: Span, record: Sentence) -> str | None:
     """Of the words whose head is outside the span, the first that is no punctuation."""
+    if isinstance(head := span.extra.get("head"), int) and span.start <= head < span.end:
+        return record.words[head]
     if (heads := record.heads) is None:
         return record.words[span.start] if span.end == span.start + 1 else None
     tops = [record.words[at] for at in range(span.start, span.end) if not span.start < heads[at] <= span.end]

@@ -1,9 +1,9 @@
 """What synie needs to know about one kind of annotation."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Any, Self
 
-from synie.data.fields import Fields
+from synie.data.fields import Fields, wrong
 from synie.data.layers.marks import Drawing
 from synie.data.layers.scorer import TASKS, Scorer
 from synie.data.layers.table import TableKind
@@ -81,6 +81,25 @@ class Layer:
 
     def labels(self, record: Sentence) -> Iterable[Any]:
         return ()
+
+    def judged(self, record: Sentence) -> Collection[str] | None:
+        """The labels for which the record is complete, or None if it is complete for all.
+
+        Its `judged` lists them under the layer's name. A bare list is about relations.
+        """
+        judged = record.extra.get("judged")
+        labels = (
+            judged.get(self.name)
+            if isinstance(judged, dict)
+            else judged
+            if self.name == "relations"
+            else None
+        )
+        if labels is not None and not (
+            isinstance(labels, list) and all(isinstance(label, str) for label in labels)
+        ):
+            raise wrong(labels, f'{record.place}: "judged"', "a list of labels")
+        return labels
 
     # JSON, Arrow, tables and scorers
 

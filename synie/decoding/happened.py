@@ -1,0 +1,20 @@
+"""Whether each frame happened."""
+
+from collections.abc import Sequence
+
+from synie.data.sentence import Sentence, changed
+from synie.decoding.decoder import Decoder, Scores
+
+
+class HappenedDecoder(Decoder):
+    """Reads `probabilities`, which is (batch, words)."""
+
+    def label(self, scores: Scores, records: Sequence[Sentence]) -> list[Sentence]:
+        labelled = []
+        for record, values in zip(records, scores["probabilities"].tolist(), strict=True):
+            frames = [
+                changed(frame, extra=frame.extra | {self.layer.name: values[frame.predicate]})
+                for frame in record.frames or ()
+            ]
+            labelled.append(changed(record, frames=frames))
+        return labelled

@@ -1,0 +1,153 @@
+"""Predicates and their roles: each argument by its head word, and two pointers to its ends."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from synie.config.registry import PositiveCount, Rate
+from synie.data.layers import FRAMES
+from synie.data.sentence import Sentence
+from synie.decoding.role_pointers import RolePointerDecoder, argument_targets
+from synie.decoding.roles import role_inputs
+from synie.encoding.vocabulary import Names
+from synie.heads.decoded import DecodedHead
+from synie.heads.head import Head, HeadContext
+from synie.heads.roles import detection_loss, predicate_example
+from synie.heads.tree import ARCS, DEPRELS
+from synie.modules.backbone import States
+from synie.modules.layers import linear
+from synie.modules.pointer_scorer import PointerScorer
+from synie.modules.soft_tree import soft_ancestors
+
+_LEAST_CANDIDATE = 0.05
+# Where a record has no tree, how much more the predicted one says about an argument's head than its role.
+_TREE_WEIGHT = 4
+
+
+@dataclass
+class RoleTargets:
+    """arguments: as `argument_targets` gives them, by predicate
+    is_complete: whether every other word is known to be no predicate
+    """
+
+    arguments: dict[int, np.ndarray]
+    is_complete: bool
+
+
+@Head.register("role_pointers")
+class RolePointerHead(DecodedHead):
+    """Finds the predicates, unless the record names them, and for each the words that head its arguments.
+
+    reads_tree: use the tree probabilities of an earlier head, if there is one
+    threshold: the least probability of an argument, before calibration
+    """
+
+    layer = FRAMES
+    outputs = ("frames", "heads", "roles", "firsts", "lasts", "probabilities")
+
+    def __init__(
+        self,
+        context: HeadContext,
+        *,
+        width: PositiveCount = 128,
+        dropout: Rate = 0.1,
+        reads_tree: bool = True,
+        threshold: Rate = 0.35,
+    ) -> None:
+        super().__init__(context)
+        self.decoder = RolePointerDecoder(self.layer, context.labels.names, threshold)
+        deprels = context.offered.get(DEPRELS) if reads_tree else None
+        self.tree = () if deprels is None else (ARCS, DEPRELS)
+        self.detector = linear(context.width, 1)
+        self.scorer = PointerScorer(context.width, width, len(context.labels), deprels, dropout)
+
+    @classmethod
+    def targets(cls, record: Sentence, labels: Names, left_out: Counter[str]) -> RoleTargets:
+        return RoleTargets(argument_targets(record, labels, left_out), cls.layer.judged(record) is None)
+
+    def forward(
+        self, words: Tensor, mask: Tensor, rows: Tensor, predicates: Tensor, *tree: Tensor
+    ) -> tuple[Tensor, ...]:
+        """The `outputs`, each (candidates,). `frames` says which of the predicates a candidate belongs to."""
+        words, ancestors, pairs, logits = self._roles(words, rows, predicates, *tree)
+        best, roles = logits.softmax(dim=-1)[..., 1:].max(dim=-1)
+        is_candidate = (best > _LEAST_CANDIDATE) & mask[rows]
+        # The first word always counts, since ONNX Runtime cannot reduce over no candidates.
+        is_first = (
+            torch.arange(mask.shape[1], device=mask.device)
+            + torch.arange(rows.shape[0], device=mask.device)[:, None]
+            == 0
+        )
+        frames, heads = (is_candidate | is_first).nonzero().unbind(dim=1)
+        ends = self.scorer.ends(
+            words, mask, ancestors, pairs[frames, heads], rows[frames], predicates[frames], heads
+        )
+        (first_chance, firsts), (last_chance, lasts) = (side.softmax(dim=-1).max(dim=-1) for side in ends)
+        chances = best[frames, heads] * first_chance * last_chance * (heads != predicates[frames])
+        return frames, heads, roles[frames, heads], firsts, lasts, chances
+
+    def loss(self, states: States, targets: Sequence[RoleTargets]) -> Tensor:
+        asked = [(row, predicate) for row, target in enumerate(targets) for predicate in target.arguments]
+        is_complete = [target.is_complete for target in targets]
+        total = detection_loss(self.detector(states.words)[..., 0], states.mask, asked, is_complete)
+        if not asked:
+            return total
+        inputs, starts = role_inputs(
+            asked, states.words, states.mask, [states.offered[name] for name in self.tree]
+        )
+        words, mask, rows, predicates, *tree = (
+            torch.as_tensor(array, device=total.device) for array in inputs
+        )
+        words, ancestors, pairs, logits = self._roles(words, rows, predicates, *tree)
+
+        found = [targets[row].arguments[predicate] for row, predicate in asked]
+        gold = np.concatenate(
+            [np.insert(arguments, 0, frame, axis=1) for frame, arguments in enumerate(found)]
+        )
+        gold[:, 2:] -= np.array(starts)[gold[:, :1]]
+        gold = gold[(gold[:, 3] >= 0) & (gold[:, 4] < mask.shape[1])]  # A window may end before an argument.
+        frames, roles, heads, firsts, lasts = torch.from_numpy(gold).to(total.device).T
+        with torch.no_grad():
+            odds = logits[frames, :, 1 + roles] - logits[frames, :, 0]
+            likeliest = _likeliest_heads(odds, firsts, lasts, tree[0][rows[frames]] if tree else None)
+        heads = torch.where(heads < 0, likeliest, heads)
+
+        classes = torch.zeros_like(mask[rows], dtype=torch.long).index_put((frames, heads), 1 + roles)
+        classes = classes.masked_fill(~mask[rows], -100)
+        total = total + functional.cross_entropy(logits.flatten(0, 1), classes.flatten(), reduction="sum")
+        ends = self.scorer.ends(
+            words, mask, ancestors, pairs[frames, heads], rows[frames], predicates[frames], heads
+        )
+        return total + functional.cross_entropy(torch.cat(ends), torch.cat([firsts, lasts]), reduction="sum")
+
+    def scores(self, states: States) -> dict[str, Tensor]:
+        tree = {name: states.offered[name] for name in self.tree}
+        return {"predicates": self.detector(states.words)[..., 0], "words": states.words, **tree}
+
+    def example(self, scores: Mapping[str, Tensor], mask: Tensor) -> dict[str, Tensor]:
+        return predicate_example(scores, mask)
+
+    def _roles(
+        self, words: Tensor, rows: Tensor, predicates: Tensor, arcs: Any = None, deprels: Any = None
+    ) -> tuple[Tensor, Tensor | None, Tensor, Tensor]:
+        """What the pointers need, and the logits of the roles, (predicates, words, 1 + roles)."""
+        words = self.scorer.input(words)
+        ancestors: Any = None if arcs is None else soft_ancestors(arcs)
+        pairs = self.scorer.pairs(words, rows, predicates, arcs, deprels, ancestors)
+        return words, ancestors, pairs, self.scorer.roles(pairs).float()
+
+
+def _likeliest_heads(odds: Tensor, firsts: Tensor, lasts: Tensor, arcs: Tensor | None) -> Tensor:
+    """The word of each argument that best bears its role, and whose own head lies outside it."""
+    positions = torch.arange(odds.shape[1], device=odds.device)
+    is_inside = (firsts[:, None] <= positions) & (positions <= lasts[:, None])
+    if arcs is not None:
+        outside = 1 - (arcs * is_inside[:, None]).sum(dim=-1)
+        odds = odds + _TREE_WEIGHT * outside.clamp(min=1e-3).log()
+    return odds.masked_fill(~is_inside, -torch.inf).argmax(dim=-1)
