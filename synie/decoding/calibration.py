@@ -16,6 +16,7 @@ class Calibration:
 
     arguments: Sequence[float] = UNCHANGED
     predicates: Sequence[float] = UNCHANGED
+    happened: Sequence[float] = UNCHANGED
 
     def apply(self, record: Sentence, *, were_given: bool) -> Sentence:
         """An argument is right only if its predicate is one, so its score includes the predicate's."""
@@ -28,6 +29,8 @@ class Calibration:
         if not was_given and "predicate_score" in extra:
             own = _scaled(extra["predicate_score"], self.predicates)
             extra = extra | {"predicate_score": own}
+        if self.happened != UNCHANGED and "happened" in extra:
+            extra = extra | {"happened": _scaled(extra["happened"], self.happened)}
 
         def scored(span: Span) -> Span:
             if "score" not in span.extra:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.optimize import minimize
 
-from synie.data.layers import FRAMES
+from synie.data.layers import FRAMES, HAPPENED
 from synie.data.sentence import Sentence
 from synie.decoding.calibration import UNCHANGED, Calibration, log_odds
 from synie.inference.predictor import Predictor
@@ -16,7 +16,8 @@ logger = logging.getLogger(__name__)
 _FEWEST = 20
 """So many right and so many wrong answers are needed to fit a line."""
 
-Outcomes = list[tuple[float, bool]]
+Outcomes = list[tuple[float, float]]
+"""Each probability that the model gave, with the truth from 0 to 1."""
 
 
 def fit_calibration(predictor: Predictor, dev: Sequence[Sentence]) -> Calibration | None:
@@ -25,8 +26,11 @@ def fit_calibration(predictor: Predictor, dev: Sequence[Sentence]) -> Calibratio
     asked = map(FRAMES.clear, gold) if predictor.reader.detect_predicates else gold
     arguments: Outcomes = []
     predicates: Outcomes = []
+    happened: Outcomes = []
     for record, found in zip(gold, predictor.stream(asked), strict=True):
         right = {frame.predicate: frame.arguments or () for frame in record.frames or ()}
+        given, facts = HAPPENED.get(found) or {}, HAPPENED.get(record) or {}
+        happened += [(given[predicate], facts[predicate]) for predicate in given if predicate in facts]
         for frame in found.frames or ():
             own = frame.extra.get("predicate_score", 1.0)
             predicates.append((own, frame.predicate in right))
@@ -37,7 +41,7 @@ def fit_calibration(predictor: Predictor, dev: Sequence[Sentence]) -> Calibratio
                     for span in frame.arguments or ()
                     if "score" in span.extra
                 ]
-    calibration = Calibration(fitted_line(arguments), fitted_line(predicates))
+    calibration = Calibration(*map(fitted_line, (arguments, predicates, happened)))
     if calibration == Calibration():
         logger.info(
             "the dev data is too small to adjust the model's confidence scores, so they are left as they are"
@@ -48,9 +52,13 @@ def fit_calibration(predictor: Predictor, dev: Sequence[Sentence]) -> Calibratio
 
 def fitted_line(outcomes: Outcomes) -> Sequence[float]:
     """The logistic regression of being right on the log-odds that the model gave."""
-    signs = np.array([1 if is_right else -1 for _, is_right in outcomes])
-    if min((signs > 0).sum(), (signs < 0).sum()) < _FEWEST:
+    truths = np.array([truth for _, truth in outcomes], dtype=float)
+    if min(truths.sum(), (1 - truths).sum()) < _FEWEST:
         return UNCHANGED
     odds = np.array([log_odds(probability) for probability, _ in outcomes])
-    best = minimize(lambda line: np.logaddexp(0, -signs * (line[0] * odds + line[1])).mean(), UNCHANGED)
-    return [round(float(value), 4) for value in best.x]
+
+    def loss(line: np.ndarray) -> float:
+        logits = line[0] * odds + line[1]
+        return (np.logaddexp(0, logits) - truths * logits).mean()
+
+    return [round(float(value), 4) for value in minimize(loss, UNCHANGED).x]
