@@ -38,4 +38,6 @@ def first_line(error: BaseException) -> str:
 
 def visible(text: str) -> str:
     """A user's text for a terminal. Control characters become escapes, so that they cannot steer it."""
-    return "".join(one if one.isprintable() or one in "\n\t" else ascii(one)[1:-1] for one in text)
+    return "".join(
+        letter if letter.isprintable() or letter in "\n\t" else ascii(letter)[1:-1] for letter in text
+    )

@@ -58,12 +58,14 @@ def _record(doc: Doc, tokens: list[int], with_entities: bool) -> dict[str, Any]:
     text, offsets = doc.text, [(doc[at].idx, doc[at].idx + len(doc[at])) for at in tokens]
     record: dict[str, Any] = {"text": text, "words": [doc[token].text for token in tokens]}
     if doc.has_annotation("SENT_START"):
-        firsts = {words_within(offsets, one.start_char, len(text)).start for one in doc.sents}
+        firsts = {words_within(offsets, sentence.start_char, len(text)).start for sentence in doc.sents}
     else:
         firsts = set(sentence_starts(text, offsets))
     record["sentences"] = [*map(list, pairwise(sorted({0, *firsts, len(tokens)})))]
     if with_entities:
-        spans = ((words_within(offsets, one.start_char, one.end_char), one.label_) for one in doc.ents)
+        spans = (
+            (words_within(offsets, entity.start_char, entity.end_char), entity.label_) for entity in doc.ents
+        )
         record["entities"] = [{"start": at.start, "end": at.stop, "type": label} for at, label in spans if at]
     return record
 
@@ -79,18 +81,21 @@ def _set_spans(doc: Doc, record: dict[str, Any], tokens: list[int], *, sets_enti
         for frame in record["frames"]:
             frame["predicate"] = at = tokens[frame["predicate"]]
             predicates.append(Span(doc, at, at + 1, frame.get("sense", "V")))
-            arguments += [span(one, one["role"]) for one in frame["arguments"]]
-            for one in frame.get("predicate_spans", ()):
-                span(one)
+            arguments += [span(argument, argument["role"]) for argument in frame["arguments"]]
+            for part in frame.get("predicate_spans", ()):
+                span(part)
         doc.spans["predicates"], doc.spans["arguments"] = predicates, arguments
     if sets_entities and "entities" in record:
-        doc.spans["entities"] = found = [span(one, one["type"]) for one in record["entities"]]
+        doc.spans["entities"] = found = [span(entity, entity["type"]) for entity in record["entities"]]
         taken = {token.i for entity in doc.ents for token in entity}
-        doc.ents = [*doc.ents, *(one for one in found if taken.isdisjoint(range(one.start, one.end)))]
+        doc.ents = [
+            *doc.ents,
+            *(entity for entity in found if taken.isdisjoint(range(entity.start, entity.end))),
+        ]
     if "relations" in record:
         doc._.relations = record["relations"]
         doc.spans["subjects"], doc.spans["objects"] = (
-            [span(one[end], one["label"]) for one in record["relations"]] for end in ("subject", "object")
+            [span(pair[end], pair["label"]) for pair in record["relations"]] for end in ("subject", "object")
         )
     if "label" in record:
         is_class = "score" in record

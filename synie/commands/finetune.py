@@ -73,9 +73,11 @@ def _print_scores(results: dict[str, Any]) -> None:
         }
         for task, pair in tasks.items():
             metric = TASKS[task].main
-            if all(one.get(key) == 0 for one in pair for key in ("correct", "excess", "missed")):
+            if all(side.get(key) == 0 for side in pair for key in ("correct", "excess", "missed")):
                 continue  # There was nothing to find, and nothing was found.
-            print(f"{f'{split} {task} {metric}':<26}" + "".join(f"{100 * one[metric]:>8.2f}" for one in pair))
+            print(
+                f"{f'{split} {task} {metric}':<26}" + "".join(f"{100 * side[metric]:>8.2f}" for side in pair)
+            )
     metric = results["metric"]
     checks, best = results["training"]["checks"], results["training"]["best_step"]
     if checks and best != checks[-1]["step"]:

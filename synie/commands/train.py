@@ -74,8 +74,8 @@ def print_scores(results: dict[str, Any]) -> None:
         print(line)
         for task in (
             key
-            for key, own in scores.items()
-            if isinstance(own, dict) and "scored" in own and key != "labels"
+            for key, figures in scores.items()
+            if isinstance(figures, dict) and "scored" in figures and key != "labels"
         ):
             print(f"      {task} {TASKS[task].main} {100 * scores[task][TASKS[task].main]:.2f}")
         if scores["unseen_in_training"]:

@@ -21,21 +21,21 @@ class Calibration:
     def apply(self, record: Sentence, *, were_given: bool) -> Sentence:
         """An argument is right only if its predicate is one, so its score includes the predicate's."""
         return changed(
-            record, frames=record.frames and [self._frame(one, were_given) for one in record.frames]
+            record, frames=record.frames and [self._frame(frame, were_given) for frame in record.frames]
         )
 
     def _frame(self, frame: Frame, was_given: bool) -> Frame:
-        own, extra = 1.0, frame.extra
+        certainty, extra = 1.0, frame.extra
         if not was_given and "predicate_score" in extra:
-            own = _scaled(extra["predicate_score"], self.predicates)
-            extra = extra | {"predicate_score": own}
+            certainty = _scaled(extra["predicate_score"], self.predicates)
+            extra = extra | {"predicate_score": certainty}
         if self.happened != UNCHANGED and "happened" in extra:
             extra = extra | {"happened": _scaled(extra["happened"], self.happened)}
 
         def scored(span: Span) -> Span:
             if "score" not in span.extra:
                 return span
-            score = own * _scaled(span.extra["score"], self.arguments)
+            score = certainty * _scaled(span.extra["score"], self.arguments)
             return Span(span.start, span.end, span.label, span.extra | {"score": score})
 
         return changed(frame, arguments=frame.arguments and [*map(scored, frame.arguments)], extra=extra)

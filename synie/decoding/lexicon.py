@@ -65,7 +65,9 @@ class Lexicon:
         """
         senses = self.senses(word)
         fitting = [
-            one for one in senses if all(part in sentence for part in lemma_of(one, word).split("_")[1:])
+            sense
+            for sense in senses
+            if all(part in sentence for part in lemma_of(sense, word).split("_")[1:])
         ]
         plain = lemma_of(senses[0], word).partition("_")[0]
         return fitting or list(self._senses.get(plain) or [plain + self._first_sense])
@@ -75,14 +77,14 @@ class Lexicon:
 
         A sense that training did not show is always its word's only choice, so any number will do.
         """
-        numbers = padded([np.array([self.numbers.get(sense, 0) for sense in own]) for own in choices])
-        return numbers, real_positions([len(own) for own in choices])
+        numbers = padded([np.array([self.numbers.get(sense, 0) for sense in senses]) for senses in choices])
+        return numbers, real_positions([len(senses) for senses in choices])
 
     def _guess(self, word: str) -> str:
         """A known lemma that a regular change gives, or else the change in words that end most like it."""
         endings = (self._changes.get(word[start:], Counter()) for start in range(1, len(word)))
         alike = self._changed(word, (change for counts in endings for change, _ in counts.most_common()))
-        known = (one for one in (*alike, *self._changed(word, self._regular)) if one in self._senses)
+        known = (lemma for lemma in (*alike, *self._changed(word, self._regular)) if lemma in self._senses)
         return next(known, next(filter(_SYLLABLE.search, alike), word))
 
     def _changed(self, word: str, changes: Iterable[tuple[str, str]]) -> list[str]:

@@ -95,9 +95,9 @@ def role_inputs(
         starts = [window_start(word, lengths[row]) for row, word in places]
         predicates = predicates - starts
         windows, inverse = np.unique(np.stack([rows, starts], 1), axis=0, return_inverse=True)
-        own, at, rows = windows[:, :1], windows[:, 1:] + np.arange(WINDOW_WORDS), inverse.ravel()
-        words, mask = words[own, at], mask[own, at]
-        tree = tree and [tree[0][own[..., None], at[..., None], at[:, None]], tree[1][own, at]]
+        sentences, at, rows = windows[:, :1], windows[:, 1:] + np.arange(WINDOW_WORDS), inverse.ravel()
+        words, mask = words[sentences, at], mask[sentences, at]
+        tree = tree and [tree[0][sentences[..., None], at[..., None], at[:, None]], tree[1][sentences, at]]
     return [words, mask, rows, predicates, *tree], starts
 
 

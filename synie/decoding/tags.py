@@ -23,7 +23,8 @@ class PosDecoder(Decoder):
     def label(self, scores: Scores, records: Sequence[Sentence]) -> list[Sentence]:
         rows = zip(records, scores["tags"].argmax(axis=-1).tolist(), strict=True)
         return [
-            self.layer.put(one, [self.labels[tag] for tag in tags[: len(one.words)]]) for one, tags in rows
+            self.layer.put(record, [self.labels[tag] for tag in tags[: len(record.words)]])
+            for record, tags in rows
         ]
 
 

@@ -52,8 +52,8 @@ class LayeredTask(Task):
         return self.vocabulary.heads[self.main]
 
     def labels_of(self, layer: Layer) -> list[Any]:
-        own = (name for name, head in self.heads.items() if head.layer is layer)
-        return [label for name in own for label in self.vocabulary.heads[name].names]
+        kinds = (name for name, head in self.heads.items() if head.layer is layer)
+        return [label for name in kinds for label in self.vocabulary.heads[name].names]
 
     def is_labelled(self, sentence: Sentence) -> bool:
         return any(

@@ -59,10 +59,12 @@ def _without_special_spellings(parsed: dict[str, Any]) -> str:
     Each special piece keeps its number, and gets a spelling with a space, which splitting removes from text.
     """
     pieces = parsed["model"]["vocab"]
-    special = {one["id"] for one in parsed["added_tokens"] if one["special"] and one["id"] < len(pieces)}
+    special = {
+        piece["id"] for piece in parsed["added_tokens"] if piece["special"] and piece["id"] < len(pieces)
+    }
     for number in special:
         pieces[number][0] = f" {pieces[number][0]}"
-    parsed["added_tokens"] = [one for one in parsed["added_tokens"] if one["id"] not in special]
+    parsed["added_tokens"] = [piece for piece in parsed["added_tokens"] if piece["id"] not in special]
     return json.dumps(parsed)
 
 

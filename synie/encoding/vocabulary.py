@@ -48,11 +48,11 @@ class Vocabulary:
     heads: dict[str, Names] = field(default_factory=dict)
 
     def to_json(self) -> dict[str, Any]:
-        heads = {"heads": {name: own.names for name, own in self.heads.items()}} if self.heads else {}
+        heads = {"heads": {name: labels.names for name, labels in self.heads.items()}} if self.heads else {}
         return {key: getattr(self, key).names for key in _NAME_LISTS} | {"pairs": self.pairs} | heads
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Vocabulary":
-        heads = {name: Names(own) for name, own in stored.get("heads", {}).items()}
+        heads = {name: Names(labels) for name, labels in stored.get("heads", {}).items()}
         lists = {key: Names(stored[key]) for key in _NAME_LISTS}
         return cls(**lists, pairs=stored["pairs"], frozen=True, heads=heads)

@@ -80,7 +80,7 @@ class GraphHead(DecodedHead):
 
     def loss(self, states: States, targets: Sequence[np.ndarray]) -> Tensor:
         logits, as_source, as_target = self(states.words)
-        edges = np.concatenate([np.insert(own, 0, row, axis=1) for row, own in enumerate(targets)])
+        edges = np.concatenate([np.insert(found, 0, row, axis=1) for row, found in enumerate(targets)])
         rows, sources, ends, labels = torch.from_numpy(edges).to(logits.device).T
         is_edge = torch.zeros_like(logits)
         is_edge[rows, sources, ends] = 1

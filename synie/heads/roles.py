@@ -66,14 +66,14 @@ class RoleHead(DecodedHead):
         return fix_predicates(emissions, predicates, self.tags.index("B-V"))
 
     def loss(self, states: States, targets: Sequence[dict[int, np.ndarray]]) -> Tensor:
-        asked = [(row, predicate) for row, own in enumerate(targets) for predicate in own]
+        asked = [(row, predicate) for row, frames in enumerate(targets) for predicate in frames]
         logits = self.detector(states.words)[..., 0]
         total = detection_loss(logits, states.mask, asked, [True] * len(targets))
         if not asked:
             return total
         tree = [states.offered[name] for name in (ARCS, DEPRELS) if self.reads_tree]
         inputs, starts = role_inputs(asked, states.words, states.mask, tree)
-        words, mask, rows, *rest = (torch.as_tensor(one, device=logits.device) for one in inputs)
+        words, mask, rows, *rest = (torch.as_tensor(array, device=logits.device) for array in inputs)
         emissions, mask = self(words, mask, rows, *rest), mask[rows]
         tags = [
             targets[row][word][start:][:WINDOW_WORDS]

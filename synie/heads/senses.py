@@ -46,7 +46,8 @@ class SenseHead(DecodedHead):
         """Each predicate, and the number of its pair of word and sense."""
         frames = (frame for frame in record.frames or () if frame.sense is not None)
         return [
-            (one.predicate, labels.add([record.words[one.predicate].lower(), one.sense])) for one in frames
+            (frame.predicate, labels.add([record.words[frame.predicate].lower(), frame.sense]))
+            for frame in frames
         ]
 
     def forward(self, predicates: Tensor, choices: Tensor, mask: Tensor) -> Tensor:
@@ -55,12 +56,12 @@ class SenseHead(DecodedHead):
         return scores.float().masked_fill(~mask, -torch.inf)
 
     def loss(self, states: States, targets: Sequence[list[tuple[int, int]]]) -> Tensor:
-        places = [(row, predicate) for row, own in enumerate(targets) for predicate, _ in own]
-        pairs = [self.labels.names[number] for own in targets for _, number in own]
+        places = [(row, predicate) for row, frames in enumerate(targets) for predicate, _ in frames]
+        pairs = [self.labels.names[number] for frames in targets for _, number in frames]
         choices = [self.lexicon.senses(word) for word, _ in pairs]
-        right = [own.index(sense) for own, (_, sense) in zip(choices, pairs, strict=True)]
+        right = [senses.index(sense) for senses, (_, sense) in zip(choices, pairs, strict=True)]
         numbers, mask = (
-            torch.from_numpy(one).to(states.mask.device) for one in self.lexicon.numbered(choices)
+            torch.from_numpy(array).to(states.mask.device) for array in self.lexicon.numbered(choices)
         )
         rows, predicates = states.owners.new_tensor(places).T
         scores = self(states.words[rows, predicates], numbers, mask)

@@ -111,11 +111,13 @@ class TreeHead(DecodedHead):
         with torch.set_grad_enabled(torch.is_grad_enabled() and not self.is_supervised):
             arcs = without_traces(scores.softmax(dim=-1))
             deprels = without_traces(self.label_scores(nodes, arcs).softmax(dim=-1))
-        if self.training and any(own is not None for own in targets):
-            is_gold = torch.tensor([own is not None for own in targets]) & (
+        if self.training and any(tree is not None for tree in targets):
+            is_gold = torch.tensor([tree is not None for tree in targets]) & (
                 torch.rand(len(targets)) < self.gold_share
             )
-            trees = pad([np.zeros((1, 2)) if own is None else own for own in targets], length=arcs.shape[1])
+            trees = pad(
+                [np.zeros((1, 2)) if tree is None else tree for tree in targets], length=arcs.shape[1]
+            )
             gold = one_hot_tree(trees.to(arcs.device), deprels.shape[-1])
             arcs, deprels = (
                 torch.where(is_gold.to(arcs.device)[:, None, None], *pair)

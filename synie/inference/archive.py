@@ -55,7 +55,9 @@ class Archive:
         weights = model.state_dict()
         if has_adapters(model) and (source := self.pretrained.name):
             frozen = {
-                name: weights.pop(name) for name, one in model.named_parameters() if not one.requires_grad
+                name: weights.pop(name)
+                for name, weight in model.named_parameters()
+                if not weight.requires_grad
             }
             base = Base(source, getattr(self.pretrained.config, "_commit_hash", None), checksum(frozen))
         elif has_adapters(model):
@@ -74,7 +76,9 @@ class Archive:
             "check": make_check(self.predictor),
         }
         calibration, parser = self.predictor.calibration, trees and trees.bundled
-        manifest |= {key: asdict(one) for key, one in (("base", base), ("calibration", calibration)) if one}
+        manifest |= {
+            key: asdict(value) for key, value in (("base", base), ("calibration", calibration)) if value
+        }
         if isinstance(parser, TrainedParser):
             manifest["parser_name"] = parser.name
         members = {
@@ -155,7 +159,7 @@ def _load_parser(
     content: bytes, place: str, device: torch.device, base: str | Path | None, wanted: Layer | None
 ) -> TrainedParser:
     archive = _load(io.BytesIO(content), place, device, may_bundle=False, base=base)
-    layer = next((one for one in (wanted, TREE, GRAPH) if one in archive.predictor.reader.layers), None)
+    layer = next((kind for kind in (wanted, TREE, GRAPH) if kind in archive.predictor.reader.layers), None)
     if layer is None:
         raise ArchiveError(
             f"{place}: this model gives {archive.predictor.reader.layer}, so it is no parser; name the ready "

@@ -105,7 +105,9 @@ class Blueprint:
     def build_model(self, pretrained: Pretrained, reader: DatasetReader) -> Model:
         """The reader's vocabulary must be complete."""
         model = self.model.build(pretrained=pretrained, reader=reader)
-        reader.edge_types_matter |= any(getattr(one, "reads_edge_types", False) for one in model.modules())
+        reader.edge_types_matter |= any(
+            getattr(module, "reads_edge_types", False) for module in model.modules()
+        )
         return model
 
 

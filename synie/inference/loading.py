@@ -46,7 +46,7 @@ class Request:
             choose_parser(predictor, self.parser, device=self.device, base=self.base)
         parsers = (predictor.trees.bundled, predictor.trees.chosen)
         if self.base is not None and not (
-            has_base or any(getattr(one, "has_base", False) for one in parsers)
+            has_base or any(getattr(parser, "has_base", False) for parser in parsers)
         ):
             raise ArchiveError(
                 f"{self.model}: it holds its own transformer, and needs no --base; leave that out"

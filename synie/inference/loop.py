@@ -51,7 +51,7 @@ class LabellingLoop:
     @contextmanager
     def checking(self, check: Callable[[], None]) -> Iterator[None]:
         """Call `check` before each batch, also those of its parsers. It raises to abandon the work."""
-        parsers = (getattr(one, "predictor", None) for one in (self.trees.chosen, self.trees.bundled))
+        parsers = (getattr(parser, "predictor", None) for parser in (self.trees.chosen, self.trees.bundled))
         predictors = [self, *filter(None, parsers)]
         for predictor in predictors:
             predictor._checks.append(check)
@@ -111,9 +111,9 @@ class LabellingLoop:
         run = partial(self.runtime.run, batch_size=batch_size, before_batch=self._before_batch)
         labelled = iter(reader.label(parts, run))
 
-        def whole(record: Sentence, own: list[Any]) -> Sentence:
+        def whole(record: Sentence, sentences: list[Any]) -> Sentence:
             were_given = record.frames is not None
-            record = join_records(record, [next(labelled) for _ in own], *names)
+            record = join_records(record, [next(labelled) for _ in sentences], *names)
             if FRAMES in reader.layers:
                 record = (self.calibration or Calibration()).apply(record, were_given=were_given)
             for name in names:

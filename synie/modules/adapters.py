@@ -47,6 +47,6 @@ def merged(weights: dict[str, Tensor]) -> dict[str, Tensor]:
     plain = {plain_name(name): value for name, value in weights.items() if not is_adapter(name)}
     for name, down in weights.items():
         if _DOWN in name:
-            up, own = weights[name.replace(_DOWN, _UP)], name.replace(_DOWN, ".")
-            plain[own] = plain[own].addmm(up.float(), down.float(), alpha=_SCALE)
+            up, adapted = weights[name.replace(_DOWN, _UP)], name.replace(_DOWN, ".")
+            plain[adapted] = plain[adapted].addmm(up.float(), down.float(), alpha=_SCALE)
     return plain

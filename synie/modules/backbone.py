@@ -35,11 +35,11 @@ class States:
         if rows == list(range(len(self.words))):
             return self
         index = self.owners.new_tensor(rows)
-        own, offered = (
+        tensors, offered = (
             {name: value.index_select(0, index) for name, value in group.items() if isinstance(value, Tensor)}
             for group in (vars(self), self.offered)
         )
-        return replace(self, **own, offered=offered)
+        return replace(self, **tensors, offered=offered)
 
 
 class Backbone(nn.Module):

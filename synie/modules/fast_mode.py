@@ -93,7 +93,7 @@ class PredicateMarker(nn.Module):
         first = predicate.int().argmax(dim=1, keepdim=True)
         last = first + predicate.sum(dim=1, keepdim=True) - 1
         offsets = (positions - first).clamp(-_REACH, 0) + (positions - last).clamp(0, _REACH)
-        own = functional.layer_norm(states.take_along_dim(first[..., None], dim=1), states.shape[-1:])
+        marked = functional.layer_norm(states.take_along_dim(first[..., None], dim=1), states.shape[-1:])
         # The mark is scaled to the states, whose size differs a hundredfold between transformer families.
         size = torch.linalg.vector_norm(states.detach(), dim=-1, keepdim=True) / states.shape[-1] ** 0.5
-        return torch.addcmul(states, size, self.offsets(offsets + _REACH) + self.projection(own))
+        return torch.addcmul(states, size, self.offsets(offsets + _REACH) + self.projection(marked))

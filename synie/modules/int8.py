@@ -111,7 +111,9 @@ def _modern_layers(graph: OnnxGraph, transformer: Any, states: str, layers: Any)
     for layer in layers:
         *rotated, value = graph.split(graph.linear(graph.norm(states, layer.attn_norm), layer.attn.Wqkv), 3)
         kind = layer.attention_type
-        query, key = (graph.add("RotaryEmbedding", one, first, *angles(kind), **fused) for one in rotated)
+        query, key = (
+            graph.add("RotaryEmbedding", projected, first, *angles(kind), **fused) for projected in rotated
+        )
         attended = graph.add("MultiHeadAttention", query, key, value, "", "mask", reach(kind), **fused)
         states = graph.add("Add", states, graph.linear(attended, layer.attn.Wo))
         wide, gate = graph.split(graph.linear(graph.norm(states, layer.mlp_norm), layer.mlp.Wi), 2)

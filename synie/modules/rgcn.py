@@ -75,16 +75,16 @@ class _Layer(nn.Module):
 
     def forward(self, nodes: Tensor, edges: _GroupedEdges) -> Tensor:
         """nodes: (all nodes, width)"""
-        own = nodes @ self.self_loop + self.bias
+        looped = nodes @ self.self_loop + self.bias
         if not edges.sizes:
-            return own
+            return looped
         if self.coefficients is None:
             weights = self.bases.index_select(0, edges.types)
         else:
             weights = torch.tensordot(self.coefficients[edges.types], self.bases, dims=1)
         groups = (nodes.index_select(0, edges.sources) * edges.shares).split(edges.sizes)
         messages = torch.cat([group @ weight for group, weight in zip(groups, weights.unbind(), strict=True)])
-        return own.index_add(0, edges.targets, messages.to(own.dtype))
+        return looped.index_add(0, edges.targets, messages.to(looped.dtype))
 
 
 def _xavier(*shape: int) -> nn.Parameter:

@@ -137,8 +137,8 @@ class ClassificationReader(DatasetReader):
             if graph.unit == "words":
                 characters = word_characters(side)
                 anchors = np.stack([characters[anchors[:, 0], 0], characters[anchors[:, 1] - 1, 1]], axis=1)
-            own = owners == number
-            spans = overlapping(offsets[own], anchors) + own.argmax()
+            is_in_side = owners == number
+            spans = overlapping(offsets[is_in_side], anchors) + is_in_side.argmax()
             graphs.append(NodeGraph(spans.astype(np.int32), self.number_edges(graph, side.place)))
         return tuple(graphs)
 

@@ -83,7 +83,7 @@ class LayeredReader(LayeredTask, WordReader):
             if record.words and head.applies_to(record):
                 labels = self.vocabulary.heads.setdefault(name, Names())
                 targets[name] = head.targets(record, labels, self.left_out)
-        targets = {name: own for name, own in targets.items() if own is not None}
+        targets = {name: target for name, target in targets.items() if target is not None}
         return [LayeredInstance(*self.encode(record), targets)] if targets else []
 
     def collate(self, instances: Sequence[LayeredInstance]) -> LayeredBatch:

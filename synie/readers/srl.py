@@ -44,7 +44,7 @@ class SrlReader(TaggingReader):
         sentence, pieces = self.encode(sentence)
         length, frames = len(sentence.words), sentence.frames or []
         tags = role_tags(sentence, self.vocabulary.labels, self.left_out)
-        instances = [TaggingInstance(pieces, f.predicate, own) for f, own in zip(frames, tags, strict=True)]
+        instances = [TaggingInstance(pieces, f.predicate, row) for f, row in zip(frames, tags, strict=True)]
         if length and (self.detect_predicates or not frames):
             is_predicate = np.zeros(length, dtype=np.int32)
             is_predicate[[frame.predicate for frame in frames]] = 1

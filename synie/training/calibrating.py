@@ -32,12 +32,12 @@ def fit_calibration(predictor: Predictor, dev: Sequence[Sentence]) -> Calibratio
         given, facts = HAPPENED.get(found) or {}, HAPPENED.get(record) or {}
         happened += [(given[predicate], facts[predicate]) for predicate in given if predicate in facts]
         for frame in found.frames or ():
-            own = frame.extra.get("predicate_score", 1.0)
-            predicates.append((own, frame.predicate in right))
+            certainty = frame.extra.get("predicate_score", 1.0)
+            predicates.append((certainty, frame.predicate in right))
             if frame.predicate in right:
                 spans = {(span.start, span.end, span.label) for span in right[frame.predicate]}
                 arguments += [
-                    (span.extra["score"] / own, (span.start, span.end, span.label) in spans)
+                    (span.extra["score"] / certainty, (span.start, span.end, span.label) in spans)
                     for span in frame.arguments or ()
                     if "score" in span.extra
                 ]

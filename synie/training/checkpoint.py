@@ -66,14 +66,17 @@ class TrainingState:
             "model": self.model.state_dict(),
             "best": self.best_weights,
             "random": {"cpu": torch.get_rng_state()},
-            **{f"optimizer.{index}": own for index, own in self.optimizer.state_dict()["state"].items()},
+            **{
+                f"optimizer.{index}": moments
+                for index, moments in self.optimizer.state_dict()["state"].items()
+            },
         }
         if self._device.type == "cuda":
             groups["random"]["cuda"] = torch.cuda.get_rng_state(self._device)
         tensors = {
             f"{group}/{name}": value.cpu().contiguous()
-            for group, own in groups.items()
-            for name, value in own.items()
+            for group, members in groups.items()
+            for name, value in members.items()
         }
         rest = {
             "history": asdict(self.history),

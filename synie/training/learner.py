@@ -80,22 +80,22 @@ def read(reader: DatasetReader, sources: Iterable[Source], min_share: float = 0)
         is_again = path in paths
         paths.add(path)
         reader.vocabulary.frozen = False
-        own = reader.training_set(filter(reader.is_labelled, records) if is_again else records)
-        if not own.instances and is_again:
+        found = reader.training_set(filter(reader.is_labelled, records) if is_again else records)
+        if not found.instances and is_again:
             logger.info("no further training instances from %s", path)
             continue
-        if not own.instances and data.instances:
+        if not found.instances and data.instances:
             logger.warning("warning: %s: no record there has anything for this model to learn", path)
             continue
-        if not own.instances:
+        if not found.instances:
             raise DataError(
                 f"{path}: no record has {reader.layer_names} to learn from; give data with that field, or a "
                 "config for the task that this data is labelled for"
             )
-        logger.info("%s training instances from %s", f"{len(own.instances):,}", path)
-        data.instances += own.instances
-        data.places += own.places
-        data.sources.append((len(own.instances), rate))
+        logger.info("%s training instances from %s", f"{len(found.instances):,}", path)
+        data.instances += found.instances
+        data.places += found.places
+        data.sources.append((len(found.instances), rate))
     reader.end_training_data()
     (count, rate), *others = data.sources
     if (needed := epoch_size(others) * min_share / (1 - min_share) / count) > rate:

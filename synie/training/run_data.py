@@ -43,7 +43,9 @@ class RunData:
         wanted = ("dev", "test") if self.plan.experiment.evaluate_on_test else ("dev",)
         names = (name for name in self.splits if name.startswith(wanted))
         records = {name: trees.apply(self.splits[name].read(), trees.options.test) for name in names}
-        return {name: self._usable(digested(own, name, self.data_digests)) for name, own in records.items()}
+        return {
+            name: self._usable(digested(split, name, self.data_digests)) for name, split in records.items()
+        }
 
     def trees(self, plan: Plan) -> TreeSources:
         if plan not in self._trees:
@@ -64,13 +66,13 @@ class RunData:
         for number, source in enumerate(plan.data.sources):
             split = (splits_of(source) if number else self.splits)["train"]
             given, records = (without_genre(split, source.held_out_genre) for _ in range(2))
-            own = trees.apply(records, trees.options.train) if number else trees.for_training()
+            chosen = trees.apply(records, trees.options.train) if number else trees.for_training()
             if source.fraction < 1:
                 layer = source.layers[0] if source.layers else self.reader.layer
-                own = few_shot(given, own, layer, source.fraction, plan.experiment.seed)
-            own = recased(only_layers(own, source.layers), source.case)
+                chosen = few_shot(given, chosen, layer, source.fraction, plan.experiment.seed)
+            chosen = recased(only_layers(chosen, source.layers), source.case)
             name = f"more.{number - 1}" if number else "train"
-            yield split.path, digested(own, name, self.data_digests), source.rate
+            yield split.path, digested(chosen, name, self.data_digests), source.rate
 
     def _learnable(self, name: str) -> Iterable[Sentence]:
         """The records of a split that may shape the model."""

@@ -53,7 +53,7 @@ def _with_dev(splits: dict[str, Split], share: float) -> dict[str, Split]:
     chosen = cache(lambda: divide(whole.read(), {"dev": share}, 0, str(whole.path)))
 
     def part(name: str) -> Iterator[Sentence]:
-        return (record for own, record in zip(chosen(), whole.read(), strict=True) if own == name)
+        return (record for assigned, record in zip(chosen(), whole.read(), strict=True) if assigned == name)
 
     return splits | {name: replace(whole, load=partial(part, name)) for name in ("train", "dev")}
 

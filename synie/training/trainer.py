@@ -112,8 +112,10 @@ class Trainer:
                     seeds = np.random.SeedSequence([self.seed, history.steps, processes.rank])
                     torch.manual_seed(int(seeds.generate_state(1)[0]))
                 with frozen.in_use(), attention_kernels(self.accelerator.device, options.mixed_precision):
-                    own = self._update(prepared, optimizer, reader, [data.instances[row] for row in rows])
-                losses, signals = zip(*processes.gather((own, stop_signals[:1])), strict=True)
+                    local_loss = self._update(
+                        prepared, optimizer, reader, [data.instances[row] for row in rows]
+                    )
+                losses, signals = zip(*processes.gather((local_loss, stop_signals[:1])), strict=True)
                 loss, stopping = fmean(losses), max(signals)
                 history.steps += 1
                 if not math.isfinite(loss):
@@ -185,18 +187,18 @@ class Trainer:
         """
         model.train()
         rank, count = self.processes.rank, self.processes.count
-        own = rows[len(rows) * rank // count : len(rows) * (rank + 1) // count]
+        share = rows[len(rows) * rank // count : len(rows) * (rank + 1) // count]
         # A process with no rows must still join in the averaging, so it runs one that counts for nothing.
-        own, weight = (own, count / len(rows)) if own else (rows[:1], 0.0)
-        size = math.ceil(len(own) / self.options.micro_batches)
+        share, weight = (share, count / len(rows)) if share else (rows[:1], 0.0)
+        size = math.ceil(len(share) / self.options.micro_batches)
         losses = []
         with explaining_out_of_memory(
-            f"in a batch of {size} instances of up to {max(map(len, own)):,} pieces",
+            f"in a batch of {size} instances of up to {max(map(len, share)):,} pieces",
             f"raise trainer.micro_batches from {self.options.micro_batches}, or lower trainer.batch_size",
         ):
-            for start in range(0, len(own), size):
-                part = own[start : start + size]
-                with self.accelerator.no_sync(model) if start + size < len(own) else nullcontext():
+            for start in range(0, len(share), size):
+                part = share[start : start + size]
+                with self.accelerator.no_sync(model) if start + size < len(share) else nullcontext():
                     loss = model(reader.collate(part).to(self.accelerator.device)) * (len(part) * weight)
                     self.accelerator.backward(loss)
                 losses.append(loss.detach())

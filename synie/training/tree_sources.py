@@ -164,9 +164,9 @@ class TreeSources:
         for fold in sorted(set(folds)):
             logger.info("jackknife: fold %d of %d", fold + 1, self.options.folds)
             parser = self._trained_on(
-                [record for record, own in zip(sentences, folds, strict=True) if own != fold]
+                [record for record, number in zip(sentences, folds, strict=True) if number != fold]
             )
-            held_out = (record for record, own in zip(sentences, folds, strict=True) if own == fold)
+            held_out = (record for record, number in zip(sentences, folds, strict=True) if number == fold)
             parsed[fold] = iter(list(parser.stream(held_out)))
         return (next(parsed[fold]) for fold in folds)
 

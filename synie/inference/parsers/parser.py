@@ -52,8 +52,8 @@ class Parser(ABC):
             check_heads(numbers, len(part.words), f"{part.place}: the tree from {self.name}")
             return replace(part, heads=numbers, deprels=labels)
 
-        def whole(side: Sentence, own: list[Sentence]) -> Sentence:
-            joined = join_records(side, [with_parse(part) for part in own], self.layer.name)
+        def whole(side: Sentence, sentences: list[Sentence]) -> Sentence:
+            joined = join_records(side, [with_parse(part) for part in sentences], self.layer.name)
             return joined if self.layer is GRAPH else replace(joined, graph=side.graph)
 
         parsed = map(whole, sides, parts)
