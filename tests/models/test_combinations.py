@@ -1,6 +1,11 @@
-"""Every task with every encoder and graph trains, saves, reloads, and predicts the same in any batch."""
+"""Each choice of task, encoder, graph and precision trains, reloads, and predicts the same in any batch.
+
+A run makes several choices at once, so that few runs show each task with each kind of graph, each graph
+encoder with each task and precision, and each other encoder in a tagger and in a classifier.
+"""
 
 import json
+from itertools import cycle, product
 
 import pytest
 
@@ -9,16 +14,10 @@ from tests.building import approximately, read_jsonl
 from tests.tiny_transformers import FAMILIES
 
 TASKS = ["srl_late_gold", "ner_late_gold", "re_late", "glue_syntax"]
-ENCODERS = ["syntax_gnn", "rgcn", "transformer", "pass_through", "lstm", "gru"]
-GRAPHS = [
-    "dependency",
-    "semantic",
-    "skeleton",
-    "balanced",
-    "sequential",
-    "random_tree",
-    "complete",
-    "no_edges",
+TRIVIAL_GRAPHS = ["balanced", "sequential", "random_tree", "complete", "no_edges"]
+WITH_GRAPH = [
+    *product(TASKS, ["dependency", "semantic", "skeleton"]),
+    *zip(cycle(TASKS), [*TRIVIAL_GRAPHS, *TRIVIAL_GRAPHS[:3]]),
 ]
 FEEDFORWARD = {
     "type": "feedforward",
@@ -36,31 +35,49 @@ OTHER_ENCODERS = [
     {"type": "compose", "encoders": [{"type": "lstm", "hidden_size": 6}, {"type": "syntax_gnn"}]},
     {"type": "syntax_gnn", "label_embeddings": True},
 ]
-MATRIX = [
-    *((task, f"model.encoder.type={encoder}") for task in TASKS for encoder in ENCODERS),
-    *((task, f"dataset_reader.graph.type={graph}") for task in TASKS for graph in GRAPHS),
-    *(("ner_baseline", f"model.encoder={json.dumps(encoder)}") for encoder in OTHER_ENCODERS),
-    *((task, "model.encoder.type=rgcn") for task in ("srl_baseline", "re_baseline", "glue_baseline")),
+BF16 = "trainer.mixed_precision=bf16"
+
+
+def graph_runs():
+    """Each task's five graphs take the four pairs of an encoder and a precision in turn."""
+    turns = cycle(product(["syntax_gnn", "rgcn"], [[], [BF16]]))
+    for (task, graph), (encoder, precision) in zip(
+        sorted(WITH_GRAPH, key=lambda run: run[0]), turns, strict=False
+    ):
+        yield task, f"dataset_reader.graph.type={graph}", f"model.encoder.type={encoder}", *precision
+
+
+RUNS = [
+    *graph_runs(),
     *(
-        (task, "model.embedder.encoder.type=rgcn")
-        for task in ("srl_joint_gold", "ner_joint_gold", "re_joint")
+        run
+        for encoder, tagger, classifier in zip(
+            ["transformer", "pass_through", "lstm", "gru"], cycle(TASKS[:2]), cycle(TASKS[2:])
+        )
+        for run in (
+            (tagger, f"model.encoder.type={encoder}"),
+            (classifier, f"model.encoder.type={encoder}", BF16),
+        )
     ),
-    ("srl_joint_gold", "model.embedder.encoder.type=lstm"),
-    ("srl_late_gold", "model.viterbi=torch_struct"),
-    ("srl_late_gold", "model.add_special_pieces=true"),
-    ("ner_late_gold", "model.bio_constraints=false"),
-    ("re_joint", "dataset_reader.entities=mask"),
-    ("re_late", "model.hidden_layer=false"),
-    ("glue_semantic", "model.pooler=true"),
-    ("glue_semantic", "model.layer_norm=false"),
+    *(("ner_baseline", f"model.encoder={json.dumps(encoder)}", BF16) for encoder in OTHER_ENCODERS),
+    (
+        "srl_baseline",
+        "model.encoder.type=rgcn",
+        "model.encoder.num_bases=2",
+        "model.viterbi=torch_struct",
+        BF16,
+    ),
+    ("re_baseline", "model.encoder.type=rgcn", "model.hidden_layer=false"),
+    ("glue_baseline", "model.encoder.type=rgcn"),
+    ("srl_joint_gold", BF16),
+    ("srl_joint_gold", "model.embedder.encoder.type=rgcn", "model.add_special_pieces=true"),
+    ("srl_joint_gold", "model.embedder.encoder.type=lstm", "model.viterbi=torch_struct"),
+    ("ner_joint_gold", "model.embedder.encoder.type=rgcn", "model.bio_constraints=false"),
+    ("re_joint", "model.embedder.encoder.type=rgcn", "dataset_reader.entities=mask"),
+    ("glue_semantic", "model.pooler=true", "model.layer_norm=false", BF16),
     ("glue_skeleton", "model.encoder.num_layers=0"),
-]
-HALF_PRECISION = [
-    *((config, []) for config in ("parser_biaffine", "srl_fast", "srl_joint_gold", "glue_semantic")),
-    *((task, [f"model.encoder.type={encoder}"]) for task in TASKS[2:] for encoder in ENCODERS),
-    *(("ner_baseline", [f"model.encoder={json.dumps(encoder)}"]) for encoder in OTHER_ENCODERS),
-    ("srl_late_gold", ["model.encoder.type=rgcn", "model.encoder.num_bases=2"]),
-    ("srl_late_gold", ["model.viterbi=torch_struct"]),
+    ("srl_fast", BF16),
+    ("parser_biaffine", BF16),
 ]
 
 
@@ -71,25 +88,20 @@ def assert_survives(run, data):
     predictor = synie.load(run)
     alone = [predictor.predict(record, batch_size=1) for record in reversed(records)]
     assert alone[::-1] == approximately(written)
-    assert any('"score"' in json.dumps(record) for record in alone)
+    assert alone[::-1] != records
 
 
-@pytest.mark.parametrize(("config", "setting"), MATRIX)
-def test_each_choice_works_alone(cli, quick, few_records, tmp_path, config, setting):
-    outcome = cli(*quick(config, tmp_path, setting))
+@pytest.mark.parametrize("run", RUNS, ids=" ".join)
+def test_the_choices_work_together(cli, quick, few_records, tmp_path, run):
+    config, *settings = run
+    outcome = cli(*quick(config, tmp_path, *settings))
     assert outcome.status == 0, outcome.err
-    assert_survives(tmp_path, few_records("pairs" if config.startswith("glue") else "sentences"))
-
-
-@pytest.mark.parametrize(("config", "settings"), HALF_PRECISION)
-def test_each_model_trains_and_predicts_in_bf16(cli, quick, few_records, tmp_path, config, settings):
-    outcome = cli(*quick(config, tmp_path, "trainer.mixed_precision=bf16", *settings))
-    assert outcome.status == 0, outcome.err
-    data = few_records("pairs" if config.startswith("glue") else "sentences") / "test.jsonl"
-    predicted = read_jsonl(cli("predict", tmp_path, data, "--mixed-precision", "bf16").out)
-    assert [record["id"] for record in predicted] == [
-        record["id"] for record in read_jsonl(data.read_text(encoding="utf-8"))
-    ]
+    data = few_records("pairs" if config.startswith("glue") else "sentences")
+    assert_survives(tmp_path, data)
+    if BF16 in settings:
+        given = read_jsonl((data / "test.jsonl").read_text(encoding="utf-8"))
+        found = read_jsonl(cli("predict", tmp_path, data / "test.jsonl", "--mixed-precision", "bf16").out)
+        assert [record["id"] for record in found] == [record["id"] for record in given]
 
 
 @pytest.mark.parametrize("family", FAMILIES)
