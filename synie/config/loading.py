@@ -67,7 +67,7 @@ def load_config(
     path, variables = find_config(name), variables or {}
     values = {**dict.fromkeys((*VARIABLES, *_OWN_VARIABLES, *optional)), **variables}
     evaluations = [_evaluate(str(path), _read(path), values)]
-    evaluations += [_evaluate("--overrides", overrides, values)] if overrides else []
+    evaluations += [_evaluate("-o", overrides, values)] if overrides else []
     known = {*VARIABLES, *(variable for evaluation in evaluations for variable in evaluation.variables)}
     for variable in variables.keys() - known:
         raise ConfigError(f"--var {variable}: {path} has no such variable; {suggest(variable, known)}")

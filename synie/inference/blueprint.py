@@ -60,7 +60,7 @@ class Blueprint:
     @property
     def layers(self) -> list[Layer]:
         return [head.layer for head in self.heads.values() if head.writes] or [
-            layer_named(self.reader.cls.layer)
+            layer_named(getattr(self.reader.cls, "layer", ""))
         ]
 
     @property

@@ -69,9 +69,7 @@ class Pretrained:
             )
         else:
             with _loading(self.name):
-                load = partial(transformers.AutoModel.from_pretrained, self.name, revision=self.revision)
-                options = {"dtype": torch.float32, "output_loading_info": True, "trust_remote_code": False}
-                model, report = cache_first(partial(load, **options))
+                model, report = cache_first(self._download_or_load)
             if missing := sorted(key for key in report["missing_keys"] if not key.startswith("pooler.")):
                 raise ConfigError(
                     f"transformer: {self.name} lacks {len(missing)} of its weights, such as {missing[0]}; "
@@ -81,6 +79,18 @@ class Pretrained:
             model.pooler = None
         use_fast_dropout(model)
         return model
+
+    def _download_or_load(self, **where: bool) -> Any:
+        # transformers looks for a PEFT adapter first, and does not hand that search its own options.
+        return transformers.AutoModel.from_pretrained(
+            self.name,
+            revision=self.revision,
+            dtype=torch.float32,
+            output_loading_info=True,
+            trust_remote_code=False,
+            adapter_kwargs=dict(where),
+            **where,
+        )
 
 
 def _check_family(model_type: str) -> None:

@@ -30,7 +30,7 @@ def with_keys(**keys):
 
 def without_a_tensor(content):
     weights = safetensors.torch.load(content)
-    del weights["crf.transitions"]
+    del weights["heads.entities.crf.transitions"]
     return safetensors.torch.save(weights)
 
 

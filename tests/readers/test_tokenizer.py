@@ -49,5 +49,5 @@ def test_a_sentencepiece_model_loads_and_reads_special_pieces_as_text(tiny, samp
     assert pieces.isdisjoint(stock.all_special_ids)
 
     (tmp_path / name).write_bytes(b"unreadable")
-    with pytest.raises(ConfigError, match="sentencepiece protobuf"):
+    with pytest.raises(ConfigError, match="cannot load"):
         Pretrained.from_name(str(tmp_path))

@@ -53,7 +53,7 @@ def test_a_new_label_is_learnt(tuned, trained, tmp_path):
 
 def test_another_task_takes_the_transformer_and_says_what_it_left(tuned, trained, tmp_path):
     outcome = tuned("ner_baseline", trained("srl_late_gold"), *FROZEN)
-    assert "start anew: crf.transitions, emissions" in outcome.err and "fusion.encoder" in outcome.err
+    assert "start anew: heads.entities" in outcome.err and "fusion.encoder" in outcome.err
     old, new = synie.load(trained("srl_late_gold")), synie.load(tmp_path / "run")
     assert new.reader.vocabulary.labels.names == ["TOY"]
     torch.testing.assert_close(new.model.embedder.state_dict(), old.model.embedder.state_dict())

@@ -134,7 +134,7 @@ def test_a_loss_that_is_not_finite_names_its_batch_and_keeps_a_good_checkpoint(c
 
 
 def test_running_out_of_memory_says_what_to_lower(cli, quick, trained, few_records, tmp_path, monkeypatch):
-    run = trained("ner_baseline")
+    run = trained("srl_baseline")
     real = CrfTagger.word_states
     # A real allocation that no machine can meet, in any batch of several rows.
     monkeypatch.setattr(
@@ -142,7 +142,7 @@ def test_running_out_of_memory_says_what_to_lower(cli, quick, trained, few_recor
         "word_states",
         lambda self, batch: torch.empty(1 << 58) if len(batch.mask) > 1 else real(self, batch),
     )
-    assert "raise trainer.micro_batches from 1" in cli(*quick("ner_baseline", tmp_path)).err
+    assert "raise trainer.micro_batches from 1" in cli(*quick("srl_baseline", tmp_path)).err
     assert "lower --batch-size from 64" in cli("predict", run, few_records() / "dev.jsonl").err
 
 
