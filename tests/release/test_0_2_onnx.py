@@ -11,7 +11,7 @@ import pytest
 from safetensors.numpy import load_file
 from tokenizers import Tokenizer
 
-from tests.release.pinned import FOLDER_0_2, pins, read_json
+from tests.release.pinned import FOLDER_0_2, pinned_part, pins, read_json
 
 # Training showed these texts, so no answer is near a tie, and the rules that break ties are not needed.
 PINNED = pins("archives", FOLDER_0_2)["fast_finetuned"]["int8"][:3]
@@ -66,7 +66,8 @@ def test_the_manuals_rules_give_the_archives_answers(folder):
     labels = {name: head["labels"] for name, head in settings["heads"].items()}
     released = read_json(Path("onnx/settings.json"))
     assert labels == {name: head["labels"] for name, head in released["heads"].items()}
-    assert settings["calibration"] == released["calibration"] and settings["max_pieces"] == 64
+    assert pinned_part(settings["calibration"], released["calibration"]) == released["calibration"]
+    assert settings["max_pieces"] == released["max_pieces"]
     assert settings["heads"]["roles"]["unique_core_roles"]
 
     for record in PINNED:
