@@ -50,8 +50,11 @@ def run_cells(
         worker.start()
     for worker in workers:
         worker.join()
-        if worker.exitcode:
-            logger.warning("warning: a worker died with status %d; run again for its cell", worker.exitcode)
+    if statuses := [worker.exitcode for worker in workers if worker.exitcode]:
+        raise SynieError(
+            f"a worker died with status {statuses[0]}; the finished cells are kept, so run this again, with "
+            "fewer --jobs if memory ran out"
+        )
 
 
 def _worker(work: Callable[[], None], packages: Sequence[str], gpu: str | None, threads: int) -> None:

@@ -79,6 +79,8 @@ def test_bundled_studies_run_to_a_report(cli, tiny, tmp_path, name, variables):
     outcome = cli("study", name, "-s", tmp_path, *flags, *(f"--set={text}" for text in settings))
     assert outcome.status == 0, outcome.err
     page = (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert cli("study", tmp_path, "--report-only").out == outcome.out
+    assert (tmp_path / "report.html").read_text(encoding="utf-8") == page
     assert (
         ("Mean degree" in outcome.out)
         if name == "yu_table4"
@@ -199,6 +201,15 @@ def test_workers_share_the_cells_and_the_table_matches_them(study, tmp_path):
     assert f"{np.mean(recalls):.1f} ± {np.std(recalls, ddof=1):.1f}" in report.partition("| Recall")[2]
     [plot] = re.findall(r"^!\[.*\]\((.*)\)$", report, re.MULTILINE)
     assert ">Chain</text>" in (tmp_path / "out" / plot).read_text("utf-8")
+
+
+def test_a_worker_that_dies_fails_the_command(study, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "dying.py").write_text(
+        "import multiprocessing, os\nif multiprocessing.parent_process(): os._exit(9)"
+    )
+    outcome = study([BASELINE], "--jobs=2", "--include-package=dying")
+    assert outcome.status != 0 and "a worker died with status 9" in outcome.err
 
 
 def test_a_held_out_genre_is_never_trained_on_and_is_scored_apart(study, few_records, tmp_path):
