@@ -17,7 +17,7 @@ import time
 from pathlib import Path
 
 from synie.config import load_config
-from synie.encoding.vocabulary import Vocabulary
+from synie.inputs.vocabulary import Vocabulary
 from synie.modules.pretrained import Pretrained
 from synie.training.plan import Plan
 from synie.training.schedule import epoch_batches

@@ -49,7 +49,7 @@ def load(
         >>> model.predict("Ada sold the engine.")["frames"][0]["sense"]
         'sell.01'
     """
-    from synie.inference.loading import Request
+    from synie.archives.loader import Request
 
     names = None if layers is None else tuple(layers.split(",") if isinstance(layers, str) else layers)
     parser = None if parser is None else str(parser)
@@ -84,6 +84,6 @@ def train(
         >>> names.predict("Ada left")["words"]
         ['Ada', 'left']
     """
-    from synie.training.in_python import train_on
+    from synie.training.python_api import train_on
 
     return train_on(config, {"train": train, "dev": dev}, init_from, output, variables or {}, settings or {})

@@ -64,20 +64,20 @@ def _counted(
     task: str, gold: Iterable[Sentence], predicted: Iterable[Sentence]
 ) -> Iterator[tuple[Sentence, Sentence, Counts | None]]:
     scorer = TASKS[task]
-    layer = scorer.layer
+    need = scorer.need
     first_gold = first_predicted = None
     has_predictions = False
-    for expected, given in align(gold, predicted, same_words=layer.on_words):
+    for expected, given in align(gold, predicted, same_words=need.on_words):
         first_gold = first_gold or expected
-        if not layer.is_in(expected):
+        if not need.is_in(expected):
             yield expected, given, None
             continue
         first_predicted = first_predicted or given
-        if layer.is_in(given):
+        if need.is_in(given):
             has_predictions = True
-        elif not layer.can_be_empty:
+        elif not need.can_be_empty:
             raise DataError(
-                f"{given.place}: this prediction does not have {layer.name}, but {expected.place} does; "
+                f"{given.place}: this prediction does not have {need.name}, but {expected.place} does; "
                 "give a prediction for every gold record"
             )
         yield expected, given, scorer.count(expected, given)
@@ -92,6 +92,6 @@ def _counted(
 
 def _nothing_to_score(task: str, side: str, first: Sentence) -> str:
     return (
-        f"{first.place}: no {side} record from here on has {TASKS[task].layer.name}, which the task "
+        f"{first.place}: no {side} record from here on has {TASKS[task].need.name}, which the task "
         f"{task!r} scores; check the task and the file"
     )

@@ -6,8 +6,8 @@ import pytest
 import torch
 
 from synie.data.records import from_record
-from synie.encoding.vocabulary import Vocabulary
-from synie.inference.blueprint import Blueprint
+from synie.inputs.vocabulary import Vocabulary
+from synie.models.blueprint import Blueprint
 from synie.modules.pretrained import Pretrained
 
 MODELS = {"srl": "crf_tagger", "ner": "crf_tagger", "re": "relation_classifier"}

@@ -4,10 +4,10 @@ import torch
 import torchcrf
 
 from benchmarks.speed.timing import best_seconds
+from synie.allocator import keep_freed_memory
 from synie.decoding.bio import best_tags, forbidden_tags
 from synie.modules.crf import Crf
 from synie.readers.batches import as_array
-from synie.training.allocator import keep_freed_memory
 
 _SHAPE = (32, 40)
 

@@ -9,8 +9,8 @@ import synie
 from benchmarks.speed.subjects import BASE, SMALL, bare_encoder, built
 from benchmarks.speed.timing import best_seconds
 from synie.data.sentence import Sentence
-from synie.inference.batching import batches
 from synie.inference.predictor import DEFAULT_BATCH_SIZE
+from synie.runtimes.batches import batches
 from synie.training.learner import Learner
 
 _WORDS_PER_PREDICATE = 5

@@ -13,8 +13,8 @@ from benchmarks.speed.subjects import bare_encoder, bare_inputs, built
 from benchmarks.speed.timing import best_seconds, in_own_process
 from synie.data.records import to_record
 from synie.data.sentence import Sentence
-from synie.inference.batching import batches
 from synie.inference.predictor import DEFAULT_BATCH_SIZE, Predictor
+from synie.runtimes.batches import batches
 
 MODELS = {
     "baseline": ("srl_baseline", False),

@@ -18,8 +18,8 @@ from benchmarks.speed.timing import in_own_process
 from synie import metrics
 from synie.data.records import from_record
 from synie.data.sentence import Sentence
-from synie.inference.batching import DEFAULT_BATCH_SIZE, batches, usable_threads
-from synie.inference.streaming import gather
+from synie.inference.groups import gather
+from synie.runtimes.batches import DEFAULT_BATCH_SIZE, batches, usable_threads
 
 _ENOUGH_SECONDS = 5
 

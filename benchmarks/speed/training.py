@@ -4,8 +4,8 @@ import torch
 
 from benchmarks.speed.subjects import BASE, SMALL, bare_encoder, bare_inputs, built
 from benchmarks.speed.timing import best_seconds, in_own_process
+from synie.allocator import keep_freed_memory
 from synie.data.sentence import Sentence
-from synie.training.allocator import keep_freed_memory
 from synie.training.schedule import epoch_batches, make_optimizer
 from synie.training.trainer import Trainer
 

@@ -41,12 +41,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
+    from synie.allocator import keep_freed_memory
     from synie.commands.train import print_scores
     from synie.config.overrides import apply_settings, parse_setting
     from synie.data.corpora.catalog import CORPORA
     from synie.inference.processes import refuse_launchers
-    from synie.training.allocator import keep_freed_memory
-    from synie.training.distilling import label_text, student_config
+    from synie.training.distillation import label_text, student_config
     from synie.training.plan import Plan
     from synie.training.run import train
     from synie.training.run_folder import RunFolder

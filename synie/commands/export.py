@@ -5,10 +5,10 @@ import json
 import shlex
 from pathlib import Path
 
+from synie.archives.location import ARCHIVE_NAME, READY_FOLDER, find_archive
 from synie.commands.options import add_include_package, add_model
 from synie.data.files import atomic_output
 from synie.errors import ConfigError
-from synie.inference.locating import ARCHIVE_NAME, READY_FOLDER, find_archive
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,9 +23,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
+    from synie.archives.archive import copy_whole
+    from synie.archives.model_card import model_card
     from synie.config.registry import include_packages
-    from synie.inference.archive import copy_whole
-    from synie.inference.model_card import model_card
 
     folder: Path = options.folder
     for path in (folder / ARCHIVE_NAME, folder / "README.md", *[folder / "onnx"] * options.onnx):
@@ -55,7 +55,7 @@ def run(options: argparse.Namespace) -> None:
 
 
 def _write_onnx(options: argparse.Namespace, folder: Path) -> None:
-    from synie.inference.archive import load_archive
+    from synie.archives.archive import load_archive
     from synie.runtimes.cache import write_files
     from synie.runtimes.export import fits_onnx, onnx_files
 

@@ -30,16 +30,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
+    from synie.allocator import keep_freed_memory
     from synie.config.overrides import apply_settings, parse_setting
     from synie.config.registry import include_packages
     from synie.inference.processes import refuse_launchers
-    from synie.training.allocator import keep_freed_memory
+    from synie.training.finetune import gentle_config
     from synie.training.options import FileOptions
     from synie.training.plan import Plan
     from synie.training.run import train
     from synie.training.run_folder import RunFolder
     from synie.training.splits import splits_of
-    from synie.training.tuning import gentle_config
 
     refuse_launchers("synie finetune", "use `synie train` with init_from")
     include_packages(options.include_package)

@@ -6,7 +6,7 @@ import argparse
 from typing import TYPE_CHECKING
 
 import synie
-from synie.inference.locating import DEFAULT_MODEL
+from synie.archives.location import DEFAULT_MODEL
 
 if TYPE_CHECKING:
     from synie.inference.predictor import Predictor

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import nullcontext
 
 from synie import metrics
+from synie.archives.location import DEFAULT_MODEL
 from synie.commands import streams
 from synie.commands.endings import output_format
 from synie.commands.options import PARSERS, add_base, add_reading_options
@@ -16,7 +17,6 @@ from synie.data.files import atomic_output, partial_name, refuse_overwriting
 from synie.data.layers import GRAPH
 from synie.data.sentence import Sentence
 from synie.errors import ConfigError
-from synie.inference.locating import DEFAULT_MODEL
 from synie.jobs.job import more_is_waiting
 from synie.jobs.progress import JobFiles, is_stored
 
@@ -33,9 +33,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
+    from synie.archives.parsers import load_parser
     from synie.config.registry import include_packages
-    from synie.inference.parsers.loading import load_parser
-    from synie.inference.streaming import gather
+    from synie.inference.groups import gather
     from synie.inference.tree_supply import plural
 
     target = options.output_file

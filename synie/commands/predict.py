@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from synie.archives.location import archive_digest, find_archive
 from synie.commands import streams
 from synie.commands.endings import output_format
 from synie.commands.options import add_model_options, load_model
@@ -13,14 +14,13 @@ from synie.data.files import STANDARD_STREAM, partial_name, refuse_overwriting
 from synie.data.formats import Hints
 from synie.data.formats.sheets import column_types
 from synie.errors import ConfigError
-from synie.inference.locating import archive_digest, find_archive
 from synie.inference.predictor import Predictor
 from synie.inference.processes import joined_processes, refuse_launchers
 from synie.jobs.job import Job
 from synie.jobs.outputs import ConlluOutput, JsonOutput, Output, TableOutput
 from synie.jobs.progress import is_stored
 from synie.jobs.workers import Work
-from synie.tables.writing import TABLE_FORMATS
+from synie.tables.files import TABLE_FORMATS
 
 _FORMATS = ("synie", "allennlp", "conllu", *TABLE_FORMATS)
 _SHAPE_THE_OUTPUT = (

@@ -40,6 +40,6 @@ def run(options: argparse.Namespace) -> None:
     predicted = read_predictions(options, options.predicted, options.predicted_format)
     figures = score(options.task, gold, predicted)
     if figures["unscored"]:
-        layer = TASKS[options.task].layer.name
+        layer = TASKS[options.task].need.name
         logger.warning("Not scored, for lack of %s: %d of the gold records.", layer, figures["unscored"])
     print_json(figures, options.output_file)

@@ -26,10 +26,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
+    from synie.allocator import keep_freed_memory
     from synie.config import load_config
     from synie.config.registry import include_packages
     from synie.inference.processes import joined_processes
-    from synie.training.allocator import keep_freed_memory
     from synie.training.plan import Plan
     from synie.training.run import train
     from synie.training.run_folder import RunFolder

@@ -1,6 +1,6 @@
 """Jsonnet loading, overrides, and the registry that turns a config into objects."""
 
-from synie.config.loading import load_config
+from synie.config.jsonnet import load_config
 from synie.config.part import Part
 from synie.config.registry import Component
 

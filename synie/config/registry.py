@@ -70,7 +70,7 @@ def is_registry(base: type) -> bool:
     return issubclass(base, Registrable)
 
 
-def registered(base: type) -> dict[str, type]:
+def registered(base: type) -> dict[str, Any]:
     """Every name registered under `base`, with its class."""
     return {name: entry[0] for name, entry in sorted(Registrable._registry[base].items())}
 

@@ -6,7 +6,7 @@ from synie.data.layers import LAYERS
 from synie.data.offsets import OFFSETS, record_offsets, spelled
 from synie.data.raw_text import with_words
 from synie.data.segments import cut, placed
-from synie.data.sentence import Sentence, changed
+from synie.data.sentence import Sentence, replace
 
 DOCUMENT = "document"
 """The field that names the record which a sentence was cut from."""
@@ -26,4 +26,4 @@ def by_sentence(records: Iterable[Sentence]) -> Iterator[Sentence]:
         }
         for count, (start, part) in enumerate(placed(parts), 1):
             text = record.text and spelled(record, offsets, start, start + len(part.words))
-            yield changed(part, id=f"{name}#{count}", text=text, extra=extra | part.extra)
+            yield replace(part, id=f"{name}#{count}", text=text, extra=extra | part.extra)

@@ -5,7 +5,8 @@ half-open. `None` means "not annotated"; an empty list means "annotated, and the
 holds the JSON fields that synie does not interpret, so that they are written out again.
 """
 
-from dataclasses import dataclass, field, replace
+import dataclasses
+from dataclasses import dataclass, field
 from operator import attrgetter
 from typing import Any, TypeVar
 
@@ -110,14 +111,14 @@ def sentence_bounds(record: Sentence) -> list[int]:
     return sorted({0, len(record.words)} | inner)
 
 
-_VALUES = {kind: attrgetter(*kind.__slots__) for kind in (Frame, Sentence)}
-_Changeable = TypeVar("_Changeable", Frame, Sentence)
+_VALUES: dict[type, Any] = {kind: attrgetter(*kind.__slots__) for kind in (Frame, Sentence)}
+_Record = TypeVar("_Record")
 
 
-def changed(original: _Changeable, **changes: Any) -> _Changeable:
+def replace(original: _Record, **changes: Any) -> _Record:
     """`dataclasses.replace` in a fraction of its time, which counts when a model is small."""
-    if (values := _VALUES.get(type(original))) is None:  # a subclass
-        return replace(original, **changes)
+    if (values := _VALUES.get(type(original))) is None:
+        return dataclasses.replace(original, **changes)  # type: ignore[type-var]
     copy = type(original)(*values(original))
     for name, value in changes.items():
         setattr(copy, name, value)

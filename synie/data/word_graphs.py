@@ -12,6 +12,9 @@ from synie.errors import DataError
 Arc = tuple[int, int, str]
 """The word that an edge leaves, the word that it reaches, and its label."""
 
+SKELETON_LABELS = frozenset({"ARG1", "ARG2", "ARG3", "ARG4", "BV", "compound"})
+"""The predicate-argument skeleton of a DM graph has the edges with these labels (Yu et al. 2022)."""
+
 
 def with_arcs(record: Sentence, arcs: Iterable[Arc]) -> Sentence:
     """The record with these as its graph. A node is anchored in the text, so a record with none gets one."""

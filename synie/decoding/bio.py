@@ -14,7 +14,7 @@ from synie.data.bio import flatten, tags_to_spans
 from synie.data.sentence import Span
 from synie.decoding.posterior import Posterior
 from synie.decoding.viterbi import Viterbi
-from synie.encoding.vocabulary import Names
+from synie.inputs.vocabulary import Names
 
 
 @dataclass

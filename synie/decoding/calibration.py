@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from synie.data.sentence import Frame, Sentence, Span, changed
+from synie.data.sentence import Frame, Sentence, Span, replace
 
 _NEAREST = 1e-6
 UNCHANGED = (1.0, 0.0)
@@ -20,7 +20,7 @@ class Calibration:
 
     def apply(self, record: Sentence, *, were_given: bool) -> Sentence:
         """An argument is right only if its predicate is one, so its score includes the predicate's."""
-        return changed(
+        return replace(
             record, frames=record.frames and [self._frame(frame, were_given) for frame in record.frames]
         )
 
@@ -38,7 +38,7 @@ class Calibration:
             score = certainty * _scaled(span.extra["score"], self.arguments)
             return Span(span.start, span.end, span.label, span.extra | {"score": score})
 
-        return changed(frame, arguments=frame.arguments and [*map(scored, frame.arguments)], extra=extra)
+        return replace(frame, arguments=frame.arguments and [*map(scored, frame.arguments)], extra=extra)
 
 
 def log_odds(probability: float) -> float:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from synie.data.sentence import Sentence, changed
+from synie.data.sentence import Sentence, replace
 from synie.decoding.decoder import Decoder, Scores
 
 
@@ -13,8 +13,8 @@ class HappenedDecoder(Decoder):
         labelled = []
         for record, values in zip(records, scores["probabilities"].tolist(), strict=True):
             frames = [
-                changed(frame, extra=frame.extra | {self.layer.name: values[frame.predicate]})
+                replace(frame, extra=frame.extra | {self.layer.name: values[frame.predicate]})
                 for frame in record.frames or ()
             ]
-            labelled.append(changed(record, frames=frames))
+            labelled.append(replace(record, frames=frames))
         return labelled

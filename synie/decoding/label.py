@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import Any
 
 from synie.data.sentence import Sentence
-from synie.encoding.vocabulary import Names
 from synie.errors import DataError
+from synie.inputs.vocabulary import Names
 
 
 def number_class(sentence: Sentence, labels: Names) -> int:

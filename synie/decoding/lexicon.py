@@ -7,7 +7,7 @@ from itertools import takewhile
 
 import numpy as np
 
-from synie.encoding.arrays import padded, real_positions
+from synie.inputs.arrays import padded, real_positions
 
 # An ending that changes in this many words is taken as regular, so that `fold` is not read like `told`.
 _REGULAR = 4

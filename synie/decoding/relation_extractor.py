@@ -55,7 +55,7 @@ class RelationDecoder(Decoder):
     def pairs(self, mentions: Sequence[np.ndarray]) -> np.ndarray:
         """(pairs, 7): a row, a subject and an object, for those whose types some relation joins."""
         found = [np.zeros((0, 7), dtype=np.int64)]
-        is_possible = self.allowed.any(axis=2)
+        is_possible = self.allowed.sum(axis=2) > 0
         for row, spans in enumerate(mentions):
             if len(spans) > 1:
                 starts, _, kinds = spans.T

@@ -5,8 +5,8 @@ from itertools import permutations
 
 from synie.data.limits import ENTITY_PAIRS
 from synie.data.sentence import Relation, Sentence, Span
-from synie.encoding.vocabulary import Names
 from synie.errors import DataError
+from synie.inputs.vocabulary import Names
 
 
 def number_relations(sentence: Sentence, labels: Names) -> list[int]:

@@ -11,7 +11,7 @@ from synie.data.sentence import Sentence, Span
 from synie.decoding.bio import Tagging
 from synie.decoding.decoder import Scores
 from synie.decoding.roles import CORE_ROLE, FrameDecoder, gold_arguments
-from synie.encoding.vocabulary import Names
+from synie.inputs.vocabulary import Names
 
 _PARTICLE = "C-V"
 """The role of a predicate's further words."""

@@ -14,12 +14,12 @@ import numpy as np
 from synie.data.bio import frame_from_spans, predicate_parts
 from synie.data.layers import FRAMES
 from synie.data.layers.layer import shifted
-from synie.data.sentence import Frame, Sentence, Span, changed
+from synie.data.sentence import Frame, Sentence, Span, replace
 from synie.decoding.bio import Tagging, best_tags, forbidden_tags, number_tags, scored_taggings, tag_names
 from synie.decoding.decoder import Decoder, Scores
-from synie.encoding.pieces import WINDOW_WORDS, window_start
-from synie.encoding.vocabulary import Names
 from synie.errors import DataError
+from synie.inputs.pieces import WINDOW_WORDS, window_start
+from synie.inputs.vocabulary import Names
 
 CORE_ROLE = re.compile(r"A(RG)?\d")
 
@@ -44,7 +44,8 @@ class FrameDecoder(Decoder):
     def label(self, scores: Scores, records: Sequence[Sentence]) -> list[Sentence]:
         given = [*map(asked_frames, records, detections(scores["predicates"], scores.mask))]
         asked = [(row, frame) for row, frames in enumerate(given) for frame in frames]
-        tree, labelled = [scores[name] for name in ("arcs", "deprels") if name in scores.arrays], []
+        tree = [scores[name] for name in ("arcs", "deprels") if name in scores.arrays]
+        labelled: list[Frame] = []
         size = _MOST_PAIRS // min(scores.mask.shape[1], WINDOW_WORDS) ** 2
         for group in (asked[first : first + size] for first in range(0, len(asked), size)):
             places = [(row, frame.predicate) for row, frame in group]
@@ -53,7 +54,7 @@ class FrameDecoder(Decoder):
             labelled += map(labelled_frame, (frame for _, frame in group), taggings, starts)
         found = iter(labelled)
         return [
-            changed(record, frames=[*islice(found, len(frames))])
+            replace(record, frames=[*islice(found, len(frames))])
             for record, frames in zip(records, given, strict=True)
         ]
 
@@ -111,7 +112,7 @@ def detections(logits: np.ndarray, mask: np.ndarray) -> list[Detection]:
 def asked_frames(record: Sentence, detection: Detection) -> list[Frame]:
     """The record's frames, whose predicates are certain, or else a frame for each detected predicate."""
     if record.frames is not None:
-        return [changed(frame, extra=frame.extra | {"predicate_score": 1.0}) for frame in record.frames]
+        return [replace(frame, extra=frame.extra | {"predicate_score": 1.0}) for frame in record.frames]
     frames = [Frame(predicate) for predicate in detection.predicates]
     for frame, score in zip(frames, detection.scores, strict=False):
         frame.extra["predicate_score"] = score

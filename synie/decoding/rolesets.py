@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from synie.data.lemmas import lemmas_by_class, regular_stems, spelling
-from synie.data.sentence import Frame, Sentence, changed
+from synie.data.sentence import Frame, Sentence, replace
 from synie.decoding.decoder import Decoder, Scores
 from synie.decoding.lexicon import lemma_of
 
@@ -128,8 +128,8 @@ class RolesetDecoder(Decoder):
             word = spelling(record.words[frame.predicate])
             sense = sense or f"{lemmas[frame.predicate].lower() if lemmas else word}.{NO_ROLESET}"
             lemma = lemma_of(sense, word)
-            frames.append(changed(frame, sense=sense, extra=frame.extra | {"lemma": lemma}))
+            frames.append(replace(frame, sense=sense, extra=frame.extra | {"lemma": lemma}))
             is_verb = record.pos is not None and record.pos[frame.predicate].startswith("VB")
             if lemmas and is_verb and ((verb := lemma.partition("_")[0]) in stems(word) or word[0] == "'"):
                 lemmas[frame.predicate] = verb
-        return changed(record, frames=frames, lemmas=lemmas or record.lemmas)
+        return replace(record, frames=frames, lemmas=lemmas or record.lemmas)

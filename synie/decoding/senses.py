@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from synie.data.sentence import Frame, Sentence, changed
+from synie.data.sentence import Frame, Sentence, replace
 from synie.decoding.decoder import Decoder, Scores
 from synie.decoding.lexicon import Lexicon, lemma_of
 
@@ -39,11 +39,11 @@ class SenseDecoder(Decoder):
 
         def labelled(frame: Frame) -> Frame:
             word, senses, choice = next(best)
-            return changed(
+            return replace(
                 frame, sense=senses[choice], extra=frame.extra | {"lemma": lemma_of(senses[choice], word)}
             )
 
-        found = [changed(record, frames=[*map(labelled, record.frames or ())]) for record in records]
+        found = [replace(record, frames=[*map(labelled, record.frames or ())]) for record in records]
         return [*map(self._with_verb_lemmas, found)] if self.follows_lemmas else found
 
     def _with_verb_lemmas(self, record: Sentence) -> Sentence:
@@ -55,4 +55,4 @@ class SenseDecoder(Decoder):
             is_past = record.pos is not None and record.pos[frame.predicate] in ("VBD", "VBN")
             if is_past and self.lexicon.knows(record.words[frame.predicate].lower()):
                 lemmas[frame.predicate] = frame.extra["lemma"].partition("_")[0]
-        return changed(record, lemmas=lemmas)
+        return replace(record, lemmas=lemmas)

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from synie.data.sentence import Sentence, changed
+from synie.data.sentence import Sentence, replace
 from synie.decoding.decoder import Decoder, Scores
 from synie.decoding.spanning_tree import best_heads
-from synie.encoding.arrays import padded
+from synie.inputs.arrays import padded
 
 _ROOT_DEPREL = "root"
 
@@ -30,5 +30,5 @@ class TreeDecoder(Decoder):
         labelled = []
         for record, tree, numbers in zip(records, trees, fits.argmax(axis=-1).tolist(), strict=True):
             deprels = [self.labels[number] for number in numbers[: len(tree)]] if self.labels else None
-            labelled.append(changed(record, heads=tree.tolist(), deprels=deprels))
+            labelled.append(replace(record, heads=tree.tolist(), deprels=deprels))
         return labelled

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from synie.data.sentence import Sentence
-from synie.data.skeleton import SKELETON_LABELS
+from synie.data.word_graphs import SKELETON_LABELS
 from synie.errors import DataError
 from synie.graphs.graph import Graph, GraphBuilder, generator_for, word_anchors
 from synie.graphs.random_types import DM_EDGE_TYPES, draw_types

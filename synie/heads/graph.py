@@ -13,9 +13,9 @@ from synie.data.layers import GRAPH
 from synie.data.sentence import Sentence
 from synie.data.word_graphs import word_arcs
 from synie.decoding.graph import GraphDecoder
-from synie.encoding.vocabulary import Names
 from synie.heads.decoded import DecodedHead
 from synie.heads.head import Head, HeadContext
+from synie.inputs.vocabulary import Names
 from synie.modules.backbone import States
 from synie.modules.layers import projection
 

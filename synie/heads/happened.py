@@ -10,9 +10,9 @@ from synie.config.registry import PositiveCount, Rate
 from synie.data.layers import FRAMES, HAPPENED
 from synie.data.sentence import Sentence
 from synie.decoding.happened import HappenedDecoder
-from synie.encoding.vocabulary import Names
 from synie.heads.decoded import DecodedHead
 from synie.heads.head import Head, HeadContext
+from synie.inputs.vocabulary import Names
 from synie.modules.backbone import States
 from synie.modules.layers import linear, projection
 

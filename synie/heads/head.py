@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from synie.config import Component
 from synie.data.layers import Layer
 from synie.data.sentence import Sentence
-from synie.encoding.vocabulary import Names
+from synie.inputs.vocabulary import Names
 from synie.modules.backbone import States
 from synie.modules.inputs import Inputs
 from synie.modules.pretrained import Pretrained

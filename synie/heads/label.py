@@ -13,9 +13,9 @@ from synie.config.registry import PositiveCount, Rate
 from synie.data.layers import LABEL
 from synie.data.sentence import Sentence
 from synie.decoding.label import number_class, with_class
-from synie.encoding.vocabulary import Names
 from synie.errors import ConfigError, DataError
 from synie.heads.head import Head, HeadContext, best_classes
+from synie.inputs.vocabulary import Names
 from synie.modules import Seq2SeqEncoder
 from synie.modules.backbone import States
 from synie.modules.encoders import build_encoder, encode, reads_graph

@@ -12,9 +12,9 @@ from synie.config.registry import PositiveCount, Rate
 from synie.data.layers import ENTITIES
 from synie.data.sentence import Sentence
 from synie.decoding.nested_spans import NestedSpanDecoder
-from synie.encoding.vocabulary import Names
 from synie.heads.decoded import DecodedHead
 from synie.heads.head import Head, HeadContext
+from synie.inputs.vocabulary import Names
 from synie.modules.backbone import States
 from synie.modules.layers import Dropout, embedding, linear
 from synie.modules.span_pooler import SpanPooler

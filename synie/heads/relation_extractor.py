@@ -14,10 +14,10 @@ from synie.data.layers import ENTITIES, RELATIONS
 from synie.data.sentence import Sentence
 from synie.decoding.relation_extractor import RelationDecoder, mention
 from synie.decoding.relations import number_relations
-from synie.encoding.vocabulary import Names
 from synie.errors import ConfigError, suggest
 from synie.heads.decoded import DecodedHead
 from synie.heads.head import Head, HeadContext
+from synie.inputs.vocabulary import Names
 from synie.modules.backbone import States
 from synie.modules.layers import Dropout, embedding, linear
 from synie.modules.span_pooler import SpanPooler

@@ -11,8 +11,8 @@ from synie.config.registry import Rate
 from synie.data.layers import RELATIONS
 from synie.data.sentence import Sentence
 from synie.decoding.relations import number_relations, with_classes, with_pairs
-from synie.encoding.vocabulary import Names
 from synie.heads.head import Head, HeadContext, best_classes
+from synie.inputs.vocabulary import Names
 from synie.modules.backbone import States
 from synie.modules.layers import Dropout, linear, masked_max
 from synie.readers.batches import entity_masks

@@ -15,11 +15,11 @@ from synie.data.layers import FRAMES
 from synie.data.sentence import Sentence
 from synie.decoding.role_pointers import RolePointerDecoder, argument_targets
 from synie.decoding.roles import role_inputs
-from synie.encoding.vocabulary import Names
 from synie.heads.decoded import DecodedHead
 from synie.heads.head import Head, HeadContext
 from synie.heads.roles import detection_loss, predicate_example
 from synie.heads.tree import ARCS, DEPRELS
+from synie.inputs.vocabulary import Names
 from synie.modules.backbone import States
 from synie.modules.layers import linear
 from synie.modules.pointer_scorer import PointerScorer

@@ -12,11 +12,11 @@ from synie.config.registry import PositiveCount, Rate
 from synie.data.layers import FRAMES
 from synie.data.sentence import Sentence
 from synie.decoding.roles import RoleDecoder, role_inputs, role_tags
-from synie.encoding.pieces import WINDOW_WORDS
-from synie.encoding.vocabulary import Names
 from synie.heads.decoded import DecodedHead
 from synie.heads.head import Head, HeadContext
 from synie.heads.tree import ARCS, DEPRELS
+from synie.inputs.pieces import WINDOW_WORDS
+from synie.inputs.vocabulary import Names
 from synie.modules.backbone import States
 from synie.modules.crf import Crf
 from synie.modules.layers import linear

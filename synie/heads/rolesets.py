@@ -14,9 +14,9 @@ from synie.data.lemmas import spelling
 from synie.data.sentence import Sentence
 from synie.decoding.lexicon import lemma_of
 from synie.decoding.rolesets import SHARED_ROWS, RolesetDecoder, numbered, stems
-from synie.encoding.vocabulary import Names
 from synie.heads.decoded import DecodedHead
 from synie.heads.head import Head, HeadContext
+from synie.inputs.vocabulary import Names
 from synie.modules.backbone import States
 from synie.modules.layers import Dropout, embedding, linear
 

@@ -11,9 +11,9 @@ from synie.config.registry import PositiveCount, Rate
 from synie.data.layers import FRAMES, LEMMAS, POS, SENSES
 from synie.data.sentence import Sentence
 from synie.decoding.senses import SenseDecoder
-from synie.encoding.vocabulary import Names
 from synie.heads.decoded import DecodedHead
 from synie.heads.head import Head, HeadContext
+from synie.inputs.vocabulary import Names
 from synie.modules.backbone import States
 from synie.modules.layers import Dropout, embedding
 

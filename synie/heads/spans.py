@@ -12,9 +12,9 @@ from synie.data.layers import ENTITIES
 from synie.data.sentence import Sentence
 from synie.decoding.bio import number_tags
 from synie.decoding.spans import SpanDecoder
-from synie.encoding.vocabulary import Names
 from synie.heads.decoded import DecodedHead
 from synie.heads.head import Head, HeadContext
+from synie.inputs.vocabulary import Names
 from synie.modules.backbone import States
 from synie.modules.crf import Backend, Crf
 from synie.modules.layers import Dropout, linear

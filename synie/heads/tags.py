@@ -10,9 +10,9 @@ from torch.nn import functional
 from synie.data.layers import LEMMAS, POS
 from synie.data.sentence import Sentence
 from synie.decoding.tags import LemmaDecoder, PosDecoder, lemma_change
-from synie.encoding.vocabulary import Names
 from synie.heads.decoded import DecodedHead
 from synie.heads.head import Head, HeadContext
+from synie.inputs.vocabulary import Names
 from synie.modules.backbone import States
 from synie.modules.layers import linear
 from synie.readers.batches import pad

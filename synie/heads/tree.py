@@ -13,12 +13,12 @@ from synie.config.registry import PositiveCount, Rate
 from synie.data.layers import TREE
 from synie.data.sentence import Sentence
 from synie.decoding.tree import TreeDecoder
-from synie.encoding.vocabulary import Names
 from synie.heads.decoded import DecodedHead
 from synie.heads.head import Head, HeadContext
+from synie.inputs.vocabulary import Names
 from synie.modules.backbone import States
 from synie.modules.layers import projection
-from synie.modules.soft_tree import without_traces
+from synie.modules.soft_tree import flush_tiny
 from synie.readers.batches import pad
 
 ARCS, DEPRELS = "arcs", "deprels"
@@ -109,8 +109,8 @@ class TreeHead(DecodedHead):
         nodes, scores = self._scored(states)
         # Later heads send no gradient into these probabilities, so only the data's trees shape them.
         with torch.set_grad_enabled(torch.is_grad_enabled() and not self.is_supervised):
-            arcs = without_traces(scores.softmax(dim=-1))
-            deprels = without_traces(self.label_scores(nodes, arcs).softmax(dim=-1))
+            arcs = flush_tiny(scores.softmax(dim=-1))
+            deprels = flush_tiny(self.label_scores(nodes, arcs).softmax(dim=-1))
         if self.training and any(tree is not None for tree in targets):
             is_gold = torch.tensor([tree is not None for tree in targets]) & (
                 torch.rand(len(targets)) < self.gold_share

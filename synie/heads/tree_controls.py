@@ -11,10 +11,10 @@ from torch import Tensor
 
 from synie.data.layers import TREE
 from synie.data.sentence import Sentence
-from synie.encoding.vocabulary import Names
 from synie.graphs.trivial import BalancedGraph
 from synie.heads.head import Head, HeadContext
 from synie.heads.tree import ARCS, DEPRELS, NO_DEPREL, TreeHead, one_hot_tree
+from synie.inputs.vocabulary import Names
 from synie.modules.backbone import States
 from synie.readers.batches import pad
 

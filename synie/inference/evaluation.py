@@ -7,19 +7,19 @@ from typing import Any, Protocol
 from synie import metrics
 from synie.data.layers import FRAMES
 from synie.data.sentence import Sentence
-from synie.encoding.task import Task
 from synie.errors import DataError
-from synie.inference.batching import DEFAULT_BATCH_SIZE
+from synie.inputs.reader import BaseReader
+from synie.runtimes.batches import DEFAULT_BATCH_SIZE
 
 
 class _Labeller(Protocol):
     @property
-    def reader(self) -> Task: ...
+    def reader(self) -> BaseReader: ...
 
     def stream(self, sentences: Iterable[Sentence], *, batch_size: int = ...) -> Iterator[Sentence]: ...
 
 
-def has_labels(reader: Task, sentences: Sequence[Sentence]) -> bool:
+def has_labels(reader: BaseReader, sentences: Sequence[Sentence]) -> bool:
     return any(map(reader.layers[0].is_in, sentences))
 
 

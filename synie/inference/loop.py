@@ -12,13 +12,13 @@ from synie.data.raw_text import with_words
 from synie.data.segments import join_records, split_record
 from synie.data.sentence import Sentence
 from synie.decoding.calibration import Calibration
-from synie.encoding.task import Task
 from synie.errors import ConfigError, DataError
-from synie.inference.batching import DEFAULT_BATCH_SIZE
+from synie.inference.groups import gather
 from synie.inference.processes import ALONE
-from synie.inference.streaming import gather
 from synie.inference.surface import with_span_text
 from synie.inference.tree_supply import TreeSupply
+from synie.inputs.reader import BaseReader
+from synie.runtimes.batches import DEFAULT_BATCH_SIZE
 from synie.runtimes.runtime import Runtime
 
 if TYPE_CHECKING:
@@ -129,7 +129,7 @@ class LabellingLoop:
             return error
 
 
-def encode_record(reader: Task, record: Sentence) -> tuple[Sentence, list[Any]]:
+def encode_record(reader: BaseReader, record: Sentence) -> tuple[Sentence, list[Any]]:
     """A model of words learnt from single sentences, so it gets a record's sentences one by one."""
     parts = [record]
     if reader.labels_words:

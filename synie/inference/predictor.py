@@ -14,7 +14,6 @@ from synie.data.records import to_record
 from synie.data.sentence import Sentence
 from synie.errors import ConfigError, DataError, suggest
 from synie.inference.allennlp_format import to_allennlp
-from synie.inference.batching import DEFAULT_BATCH_SIZE
 from synie.inference.descriptions import Describer
 from synie.inference.evaluation import evaluate
 from synie.inference.inputs import (
@@ -28,10 +27,10 @@ from synie.inference.inputs import (
 )
 from synie.inference.loop import LabellingLoop
 from synie.inference.tree_supply import TreeSupply
+from synie.runtimes.batches import DEFAULT_BATCH_SIZE
 from synie.tables.arrow import texts_of, with_layers
-from synie.tables.dataframes import Input
-from synie.tables.rows import table_kinds
-from synie.tables.table import Table
+from synie.tables.dataframes import DataFrameInput
+from synie.tables.table import Table, table_kinds
 from synie.viewing.notebook import Result
 
 if TYPE_CHECKING:
@@ -154,7 +153,9 @@ class Predictor(LabellingLoop):
             [['Ada', 'leave'], ['Ben', 'write']]
         """
         hints = self.hints(Hints(text_column=text_column, keeps_columns=True))
-        given = Input([data] if isinstance(data, str | Mapping) and not is_path(data) else data, hints)
+        given = DataFrameInput(
+            [data] if isinstance(data, str | Mapping) and not is_path(data) else data, hints
+        )
         made = self.start_table(table, [], min_score=min_score, auxiliaries=auxiliaries, describe=describe)
         records = list(self._records(given.items, hints))
         for record in records:

@@ -16,9 +16,9 @@ from synie.data.formats import Hints
 from synie.data.recovery import with_errors_in_place
 from synie.data.sentence import Sentence
 from synie.errors import ConfigError, DataError, SynieError
+from synie.inference.groups import gather
 from synie.inference.inputs import read_texts
 from synie.inference.processes import Processes
-from synie.inference.streaming import gather
 from synie.jobs.migration import as_in_version_1
 from synie.jobs.outputs import Output, TableOutput
 from synie.jobs.progress import Item, JobFiles, Progress, Writer, is_stored

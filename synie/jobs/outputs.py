@@ -15,9 +15,9 @@ from synie.data.formats import conllu
 from synie.data.formats.json_values import dump_json
 from synie.data.sentence import Sentence
 from synie.errors import DataError
+from synie.tables.files import DELIMITERS, delimited, save_table
 from synie.tables.spool import dump_row, load_row
 from synie.tables.table import Table, input_cells
-from synie.tables.writing import DELIMITERS, delimited, save_table
 
 logger = logging.getLogger(__name__)
 

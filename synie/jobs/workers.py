@@ -13,10 +13,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from synie.errors import ConfigError, DataError, SynieError
-from synie.inference.batching import usable_threads
 from synie.inference.predictor import Predictor
 from synie.jobs.outputs import Output
 from synie.jobs.progress import Item
+from synie.runtimes.batches import usable_threads
 
 Submit = Callable[[list[Item], int], Future[list[Any]]]
 """Takes a group, and the number of records before it."""

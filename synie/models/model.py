@@ -6,8 +6,8 @@ from typing import Any
 from torch import Tensor, nn
 
 from synie.config import Component, Part
-from synie.encoding.vocabulary import Names
 from synie.heads.head import HeadContext
+from synie.inputs.vocabulary import Names
 from synie.modules import TokenEmbedder
 from synie.modules.backbone import Backbone
 from synie.modules.late_fusion import late_fusion

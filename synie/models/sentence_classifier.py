@@ -8,9 +8,9 @@ from torch.nn import functional
 
 from synie.config import Part
 from synie.config.registry import PositiveCount, Rate
-from synie.encoding.vocabulary import Names
 from synie.heads.head import best_classes
 from synie.heads.label import LabelHead
+from synie.inputs.vocabulary import Names
 from synie.models.model import BackboneModel, Model
 from synie.modules import Seq2SeqEncoder, TokenEmbedder
 from synie.modules.encoders import reads_graph

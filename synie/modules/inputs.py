@@ -2,7 +2,7 @@
 
 from typing import ClassVar, Protocol
 
-from synie.encoding.vocabulary import Vocabulary
+from synie.inputs.vocabulary import Vocabulary
 
 
 class Inputs(Protocol):

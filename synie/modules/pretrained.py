@@ -13,8 +13,8 @@ import transformers
 from transformers.models.auto.modeling_auto import MODEL_FOR_MASKED_LM_MAPPING_NAMES
 
 from synie.data.hub import cache_first, hub_failure
-from synie.encoding.tokenizer import PieceTokenizer
 from synie.errors import ConfigError, first_line
+from synie.inputs.tokenizer import PieceTokenizer
 from synie.modules.layers import use_fast_dropout
 
 _NAMES_CODE = re.compile("^_|implementation|auto_map|kernel_config|quantization")

@@ -11,7 +11,7 @@ from torch.nn import functional
 PAIR_FEATURES = 13
 
 
-def without_traces(probabilities: Tensor) -> Tensor:
+def flush_tiny(probabilities: Tensor) -> Tensor:
     """Products of tiny probabilities are denormal numbers, which a CPU handles very slowly."""
     return functional.hardshrink(probabilities, 1e-6)
 
@@ -26,9 +26,9 @@ def soft_ancestors(arcs: Tensor) -> Tensor:
     identity = (words[:, None] == words).float()
     power, total = arcs, identity + arcs
     for _ in range(3):
-        power = without_traces(power @ power)
+        power = flush_tiny(power @ power)
         total = total + total @ power
-    return without_traces(total / (total * identity).sum(dim=1, keepdim=True))
+    return flush_tiny(total / (total * identity).sum(dim=1, keepdim=True))
 
 
 def pair_features(arcs: Tensor, ancestors: Tensor, rows: Tensor, predicates: Tensor) -> Tensor:

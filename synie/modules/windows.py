@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
-from synie.encoding.windows import plan_windows
+from synie.inputs.windows import plan_windows
 
 
 @dataclass

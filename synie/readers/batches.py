@@ -8,8 +8,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from synie.encoding.arrays import padded, real_positions
-from synie.encoding.pieces import Pieces
+from synie.inputs.arrays import padded, real_positions
+from synie.inputs.pieces import Pieces
 
 
 @dataclass

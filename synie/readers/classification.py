@@ -13,9 +13,9 @@ from synie.config import Part
 from synie.data.raw_text import with_words
 from synie.data.sentence import Sentence
 from synie.decoding.label import as_number, number_class, with_class
-from synie.encoding.task import Run
 from synie.errors import DataError
 from synie.graphs import GraphBuilder
+from synie.inputs.reader import Run
 from synie.readers.batches import Edges, NodeBatch, PieceBatch, Tensors, length_mask, pad
 from synie.readers.pieces import overlapping, word_characters
 from synie.readers.reader import DatasetReader, ReaderContext

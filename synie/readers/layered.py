@@ -8,12 +8,12 @@ from typing import Any
 from synie.config import Part
 from synie.data.raw_text import with_words
 from synie.data.sentence import Sentence
-from synie.encoding.layered import LayeredInstance, LayeredTask
-from synie.encoding.pieces import Pieces
-from synie.encoding.vocabulary import Names
 from synie.errors import DataError
 from synie.graphs import GraphBuilder
 from synie.graphs.parsed import require_tree
+from synie.inputs.layered import BaseLayeredReader, LayeredInstance
+from synie.inputs.pieces import Pieces
+from synie.inputs.vocabulary import Names
 from synie.readers.batches import WordBatch
 from synie.readers.reader import DatasetReader, ReaderContext
 from synie.readers.words import WordReader
@@ -29,7 +29,7 @@ class LayeredBatch(WordBatch):
 
 
 @DatasetReader.register("layers")
-class LayeredReader(LayeredTask, WordReader):
+class LayeredReader(BaseLayeredReader, WordReader):
     """For `multi_head`: fills in the layer of each head. A record trains the heads whose layers it has.
 
     main: the type of the head whose dev score chooses the checkpoint. The default is the first

@@ -4,9 +4,9 @@ import numpy as np
 
 from synie.data.offsets import record_offsets
 from synie.data.sentence import Sentence
-from synie.encoding.pieces import Pieces
 from synie.errors import DataError
 from synie.graphs.graph import INVERSE, Graph, both_ways
+from synie.inputs.pieces import Pieces
 
 _SUBWORD = "<subword>"
 

@@ -11,12 +11,12 @@ import numpy as np
 from synie.config import Component, Part
 from synie.data.layers import GRAPH, Layer
 from synie.data.sentence import Sentence
-from synie.encoding.task import Instance, Task
-from synie.encoding.tokenizer import PieceTokenizer
-from synie.encoding.vocabulary import Vocabulary
 from synie.errors import DataError
 from synie.graphs import Graph, GraphBuilder
 from synie.graphs.parsed import require_tree
+from synie.inputs.reader import BaseReader, Instance
+from synie.inputs.tokenizer import PieceTokenizer
+from synie.inputs.vocabulary import Vocabulary
 from synie.readers.batches import Tensors
 
 
@@ -48,7 +48,7 @@ class ReaderContext:
     most_pieces: int = 512
 
 
-class DatasetReader(Task, Component):
+class DatasetReader(BaseReader, Component):
     """Turns records into a model's batches, and the model's output into labelled records.
 
     There is one for each task, and `dataset_reader` chooses it. It knows nothing of file formats.
@@ -62,7 +62,7 @@ class DatasetReader(Task, Component):
 
     def __init__(self, context: ReaderContext, graph: Part[GraphBuilder] | str) -> None:
         assert isinstance(graph, Part)
-        Task.__init__(self, context.tokenizer, context.vocabulary)
+        BaseReader.__init__(self, context.tokenizer, context.vocabulary)
         self.seed = context.seed
         self.graph_builder = graph.build() if context.needs_graph else None
         self.edge_types_matter = False

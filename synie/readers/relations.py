@@ -14,10 +14,10 @@ from synie.data.layers.relations import relation_task
 from synie.data.raw_text import with_words
 from synie.data.sentence import Relation, Sentence, Span
 from synie.decoding.relations import number_relations, with_classes, with_pairs
-from synie.encoding.pieces import Pieces
-from synie.encoding.task import Run
 from synie.graphs import Graph, GraphBuilder
 from synie.graphs.pruning import nodes_to_keep
+from synie.inputs.pieces import Pieces
+from synie.inputs.reader import Run
 from synie.readers.batches import PieceBatch, Tensors, entity_masks, pad
 from synie.readers.pieces import lift, node_words
 from synie.readers.reader import DatasetReader, ReaderContext

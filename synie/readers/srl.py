@@ -9,10 +9,10 @@ import numpy as np
 from synie.config import Part
 from synie.data.sentence import Frame, Sentence
 from synie.decoding.roles import Detection, asked_frames, labelled_frame, role_tags
-from synie.encoding.pieces import WINDOW_WORDS, Pieces, window_start
-from synie.encoding.task import Run
 from synie.errors import DataError
 from synie.graphs import GraphBuilder
+from synie.inputs.pieces import WINDOW_WORDS, Pieces, window_start
+from synie.inputs.reader import Run
 from synie.readers.reader import DatasetReader, ReaderContext
 from synie.readers.tagging import TaggingInstance, TaggingReader
 

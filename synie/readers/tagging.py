@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from synie.decoding.bio import tag_names
-from synie.encoding.pieces import Pieces
+from synie.inputs.pieces import Pieces
 from synie.readers.batches import Repeats, WordBatch, pad
 from synie.readers.words import WordReader
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from synie.data.raw_text import with_words
 from synie.data.sentence import Sentence
-from synie.encoding.pieces import Pieces
+from synie.inputs.pieces import Pieces
 from synie.readers.pieces import lift, node_words
 from synie.readers.reader import DatasetReader
 

@@ -12,19 +12,19 @@ from typing import Any
 import numpy as np
 import safetensors.numpy
 
+from synie.allocator import keep_freed_memory
 from synie.data.layers import Layer, layer_named
 from synie.data.sentence import Sentence
 from synie.decoding.calibration import Calibration
 from synie.decoding.decoder import DECODERS, Arrays, Decoder, Scores
-from synie.encoding.arrays import padded, real_positions
-from synie.encoding.layered import LayeredInstance, LayeredTask
-from synie.encoding.tokenizer import PieceTokenizer
-from synie.encoding.vocabulary import Names, Vocabulary
-from synie.encoding.windows import plan_windows
-from synie.inference.batching import batches, usable_threads
+from synie.inputs.arrays import padded, real_positions
+from synie.inputs.layered import BaseLayeredReader, LayeredInstance
+from synie.inputs.tokenizer import PieceTokenizer
+from synie.inputs.vocabulary import Names, Vocabulary
+from synie.inputs.windows import plan_windows
+from synie.runtimes.batches import batches, usable_threads
 from synie.runtimes.runtime import Runtime
 from synie.sessions import open_session, with_only
-from synie.training.allocator import keep_freed_memory
 
 SETTINGS, TOKENIZER, CONSTANTS = "settings.json", "tokenizer.json", "constants.safetensors"
 ENCODER, HEADS = "encoder.onnx", "heads.onnx"
@@ -51,7 +51,7 @@ class ExportedHead:
         return self.needed
 
 
-class OnnxReader(LayeredTask):
+class OnnxReader(BaseLayeredReader):
     def __init__(self, tokenizer: PieceTokenizer, heads: dict[str, ExportedHead], main: str) -> None:
         labels = {name: Names(head.decoder.labels) for name, head in heads.items()}
         super().__init__(tokenizer, Vocabulary(frozen=True, heads=labels))

@@ -8,10 +8,10 @@ from typing import Any
 
 import torch
 
-from synie.inference.batching import batches
 from synie.models import Model
 from synie.modules.memory import explaining_out_of_memory, without_kernel_cache
 from synie.readers import DatasetReader
+from synie.runtimes.batches import batches
 from synie.runtimes.runtime import Runtime
 
 

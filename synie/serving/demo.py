@@ -18,8 +18,8 @@ from synie.errors import DataError
 from synie.inference.descriptions import Describer
 from synie.inference.predictor import Predictor
 from synie.serving.plain_frames import read_frames, role_glossary
-from synie.tables.rows import table_kinds
-from synie.tables.writing import delimited
+from synie.tables.files import delimited
+from synie.tables.table import table_kinds
 from synie.viewing.drawings import draw
 
 logger = logging.getLogger(__name__)

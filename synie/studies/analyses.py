@@ -86,7 +86,7 @@ def tree_quality_points(parsed: Row, gold: Row) -> tuple[np.ndarray, np.ndarray]
 
     A sentence's predicates are pooled, and punctuation counts.
     """
-    is_scored = metrics.TASKS[parsed.task].layer.is_in
+    is_scored = metrics.TASKS[parsed.task].need.is_in
     attachment = [
         [_uas(record, given) for record, given in zip(parsed.gold, run, strict=True) if is_scored(record)]
         for run in parsed.predictions()

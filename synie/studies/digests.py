@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from synie.archives.location import READY_MODELS, find_archive
 from synie.data.layers import GRAPH, TREE
-from synie.inference.locating import READY_MODELS, find_archive
 from synie.inference.parsers.cache import digest_of_files
 from synie.training.options import FileOptions, SourceOptions
 from synie.training.plan import Plan

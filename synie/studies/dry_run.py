@@ -11,13 +11,13 @@ from itertools import chain, pairwise
 import psutil
 import torch
 
+from synie.allocator import keep_freed_memory
 from synie.data.layers import GRAPH, Layer
 from synie.data.sentence import Sentence
 from synie.errors import SynieError
 from synie.inference.parsers.cache import Tree, Words
 from synie.inference.parsers.parser import Parser
 from synie.studies.grid import PlannedCell
-from synie.training.allocator import keep_freed_memory
 from synie.training.learner import Learner, build, read, start
 from synie.training.options import Recipe
 from synie.training.run import Run

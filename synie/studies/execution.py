@@ -13,12 +13,12 @@ from functools import partial
 import torch
 from filelock import FileLock, Timeout
 
+from synie.allocator import keep_freed_memory
 from synie.config.registry import include_packages
 from synie.data.files import atomic_output
 from synie.errors import SynieError
 from synie.studies.grid import PlannedCell
 from synie.studies.study import FAILURE
-from synie.training.allocator import keep_freed_memory
 from synie.training.run import Run
 from synie.training.run_data import HeldOut
 from synie.training.run_folder import RunFolder

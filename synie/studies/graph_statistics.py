@@ -3,11 +3,11 @@
 import logging
 from collections.abc import Sequence
 
+from synie.archives.parsers import load_parser
 from synie.data.checking.summary import Summary
 from synie.data.corpora import Split
 from synie.data.layers import GRAPH
 from synie.errors import DataError
-from synie.inference.parsers.loading import load_parser
 from synie.studies.options import GraphCorpus
 from synie.training.options import FileOptions
 from synie.training.splits import splits_of

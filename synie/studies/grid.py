@@ -12,17 +12,17 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
+from synie.archives.archive import stored_parts
 from synie.config import load_config
-from synie.config.checking import checked
-from synie.config.loading import VARIABLES, bundled_folder, find_config
+from synie.config.jsonnet import VARIABLES, bundled_folder, find_config
 from synie.config.overrides import parse_assignment, parse_setting
+from synie.config.validation import checked
 from synie.data import formats
 from synie.data.files import atomic_output
 from synie.data.layers import GRAPH, LAYERS
 from synie.data.sentence import Sentence
 from synie.errors import ConfigError, SynieError
-from synie.inference.archive import stored_parts
-from synie.inference.blueprint import Blueprint
+from synie.models.blueprint import Blueprint
 from synie.studies.command import StudyCommand
 from synie.studies.digests import Contents, cell_keys, contents_of
 from synie.studies.graph_statistics import describe_graphs

@@ -115,7 +115,7 @@ class Row:
 
     @property
     def scored(self) -> list[Sentence]:
-        return list(filter(metrics.TASKS[self.task].layer.is_in, self.gold))
+        return list(filter(metrics.TASKS[self.task].need.is_in, self.gold))
 
     @cached_property
     def resampled(self) -> np.ndarray:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
-from synie.data.formats.field_names import Roles
+from synie.data.formats.field_names import TableColumns
 from synie.data.formats.hints import Hints
 from synie.data.formats.sheets import table_library
 from synie.data.formats.table_cells import native
@@ -14,7 +14,7 @@ from synie.tables.table import free_name
 _TYPES = {int: "Int64", float: "float64", bool: "bool"}
 
 
-class Input:
+class DataFrameInput:
     """`items` are texts or records. A DataFrame's other columns wait here, with their own types."""
 
     def __init__(self, data: Any, hints: Hints) -> None:
@@ -24,7 +24,9 @@ class Input:
         if isinstance(data, pandas.Series):
             data, hints = data.to_frame("text"), replace(hints, text_column=None)
         if isinstance(data, pandas.DataFrame):
-            roles = Roles.of([*map(str, data.columns)], hints, "the DataFrame", data.head(20).values.tolist())
+            roles = TableColumns.of(
+                [*map(str, data.columns)], hints, "the DataFrame", data.head(20).values.tolist()
+            )
             self._ids = data.index.to_flat_index() if roles.id is None else data.iloc[:, roles.id].array
             self._others = data.iloc[
                 :, [at for at in range(data.shape[1]) if at not in (*roles.texts, roles.id)]

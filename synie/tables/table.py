@@ -3,7 +3,7 @@
 from collections.abc import Callable, Container, Iterable, Iterator
 
 from synie.data.formats import FORMATS
-from synie.data.layers import LAYERS
+from synie.data.layers import LAYERS, Layer
 from synie.data.layers.table import Columns, Row, TableKind
 from synie.data.offsets import OFFSETS
 from synie.data.sentence import Sentence
@@ -86,3 +86,11 @@ def with_columns(fields: Row) -> Row:
         return fields
     others = {name: value for name, value in fields.items() if name != "columns"}
     return others | {free_name(name, others, columns): value for name, value in columns.items()}
+
+
+def table_kinds(
+    layers: Iterable[Layer], roles: Iterable[str], *, describe: bool = False
+) -> dict[str, TableKind]:
+    """The tables that a model of these layers can give, by name. The first is its natural one."""
+    ranked = sorted(layers, key=lambda layer: layer.rank)
+    return {name: kind for layer in ranked for name, kind in layer.tables(roles, describe).items()}

@@ -11,9 +11,9 @@ import safetensors.torch
 import torch
 from torch import Tensor
 
+from synie.archives.migration import flat_order, is_flat, migrate_weights
 from synie.data.files import atomic_path
 from synie.errors import ArchiveError, ConfigError, first_line
-from synie.inference.migration import flat_order, is_flat, migrate_weights
 
 logger = logging.getLogger(__name__)
 

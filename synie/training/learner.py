@@ -9,24 +9,24 @@ from typing import Any
 import torch
 
 from synie import metrics
-from synie.config.checking import checked
+from synie.archives.archive import Archive, load_archive
+from synie.archives.base import adapter_rank
+from synie.config.validation import checked
 from synie.data.sentence import Sentence
-from synie.encoding.vocabulary import Vocabulary
 from synie.errors import DataError
-from synie.inference.archive import Archive, load_archive
-from synie.inference.base import adapter_rank
 from synie.inference.evaluation import evaluate
 from synie.inference.predictor import Predictor
+from synie.inputs.vocabulary import Vocabulary
 from synie.modules.adapters import has_adapters, round_to_half
 from synie.modules.pretrained import Pretrained
 from synie.readers import DatasetReader
 from synie.readers.reader import TrainingSet
-from synie.training.calibrating import fit_calibration
+from synie.training.calibration import fit_calibration
 from synie.training.checkpoint import History
-from synie.training.fine_tuning import inherited_vocabulary, take_weights
 from synie.training.options import Recipe
 from synie.training.schedule import epoch_size
 from synie.training.trainer import Trainer
+from synie.training.transfer import inherited_vocabulary, take_weights
 
 logger = logging.getLogger(__name__)
 

@@ -8,7 +8,7 @@ from synie.config import Part
 from synie.config.registry import NonNegative, Options, Positive, PositiveCount, Range, Rate, Share
 from synie.data.layers import LAYERS
 from synie.errors import suggest
-from synie.inference.blueprint import Design
+from synie.models.blueprint import Design
 
 Seed = Annotated[int, Range("from 0 to 4294967295", lambda value: 0 <= value < 2**32)]
 Folds = Annotated[int, Range("2 or more", lambda value: value >= 2)]

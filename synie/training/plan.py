@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from synie.config.checking import checked
+from synie.config.validation import checked
 from synie.data.layers import GRAPH, TREE
 from synie.errors import ConfigError
 from synie.inference.tree_supply import OWN_TREES

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from synie import metrics
-from synie.inference.archive import Archive
+from synie.archives.archive import Archive
 from synie.inference.evaluation import evaluate, has_labels
 from synie.inference.processes import ALONE, Processes
 from synie.inference.tree_supply import OWN_TREES, TreeSupply

@@ -10,12 +10,12 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
+from synie.archives.location import ARCHIVE_NAME
 from synie.config.overrides import flatten
 from synie.data import formats
 from synie.data.files import atomic_output, atomic_path
 from synie.data.sentence import Sentence
 from synie.errors import ConfigError
-from synie.inference.locating import ARCHIVE_NAME
 
 _MARKER = ".synie-run"
 _LOCK = ".synie-lock"

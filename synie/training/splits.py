@@ -11,9 +11,9 @@ import numpy as np
 
 from synie.data.by_sentence import by_sentence
 from synie.data.corpora import Split, find_splits
-from synie.data.dividing import divide
 from synie.data.formats import FORMATS, Hints
 from synie.data.layers import LAYERS, layer_named
+from synie.data.partition import divide
 from synie.data.raw_text import with_words
 from synie.data.records import to_record
 from synie.data.sentence import Sentence

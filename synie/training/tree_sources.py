@@ -16,6 +16,9 @@ from typing import Any
 from filelock import FileLock
 
 from synie import __version__
+from synie.archives.archive import load_trained_parser
+from synie.archives.location import DEFAULT_MODEL
+from synie.archives.parsers import check_parser, load_parser, parser_layers
 from synie.config.overrides import apply_settings
 from synie.data.cache import cache_folder
 from synie.data.files import atomic_path
@@ -25,9 +28,6 @@ from synie.data.sentence import Sentence
 from synie.data.trees import HEAD_RULES, attach_trees
 from synie.data.trees.corruption import corrupt_trees
 from synie.errors import ConfigError, DataError, suggest
-from synie.inference.archive import load_trained_parser
-from synie.inference.locating import DEFAULT_MODEL
-from synie.inference.parsers.loading import check_parser, load_parser, parser_layers
 from synie.inference.parsers.parser import Parser
 from synie.inference.parsers.trained import TrainedParser
 from synie.inference.processes import ALONE, Processes

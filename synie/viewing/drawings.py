@@ -6,8 +6,7 @@ from synie.data.layers import LAYERS
 from synie.data.layers.marks import Drawing
 from synie.data.offsets import record_offsets, spelled
 from synie.data.raw_text import with_words
-from synie.data.segments import sentence_bounds
-from synie.data.sentence import Sentence
+from synie.data.sentence import Sentence, sentence_bounds
 
 _SPACE_BEFORE_ENDING = re.compile(r" (?=n['’]t\b|['’](?:s|re|ve|ll|d|m)\b|[,.;:!?])", re.IGNORECASE)
 

@@ -9,9 +9,9 @@ import pytest
 from pydantic import AfterValidator, Field
 
 from synie.config import Component, Part
-from synie.config.checking import checked
 from synie.config.overrides import apply_settings
 from synie.config.registry import Options, PositiveCount, Rate
+from synie.config.validation import checked
 from synie.errors import ConfigError
 
 

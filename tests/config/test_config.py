@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from synie.config import load_config
-from synie.config.loading import bundled_folder
+from synie.config.jsonnet import bundled_folder
 from synie.config.overrides import apply_settings, parse_setting
 from synie.errors import ConfigError
 from synie.training.plan import Plan

@@ -15,7 +15,7 @@ from synie.data.segments import cut, join_records, split_record
 from synie.data.sentence import Span
 from synie.metrics import TASKS, score
 from synie.tables.arrow import with_layers
-from synie.tables.rows import table_kinds
+from synie.tables.table import table_kinds
 from tests.building import ADA
 
 TWO = from_record({"words": ["Go", ".", "Stay", "here", "."], "sentences": [[0, 2], [2, 5]]})

@@ -2,7 +2,7 @@ from collections import Counter
 
 import pytest
 
-from synie.config.checking import checked
+from synie.config.validation import checked
 from synie.data.heads import check_heads
 from synie.data.records import from_record
 from synie.errors import DataError

@@ -6,8 +6,8 @@ import tarfile
 import pytest
 
 import synie
+from synie.archives.location import READY_FOLDER, READY_MODELS, find_archive
 from synie.errors import ArchiveError
-from synie.inference.locating import READY_FOLDER, READY_MODELS, find_archive
 from tests.building import ADA, read_jsonl
 
 SOLD = [("sell.01", {"ARG0": "Ada", "ARG1": "the engine", "ARGM-LOC": "in Leeds"})]

@@ -13,9 +13,9 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from synie.inference import streaming
+from synie.inference import groups
 from synie.tables import excel, parquet
-from synie.tables.writing import save_table
+from synie.tables.files import save_table
 from tests.building import read_jsonl
 
 
@@ -74,7 +74,7 @@ def test_a_fraction_may_follow_many_integers(table, cases, monkeypatch):
 
 
 def test_between_two_pipes_a_late_column_stops_the_job(predict, tmp_path, monkeypatch):
-    monkeypatch.setattr(streaming, "_GROUP_RECORDS", 1)
+    monkeypatch.setattr(groups, "_GROUP_RECORDS", 1)
     source = write_records(tmp_path / "in.jsonl", [{"text": "Ada left."}, {"text": "Ben left.", "year": 1}])
     with source.open() as piped:
         monkeypatch.setattr(sys, "stdin", piped)
@@ -178,7 +178,7 @@ def test_a_document_has_no_columns_of_its_own(table, tmp_path):
 
 @pytest.mark.parametrize("command", [["predict", "en-fast"], ["parse", "--parser", "en-fast"]])
 def test_a_name_asks_for_conllu(cli, predict, tmp_path, monkeypatch, command):
-    monkeypatch.setattr(streaming, "_GROUP_RECORDS", 1)
+    monkeypatch.setattr(groups, "_GROUP_RECORDS", 1)
     source = write_records(tmp_path / "in.jsonl", [{"text": "Ada left."}, {"text": "Ben came."}])
     assert cli(*command, "-o", tmp_path / "OUT.CONLLU", source).status == 0
     sentences = conllu.parse((tmp_path / "OUT.CONLLU").read_text())

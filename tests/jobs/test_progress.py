@@ -10,13 +10,13 @@ import tempfile
 
 import pytest
 
-from synie.inference import streaming
+from synie.inference import groups
 from synie.jobs.progress import JobFiles
 
 KILLED = """
 import os, signal, sys
 from synie.commands import main
-from synie.inference import streaming
+from synie.inference import groups
 streaming._GROUP_RECORDS, calls = 4, iter(range(2))
 os.fsync = lambda file: next(calls, None) is None and os.kill(os.getpid(), signal.SIGKILL)
 main(sys.argv[1:])
@@ -25,7 +25,7 @@ main(sys.argv[1:])
 
 @pytest.fixture
 def job(trained, tmp_path, monkeypatch):
-    monkeypatch.setattr(streaming, "_GROUP_RECORDS", 4)
+    monkeypatch.setattr(groups, "_GROUP_RECORDS", 4)
     lines = [f"Ada sold {'old ' * (number % 5)}engine {number}.".encode() for number in range(18)]
     lines[1] = b"Caf\xe9."
     (tmp_path / "in.txt").write_bytes(b"\n".join(lines))

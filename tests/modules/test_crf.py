@@ -7,10 +7,10 @@ import torch
 
 from synie.data.bio import tags_to_spans
 from synie.decoding.bio import tag_names
-from synie.encoding.vocabulary import Names
 from synie.errors import ConfigError
 from synie.heads import HeadContext
 from synie.heads.spans import SpanHead
+from synie.inputs.vocabulary import Names
 from synie.modules.crf import Crf
 from synie.modules.crf.partition import log_partition
 from synie.modules.crf.scan import scan_bytes

@@ -11,7 +11,7 @@ from scipy import stats
 from tango.common import Registrable
 
 from synie.config import load_config
-from synie.config.loading import bundled_folder
+from synie.config.jsonnet import bundled_folder
 from synie.data.cache import cache_folder
 from synie.graphs import GraphBuilder
 from synie.studies.command import StudyCommand

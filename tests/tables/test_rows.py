@@ -5,9 +5,8 @@ import io
 
 from synie.data.layers import ENTITIES, FRAMES, RELATIONS
 from synie.data.records import from_record
-from synie.tables.rows import table_kinds
-from synie.tables.table import Table
-from synie.tables.writing import delimited
+from synie.tables.files import delimited
+from synie.tables.table import Table, table_kinds
 from tests.building import ADA
 
 ROLES = ["V", "ARGM-MOD", "ARG1", "C-ARG1", "ARG0", "R-ARG0", "ARGM-NEG", "ARGM-TMP"]

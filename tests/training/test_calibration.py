@@ -3,7 +3,7 @@ import pytest
 
 from synie.data.records import from_record
 from synie.decoding.calibration import UNCHANGED, Calibration
-from synie.training.calibrating import fitted_line
+from synie.training.calibration import fitted_line
 
 
 def test_an_overconfident_model_gets_its_true_probabilities_back():

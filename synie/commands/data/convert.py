@@ -20,9 +20,9 @@ from synie.data.records import to_record
 from synie.data.sentence import Sentence
 from synie.data.trees import attach_trees
 from synie.errors import ConfigError
+from synie.tables.files import TABLE_FORMATS, save_table
 from synie.tables.spool import dump_row, load_row
 from synie.tables.table import with_columns
-from synie.tables.writing import TABLE_FORMATS, save_table
 
 logger = logging.getLogger(__name__)
 

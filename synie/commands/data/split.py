@@ -6,8 +6,8 @@ from pathlib import Path
 
 from synie.commands.file_options import add_file_options, read_file
 from synie.data import formats
-from synie.data.dividing import divide
 from synie.data.files import atomic_output, display_name
+from synie.data.partition import divide
 from synie.errors import ConfigError
 
 logger = logging.getLogger(__name__)

@@ -7,7 +7,7 @@ from statistics import fmean
 from typing import Any
 
 from synie.data.sentence import SemanticGraph, Sentence
-from synie.data.skeleton import SKELETON_LABELS
+from synie.data.word_graphs import SKELETON_LABELS
 
 CLASSES = "classes"
 

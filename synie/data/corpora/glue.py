@@ -16,7 +16,7 @@ from synie.errors import DataError, suggest
 
 
 @dataclass(frozen=True)
-class Task:
+class GlueTask:
     folder: str
     summary: str
     classes: tuple[str, ...] | None
@@ -27,14 +27,14 @@ _BINARY = ("0", "1")
 _ENTAILMENT = ("entailment", "not_entailment")
 
 TASKS = {
-    "cola": Task("CoLA", "whether a sentence is acceptable English", _BINARY),
-    "sst2": Task("SST-2", "the sentiment of a film review", _BINARY),
-    "mrpc": Task("MRPC", "whether two news sentences are paraphrases", _BINARY),
-    "stsb": Task("STS-B", "how similar two sentences are, from 0 to 5", None),
-    "qqp": Task("QQP", "whether two questions are duplicates", _BINARY),
-    "mnli": Task("MNLI", "three-way inference in ten genres", ("contradiction", "entailment", "neutral")),
-    "qnli": Task("QNLI", "whether a sentence answers a question", _ENTAILMENT),
-    "rte": Task("RTE", "whether one sentence entails another", _ENTAILMENT),
+    "cola": GlueTask("CoLA", "whether a sentence is acceptable English", _BINARY),
+    "sst2": GlueTask("SST-2", "the sentiment of a film review", _BINARY),
+    "mrpc": GlueTask("MRPC", "whether two news sentences are paraphrases", _BINARY),
+    "stsb": GlueTask("STS-B", "how similar two sentences are, from 0 to 5", None),
+    "qqp": GlueTask("QQP", "whether two questions are duplicates", _BINARY),
+    "mnli": GlueTask("MNLI", "three-way inference in ten genres", ("contradiction", "entailment", "neutral")),
+    "qnli": GlueTask("QNLI", "whether a sentence answers a question", _ENTAILMENT),
+    "rte": GlueTask("RTE", "whether one sentence entails another", _ENTAILMENT),
 }
 
 _FILES = {
@@ -70,7 +70,7 @@ def find(task: str, folder: Path) -> dict[str, Split]:
     return splits
 
 
-def _read(path: Path, task: Task) -> Iterator[Sentence]:
+def _read(path: Path, task: GlueTask) -> Iterator[Sentence]:
     for sentence in formats.read(path, "glue"):
         with skippable():
             if task.classes and sentence.label not in (None, *task.classes):

@@ -41,7 +41,7 @@ def text_keys(keys: Sequence[str]) -> Sequence[str]:
 
 
 @dataclass(frozen=True)
-class Roles:
+class TableColumns:
     """Positions in `names`. There are two `texts` for a pair."""
 
     names: Sequence[str]
@@ -52,7 +52,7 @@ class Roles:
     @classmethod
     def of(
         cls, names: Sequence[str], hints: Hints, place: str, rows: Sequence[Sequence[object]] = ()
-    ) -> "Roles":
+    ) -> "TableColumns":
         """The first `rows` show which column holds prose."""
         keys = list(map(column_key, names))
 

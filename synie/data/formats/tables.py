@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 
 from synie.data.formats.base import Format, Source
-from synie.data.formats.field_names import LABELS, Roles, column_key, text_keys
+from synie.data.formats.field_names import LABELS, TableColumns, column_key, text_keys
 from synie.data.formats.hints import Hints
 from synie.data.formats.json_values import starts_as_json
 from synie.data.formats.table_cells import Row, TypedCell, as_json, as_text, is_filled, split_line, split_rows
@@ -88,7 +88,7 @@ def read_table(source: Source, rows: Iterator[Row], *, decimal_comma: bool = Fal
             source.report.chose("from a table with no header")
             opening, titles = [header, *opening], names
     sample = [row[1] for row in opening if not isinstance(row, DataError)]
-    columns = Roles.of(names, source.hints, f"{source.name}:{header[0]}", sample)
+    columns = TableColumns.of(names, source.hints, f"{source.name}:{header[0]}", sample)
     source.report.chose(columns.describe(source.hints))
     if source.hints.text_column is None and {"word", "tag"} <= set(keys):
         problem = "each row is read as a text; if it is a word with its tag, name the columns with --columns"
@@ -104,7 +104,7 @@ def read_table(source: Source, rows: Iterator[Row], *, decimal_comma: bool = Fal
 class _RecordReader:
     """Columns that play no part go into the record's `columns` field, under their `titles`."""
 
-    def __init__(self, source: Source, columns: Roles, titles: list[str], decimal_comma: bool) -> None:
+    def __init__(self, source: Source, columns: TableColumns, titles: list[str], decimal_comma: bool) -> None:
         self._source, self._columns, self._titles = source, columns, titles
         self._has_decimal_comma = decimal_comma
         used = (*columns.texts, columns.label, columns.id)

@@ -5,7 +5,7 @@ from collections import Counter
 from synie.data.fields import wrong
 from synie.data.layers.layer import Layer
 from synie.data.layers.scorer import Counts, Figures, Need, Scorer, ratio
-from synie.data.sentence import Sentence, changed
+from synie.data.sentence import Sentence, replace
 
 
 class HappenedLayer(Layer):
@@ -22,10 +22,10 @@ class HappenedLayer(Layer):
 
     def clear(self, record: Sentence) -> Sentence:
         frames = record.frames and [
-            changed(frame, extra={key: value for key, value in frame.extra.items() if key != self.name})
+            replace(frame, extra={key: value for key, value in frame.extra.items() if key != self.name})
             for frame in record.frames
         ]
-        return changed(record, frames=frames)
+        return replace(record, frames=frames)
 
     def is_predicted(self, record: Sentence) -> bool:
         """A copy of the input's cannot be told from a prediction, so the roles' scores never include it."""

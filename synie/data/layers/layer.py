@@ -7,7 +7,7 @@ from synie.data.fields import Fields, wrong
 from synie.data.layers.marks import Drawing
 from synie.data.layers.scorer import TASKS, Scorer
 from synie.data.layers.table import TableKind
-from synie.data.sentence import Sentence, Span, changed
+from synie.data.sentence import Sentence, Span, replace
 
 Placed = Sequence[tuple[int, Sentence]]
 """A record's sentences, each after the number of its first word in the record."""
@@ -62,12 +62,12 @@ class Layer:
 
     def put(self, record: Sentence, value: Any) -> Sentence:
         if self.is_attribute:
-            return changed(record, **{self.name: value})
+            return replace(record, **{self.name: value})
         if value is None:
-            return changed(
+            return replace(
                 record, extra={key: kept for key, kept in record.extra.items() if key != self.name}
             )
-        return changed(record, extra=record.extra | {self.name: self.to_json(value)})
+        return replace(record, extra=record.extra | {self.name: self.to_json(value)})
 
     def clear(self, record: Sentence) -> Sentence:
         return self.put(record, None)

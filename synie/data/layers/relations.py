@@ -19,7 +19,7 @@ from synie.data.layers.lists import (
 )
 from synie.data.layers.scorer import Counts, Figures, Need, Scorer, labelled_match_figures
 from synie.data.layers.table import Columns, Row, TableKind, Text
-from synie.data.sentence import Relation, Sentence, Span, changed
+from synie.data.sentence import Relation, Sentence, Span, replace
 from synie.errors import DataError
 
 _SEMEVAL_LABEL = re.compile(r"Other|\w+-\w+\((e1,e2|e2,e1)\)")
@@ -55,7 +55,7 @@ class RelationLayer(ListLayer):
         return Relation(change(item.subject), change(item.object), item.label, item.extra)
 
     def ask(self, record: Sentence, question: Sentence) -> Sentence:
-        return changed(question, entities=record.entities, relations=record.relations)
+        return replace(question, entities=record.entities, relations=record.relations)
 
     def tables(self, roles: Iterable[str], describe: bool) -> dict[str, TableKind]:
         columns: Columns = {"sentence": str, "label": str, "score": float}

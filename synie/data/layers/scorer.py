@@ -41,7 +41,7 @@ class Scorer:
     """
 
     main: str
-    layer: Need
+    need: Need
     count: Callable[[Sentence, Sentence], Counts]
     figures: Callable[[Counts], Figures]
 

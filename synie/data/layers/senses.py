@@ -4,7 +4,7 @@ from collections import Counter
 
 from synie.data.layers.layer import Layer
 from synie.data.layers.scorer import Counts, Need, Scorer, accuracy_figures
-from synie.data.sentence import Sentence, changed
+from synie.data.sentence import Sentence, replace
 
 
 class SenseLayer(Layer):
@@ -15,8 +15,8 @@ class SenseLayer(Layer):
         return [frame.sense for frame in record.frames or () if frame.sense is not None] or None
 
     def clear(self, record: Sentence) -> Sentence:
-        frames = record.frames and [changed(frame, sense=None) for frame in record.frames]
-        return changed(record, frames=frames)
+        frames = record.frames and [replace(frame, sense=None) for frame in record.frames]
+        return replace(record, frames=frames)
 
     def is_predicted(self, record: Sentence) -> bool:
         """A model with no sense head copies its input's senses. Its frames have a `score` and no `lemma`."""

@@ -15,8 +15,8 @@ from synie.data.raw_text import with_words
 from synie.data.segments import join_records, split_record
 from synie.data.sentence import Sentence
 from synie.data.word_graphs import with_arcs
+from synie.inference.groups import gather
 from synie.inference.parsers.cache import ParseCache, Tree, Words
-from synie.inference.streaming import gather
 
 logger = logging.getLogger(__name__)
 

@@ -11,7 +11,7 @@ from synie.studies.report.document import Plot, Table
 from synie.studies.report.latex import latex_tables
 from synie.studies.results import gather_results
 from synie.studies.study import Study
-from synie.tables.writing import delimited
+from synie.tables.files import delimited
 
 logger = logging.getLogger(__name__)
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from synie.inference.locating import READY_MODELS
+from synie.archives.location import READY_MODELS
 from synie.inference.tree_supply import OWN_TREES
 from synie.studies.analyses import attachment_score
 from synie.studies.report.document import Table

@@ -10,10 +10,10 @@ import pytest
 import spacy
 import torch
 
+from synie.archives.parsers import load_parser
 from synie.data import formats
 from synie.data.records import from_record
 from synie.errors import ArchiveError, ConfigError
-from synie.inference.parsers.loading import load_parser
 from tests.building import ADA, read_jsonl
 
 AWKWARD = [

@@ -5,10 +5,10 @@ import json
 import pytest
 
 import synie
+from synie.archives.parsers import load_parser
 from synie.data.records import from_record
 from synie.data.word_graphs import word_arcs
 from synie.errors import DataError
-from synie.inference.parsers.loading import load_parser
 from synie.inference.parsers.trained import TrainedParser
 from tests.building import read_jsonl
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from synie.data.formats.dialects.by_words import words_key
 from synie.data.formats.dialects.item import Item, Json, first_of, lacks
 from synie.data.formats.dialects.label_studio import is_task
-from synie.data.formats.field_names import Roles, column_key, text_keys
+from synie.data.formats.field_names import TableColumns, column_key, text_keys
 
 _LISTS_OF_CLASSES = ("label", "labels", "cats", "accept")
 # Hugging Face and SNLI write these where an example has no class.
@@ -39,7 +39,7 @@ def take_named_fields(item: Item) -> None:
         return
     if not hints.text_column and isinstance(first_of(fields.get(words_key(fields) or "")), str):
         hints = replace(hints, text_column=words_key(fields))
-    roles = Roles.of(list(fields), hints, item.place)
+    roles = TableColumns.of(list(fields), hints, item.place)
     item.source.report.chose(roles.describe(hints))
     chosen = {**dict(zip(("text", "pair"), roles.texts, strict=False)), "label": roles.label, "id": roles.id}
     taken = {field: fields.pop(roles.names[index]) for field, index in chosen.items() if index is not None}

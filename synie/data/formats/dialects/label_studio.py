@@ -3,7 +3,7 @@
 from synie.data.fields import Fields, as_list, as_strings
 from synie.data.formats.dialects.by_characters import annotate, leave_unannotated, read_link, read_mentions
 from synie.data.formats.dialects.item import Item, Json, lacks
-from synie.data.formats.field_names import Roles
+from synie.data.formats.field_names import TableColumns
 from synie.data.formats.hints import Hints
 from synie.data.formats.review.task import CARRIED, carried_record, is_carrying
 from synie.data.formats.review.votes import Annotation, majority
@@ -42,7 +42,9 @@ def _take_data(item: Item) -> None:
     names = [name for name, value in data.items() if isinstance(value, str)]
     wanted = item.source.hints.text_column
     is_clear = len(names) == 1 and wanted is None
-    chosen = [0] if is_clear else Roles.of(names, Hints(text_column=wanted), f"{item.place}: data").texts
+    chosen = (
+        [0] if is_clear else TableColumns.of(names, Hints(text_column=wanted), f"{item.place}: data").texts
+    )
     for field, index in zip(("text", "pair"), chosen, strict=False):
         item.rest[field] = data.pop(names[index])
     if is_carrying(data):

@@ -14,8 +14,7 @@ from synie.data.formats.standoff import Link, Mention, standoff_fields
 from synie.data.offsets import Offsets, record_offsets, word_offsets
 from synie.data.raw_text import with_words
 from synie.data.records import from_record, to_record
-from synie.data.segments import sentence_bounds
-from synie.data.sentence import Frame, Relation, Sentence, Span
+from synie.data.sentence import Frame, Relation, Sentence, Span, sentence_bounds
 from synie.errors import DataError
 
 CARRIED = "synie"

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from synie.inference.packing import MANIFEST, MEMBERS, PARSER, pack, read_members
+from synie.archives.members import MANIFEST, MEMBERS, PARSER, pack, read_members
 from synie.inference.parsers.trained import name_of
 
 LOCAL = "local"

@@ -4,10 +4,10 @@ import argparse
 import inspect
 import json
 
+from synie.archives.location import READY_MODELS
 from synie.commands.options import add_include_package
 from synie.data.corpora import CORPORA
 from synie.data.formats import FORMATS
-from synie.inference.locating import READY_MODELS
 from synie.metrics import TASKS
 
 
@@ -16,7 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    from synie.config.loading import bundled_folder
+    from synie.config.jsonnet import bundled_folder
     from synie.config.registry import include_packages, registered
     from synie.graphs import GraphBuilder
     from synie.heads import Head
@@ -65,8 +65,8 @@ def _summary(cls: type) -> str:
 
 
 def _print_options(cls: type) -> None:
-    from synie.config.checking import describe
     from synie.config.registry import INFERRED, options_of
+    from synie.config.validation import describe
 
     for name, option in options_of(cls).items():
         if name in INFERRED:

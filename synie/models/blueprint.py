@@ -7,12 +7,12 @@ from typing import Any
 import torch
 
 from synie.config import Part
-from synie.config.checking import checked
 from synie.config.registry import Options, arguments_of, registered
+from synie.config.validation import checked
 from synie.data.layers import GRAPH, TREE, Layer, layer_named
-from synie.encoding.vocabulary import Vocabulary
 from synie.errors import ConfigError, first_line, suggest
 from synie.heads import Head
+from synie.inputs.vocabulary import Vocabulary
 from synie.models import Model
 from synie.models.multi_head import MultiHeadModel
 from synie.modules import TokenEmbedder

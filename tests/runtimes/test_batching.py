@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from synie.inference.batching import batches
+from synie.runtimes.batches import batches
 
 
 @given(st.lists(st.integers(1, 600)), st.integers(1, 64), st.booleans())

@@ -3,9 +3,9 @@
 import logging
 from collections.abc import Container, Iterable
 
-from synie.encoding.vocabulary import Vocabulary
 from synie.errors import ConfigError
 from synie.inference.predictor import Predictor
+from synie.inputs.vocabulary import Vocabulary
 from synie.modules.adapters import plain_name
 
 logger = logging.getLogger(__name__)

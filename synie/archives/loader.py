@@ -9,9 +9,9 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from synie.archives.location import archive_digest, find_archive
+from synie.archives.members import read_members
 from synie.errors import ArchiveError, ConfigError, suggest
-from synie.inference.locating import archive_digest, find_archive
-from synie.inference.packing import read_members
 from synie.inference.predictor import Predictor
 from synie.runtimes.cache import cache_graphs, cached_graphs
 
@@ -41,7 +41,7 @@ class Request:
         graphs = cached_graphs(digest) if quantize else None
         predictor, has_base = _in_onnx(graphs) if graphs else self._built(path, digest, quantize)
         if self.parser is not None:
-            from synie.inference.parsers.loading import choose_parser
+            from synie.archives.parsers import choose_parser
 
             choose_parser(predictor, self.parser, device=self.device, base=self.base)
         parsers = (predictor.trees.bundled, predictor.trees.chosen)
@@ -71,7 +71,7 @@ class Request:
     def _built(self, path: Path, digest: str, quantize: bool) -> tuple[Predictor, bool]:
         import torch
 
-        from synie.inference.archive import load_archive
+        from synie.archives.archive import load_archive
         from synie.runtimes.export import fits_onnx, onnx_files
         from synie.runtimes.torch import TorchRuntime
 

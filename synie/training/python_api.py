@@ -5,17 +5,17 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from synie.archives.archive import load_archive
 from synie.config import load_config
 from synie.config.overrides import apply_settings
 from synie.data import formats
 from synie.errors import ConfigError
-from synie.inference.archive import load_archive
 from synie.inference.inputs import as_records
 from synie.inference.predictor import Predictor
+from synie.training.finetune import gentle_config
 from synie.training.plan import Plan
 from synie.training.run import train
 from synie.training.run_folder import RunFolder
-from synie.training.tuning import gentle_config
 
 
 def train_on(

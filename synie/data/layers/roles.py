@@ -3,7 +3,6 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
 from typing import Any
 
 from synie.data.bio import PREDICATE_ROLES, frame_from_spans, predicate_parts, tags_to_spans, whole_arguments
@@ -23,7 +22,7 @@ from synie.data.layers.scorer import Item, Need, Scorer, count_items, labelled_m
 from synie.data.layers.table import PLACE_AND_SCORE, Columns, Row, TableKind, Text
 from synie.data.layers.tags import take_tags
 from synie.data.negation import is_auxiliary, modal_of, negated_predicates
-from synie.data.sentence import Frame, Sentence, Span, changed
+from synie.data.sentence import Frame, Sentence, Span, replace
 from synie.errors import DataError
 
 _ARGUMENT_TYPE = {"role": str, **BOUNDS_TYPE, **TEXT_TYPE, "head": int, "score": float, "description": str}
@@ -37,7 +36,7 @@ _FRAME_TYPE |= {
 }
 
 
-class FrameLayer(ListLayer):
+class RoleLayer(ListLayer):
     rank = 0
     is_asked = True
     value_type = [_FRAME_TYPE]  # noqa: RUF012
@@ -99,13 +98,13 @@ class FrameLayer(ListLayer):
 
     def ask(self, record: Sentence, question: Sentence) -> Sentence:
         frames = record.frames and [
-            changed(frame, arguments=None, predicate_spans=None) for frame in record.frames
+            replace(frame, arguments=None, predicate_spans=None) for frame in record.frames
         ]
         return self.put(question, frames)
 
     def above(self, record: Sentence, score: float) -> Sentence:
         frames = record.frames and [
-            changed(
+            replace(
                 frame,
                 arguments=frame.arguments and [span for span in frame.arguments if reaches(span, score)],
             )
@@ -179,14 +178,14 @@ def _with_moods(record: Sentence, auxiliaries: bool) -> Sentence:
     """Negation and modality are noted first, so that a least score never turns `did not pay` into `paid`."""
     negated = negated_predicates(record)
     frames = [
-        changed(
+        replace(
             frame,
             extra=frame.extra | {"negated": frame.predicate in negated, "modal": modal_of(frame, record)},
         )
         for frame in record.frames or ()
         if auxiliaries or not is_auxiliary(frame, record)
     ]
-    return changed(record, frames=frames)
+    return replace(record, frames=frames)
 
 
 def _role_columns(roles: Iterable[str]) -> list[str]:

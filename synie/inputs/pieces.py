@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from synie.encoding.tokenizer import PieceTokenizer
+from synie.inputs.tokenizer import PieceTokenizer
 
 WINDOW_WORDS = 256
 """How much of a very long sentence each predicate sees, so that time grows only as the sentence does."""

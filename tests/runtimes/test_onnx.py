@@ -16,10 +16,10 @@ import torch
 import transformers
 
 import synie
+from synie.archives.location import archive_digest
 from synie.data.cache import cache_folder
 from synie.errors import ArchiveError, ConfigError, DataError
-from synie.inference import streaming
-from synie.inference.locating import archive_digest
+from synie.inference import groups
 from synie.inference.predictor import Predictor
 from synie.modules.int8 import encoder_graph
 from synie.runtimes.onnx import OnnxRuntime
@@ -150,7 +150,7 @@ def test_exported_graphs_are_the_whole_model(cli, model, student, trained, recor
 def test_jobs_write_what_one_process_does_and_stop_at_the_same_record(
     cli, model, student, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr(streaming, "_GROUP_RECORDS", 2)
+    monkeypatch.setattr(groups, "_GROUP_RECORDS", 2)
     lines = [json.dumps({"text": text}) for text in 2 * TEXTS]
     (tmp_path / "in.jsonl").write_text("\n".join([*lines, '{"words": 1}', *lines]))
     alone, shared = (cli("predict", student, tmp_path / "in.jsonl", "--jobs", jobs) for jobs in (1, 2))

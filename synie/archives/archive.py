@@ -14,22 +14,22 @@ import torch
 import transformers
 
 from synie import __version__
+from synie.archives.base import Base, adapter_rank, checksum, without_adapters
+from synie.archives.location import find_archive
+from synie.archives.members import IN_THE_BASE, MANIFEST, MEMBERS, PARSER, REQUIRED, pack, read_members
+from synie.archives.migration import migrate_vocabulary, migrate_weights
+from synie.archives.privacy import without_paths
+from synie.archives.self_check import make_check, verify_check
 from synie.data.files import atomic_path
 from synie.data.layers import GRAPH, TREE, Layer
 from synie.decoding.calibration import Calibration
-from synie.encoding.tokenizer import PieceTokenizer
-from synie.encoding.vocabulary import Vocabulary
 from synie.errors import ArchiveError, ConfigError, first_line
-from synie.inference.base import Base, adapter_rank, checksum, without_adapters
-from synie.inference.blueprint import Blueprint, choose_device
-from synie.inference.locating import find_archive
-from synie.inference.migration import migrate_vocabulary, migrate_weights
-from synie.inference.packing import IN_THE_BASE, MANIFEST, MEMBERS, PARSER, REQUIRED, pack, read_members
 from synie.inference.parsers.trained import TrainedParser
 from synie.inference.predictor import Predictor
-from synie.inference.privacy import without_paths
-from synie.inference.self_check import make_check, verify_check
 from synie.inference.tree_supply import TreeSupply
+from synie.inputs.tokenizer import PieceTokenizer
+from synie.inputs.vocabulary import Vocabulary
+from synie.models.blueprint import Blueprint, choose_device
 from synie.modules.adapters import has_adapters, merged
 from synie.modules.memory import explaining_out_of_memory
 from synie.modules.pretrained import Pretrained

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from synie import __version__
+from synie.archives.archive import Archive
+from synie.archives.privacy import is_public
 from synie.data.layers import FRAMES
-from synie.inference.archive import Archive
-from synie.inference.privacy import is_public
 from synie.inference.tree_supply import plural
 
 

@@ -8,9 +8,9 @@ from synie.data.layers import FRAMES, Layer
 from synie.data.raw_text import with_words
 from synie.data.segments import join_records
 from synie.data.sentence import Sentence
-from synie.encoding.pieces import Pieces
-from synie.encoding.task import Run, Task
-from synie.encoding.vocabulary import Names
+from synie.inputs.pieces import Pieces
+from synie.inputs.reader import BaseReader, Run
+from synie.inputs.vocabulary import Names
 
 
 @dataclass(slots=True)
@@ -25,7 +25,7 @@ class LayeredInstance:
         return len(self.pieces.ids)
 
 
-class LayeredTask(Task):
+class BaseLayeredReader(BaseReader):
     """heads: for each head's type, something with its `layer`, whether it `writes` that, and its `needs`
     main: the type of the head whose layer comes first
     skipped: the types of the heads whose scores need no decoding

@@ -7,8 +7,8 @@ import sys
 import pytest
 
 import synie
+from synie.archives.privacy import is_public
 from synie.errors import ArchiveError
-from synie.inference.privacy import is_public
 from tests.building import ADA
 
 WATCHED = """

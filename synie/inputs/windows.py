@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from synie.encoding.arrays import padded, real_positions
+from synie.inputs.arrays import padded, real_positions
 
 
 def plan_windows(lengths: Sequence[int], width: int, limit: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -7,12 +7,12 @@ from typing import Any
 
 from tqdm import tqdm
 
+from synie.archives.archive import stored_parts
 from synie.data import formats
 from synie.data.sentence import Sentence
 from synie.errors import ConfigError, DataError
-from synie.inference.archive import stored_parts
-from synie.inference.blueprint import Blueprint
 from synie.inference.predictor import Predictor
+from synie.models.blueprint import Blueprint
 from synie.modules.pretrained import Pretrained
 
 logger = logging.getLogger(__name__)

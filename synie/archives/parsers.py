@@ -3,13 +3,13 @@
 import importlib.util
 from pathlib import Path
 
+from synie.archives.archive import load_trained_parser, stored_parts
+from synie.archives.location import might_exist
 from synie.data.layers import TREE, Layer
 from synie.errors import ConfigError
-from synie.inference.archive import load_trained_parser, stored_parts
-from synie.inference.blueprint import Blueprint, choose_device
-from synie.inference.locating import might_exist
 from synie.inference.parsers.parser import Parser
 from synie.inference.predictor import Predictor
+from synie.models.blueprint import Blueprint, choose_device
 
 
 def check_parser(name: str, place: str = "--parser") -> None:

@@ -9,10 +9,10 @@ from typing import Any, ClassVar, Protocol
 from synie.data.layers import TREE, Layer, layer_named
 from synie.data.limits import check_length
 from synie.data.sentence import Sentence
-from synie.encoding.pieces import Pieces, is_in_capitals
-from synie.encoding.tokenizer import PieceTokenizer
-from synie.encoding.vocabulary import Names, Vocabulary
 from synie.errors import ConfigError, DataError, suggest
+from synie.inputs.pieces import Pieces, is_in_capitals
+from synie.inputs.tokenizer import PieceTokenizer
+from synie.inputs.vocabulary import Names, Vocabulary
 
 logger = logging.getLogger(__name__)
 
@@ -28,7 +28,7 @@ Run = Callable[[Sequence[Any]], list[Any]]
 """Takes any number of instances, and gives the model's output for each."""
 
 
-class Task(ABC):
+class BaseReader(ABC):
     """The part of a `DatasetReader` that needs neither torch nor training data."""
 
     layer: str

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from itertools import islice
 from typing import Any
 
-from synie.config.checking import checked
+from synie.archives.archive import stored_parts
+from synie.config.validation import checked
 from synie.data.cache import cache_folder
 from synie.data.files import atomic_path
-from synie.inference.archive import stored_parts
-from synie.inference.blueprint import Blueprint
 from synie.inference.parsers.trained import name_of
+from synie.models.blueprint import Blueprint
 from synie.training.options import DataOptions
 from synie.training.splits import splits_of
 
