@@ -29,6 +29,7 @@ _COMMANDS = {
     "list": "show every registered name with its options",
 }
 # A submodule named `list` would hide the built-in in this file.
+_MODULES = {"list": "listing"}
 
 
 class _VisibleFormatter(logging.Formatter):
@@ -79,7 +80,7 @@ def _parse(
     # This ends the program unless the first argument is a command.
     parser.parse_args(arguments[:1])
     name, *rest = arguments
-    command, module = choices.choices[name], importlib.import_module(f"{package}.{name}")
+    command, module = choices.choices[name], importlib.import_module(f"{package}.{_MODULES.get(name, name)}")
     if hasattr(module, "COMMANDS"):
         return _parse(command, module.__name__, module.COMMANDS, rest)
     command.set_defaults(run=module.run)

@@ -10,7 +10,7 @@ from synie.decoding.decoder import Decoder, Scores
 from synie.errors import DataError
 
 PRONOUN = "PRON"
-_PRONOUNS = frozenset("i me my we us our he him his she her it its they them their".split())  # noqa: SIM905
+_PRONOUNS = frozenset("i me my you your we us our he him his she her it its they them their".split())  # noqa: SIM905
 _REACH = 128
 """Mentions that start further apart than this many words are never related."""
 _PAIRS_AT_ONCE = 8192

@@ -10,7 +10,7 @@ import torch
 import synie
 from synie.errors import ArchiveError
 from tests.building import ADA, approximately
-from tests.release.pinned import pinned_part
+from tests.release.pinned import pinned_part, warnings_in
 
 
 def rewritten(run, path, name, change):
@@ -90,7 +90,7 @@ def test_format_1_archives_still_predict_the_same(fixtures, caplog, name):
     """These were written by the first release. Never write them again: add new ones beside them."""
     cases = json.loads((fixtures / "archives" / f"format1-{name}.json").read_text(encoding="utf-8"))
     predictor = synie.load(fixtures / "archives" / f"format1-{name}.tar.gz")
-    assert "no longer predicts" not in caplog.text
+    assert warnings_in(caplog) == []
     assert pinned_part(predictor.predict(cases["input"]), cases["output"]) == approximately(cases["output"])
 
 
@@ -99,7 +99,7 @@ def test_a_format_2_archive_of_heads_and_adapters_still_predicts_the_same(fixtur
     cases = json.loads((fixtures / "archives/format2-heads.json").read_text(encoding="utf-8"))
     base = fixtures / "release/transformers/bert"
     predictor = synie.load(fixtures / "archives/format2-heads.tar.gz", base=base)
-    assert "no longer predicts" not in caplog.text
+    assert warnings_in(caplog) == []
     assert pinned_part(predictor.predict(cases["input"]), cases["output"]) == approximately(cases["output"])
 
 

@@ -9,6 +9,7 @@ import synie
 from synie.archives.location import READY_FOLDER, READY_MODELS, find_archive
 from synie.errors import ArchiveError
 from tests.building import ADA, read_jsonl
+from tests.release.pinned import warnings_in
 
 SOLD = [("sell.01", {"ARG0": "Ada", "ARG1": "the engine", "ARGM-LOC": "in Leeds"})]
 ANSWERS = {
@@ -94,7 +95,7 @@ def test_the_package_holds_only_what_was_trained():
 
 
 def test_en_fast_needs_no_download_and_gives_the_same_layers(caplog):
-    assert not synie.load("en-fast").has_base and "no longer predicts" not in caplog.text
+    assert not synie.load("en-fast").has_base and warnings_in(caplog) == []
     for layers in (None, ["lemmas"]):
         record = synie.load("en-fast", layers=layers).predict("Ada sold the engines in London.")
         assert record["lemmas"] == ["Ada", "sell", "the", "engine", "in", "London", "."]
