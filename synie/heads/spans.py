@@ -1,11 +1,13 @@
 """Spans as BIO tags: a linear layer and a CRF, as in Sachan et al. (2021)."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import torch
 from torch import Tensor
+from torch.nn.functional import one_hot
 
 from synie.config.registry import Positive, Rate
 from synie.data.layers import ENTITIES
@@ -19,6 +21,14 @@ from synie.modules.backbone import States
 from synie.modules.crf import Backend, Crf
 from synie.modules.layers import Dropout, linear
 from synie.readers.batches import pad
+
+
+@dataclass
+class PartialTags:
+    """The tags of a record in which a word outside every span may yet have a type that was not `judged`."""
+
+    tags: np.ndarray
+    judged: Collection[str]
 
 
 @Head.register("entities")
@@ -50,8 +60,13 @@ class SpanHead(DecodedHead):
         self.crf = Crf(self.tags, constrained=bio_constraints, viterbi=viterbi, memory_mb=viterbi_memory_mb)
 
     @classmethod
-    def targets(cls, record: Sentence, labels: Names, left_out: Counter[str]) -> np.ndarray:
-        return number_tags(cls.layer.get(record), len(record.words), labels, left_out)
+    def targets(
+        cls, record: Sentence, labels: Names, left_out: Counter[str]
+    ) -> np.ndarray | PartialTags | None:
+        if (judged := cls.layer.judged(record)) is not None and not judged:
+            return None
+        tags = number_tags(cls.layer.get(record), len(record.words), labels, left_out)
+        return tags if judged is None else PartialTags(tags, judged)
 
     def word_states(self, states: States) -> Tensor:
         if not self.add_special_pieces:
@@ -63,9 +78,20 @@ class SpanHead(DecodedHead):
         """(batch, words, width) to (batch, words, tags)"""
         return self.emissions(self.dropout(words)).float()
 
-    def loss(self, states: States, targets: Sequence[np.ndarray]) -> Tensor:
-        tags = pad(targets, length=states.mask.shape[1]).to(states.mask.device)
-        return -self.crf.log_likelihood(self(self.word_states(states)), tags, states.mask).sum()
+    def loss(self, states: States, targets: Sequence[np.ndarray | PartialTags]) -> Tensor:
+        emissions, mask = self(self.word_states(states)), states.mask
+        rows = [target.tags if isinstance(target, PartialTags) else target for target in targets]
+        tags = pad(rows, length=mask.shape[1]).to(mask.device)
+        if not any(isinstance(target, PartialTags) for target in targets):
+            return -self.crf.log_likelihood(emissions, tags, mask).sum()
+        is_open = mask.new_tensor(
+            [
+                [isinstance(target, PartialTags) and tag[2:] not in target.judged for tag in self.tags]
+                for target in targets
+            ]
+        )
+        allowed = one_hot(tags, len(self.tags)).bool() | (is_open[:, None] & (tags == 0)[..., None])
+        return -self.crf.log_marginal(emissions, allowed, mask).sum()
 
     def scores(self, states: States) -> dict[str, Tensor]:
         return self.with_scan(self(self.word_states(states)), states.mask)

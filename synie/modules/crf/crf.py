@@ -42,6 +42,13 @@ class Crf(nn.Module):
             path = emissions.gather(2, tags[..., None])[..., 0] + nn.functional.pad(steps, (1, 0))
             return path.masked_fill(~mask, 0).sum(dim=1) - log_partition(emissions, self.transitions, mask)
 
+    def log_marginal(self, emissions: Tensor, allowed: Tensor, mask: Tensor) -> Tensor:
+        """(batch,): the log probability that every word has one of its `allowed` tags."""
+        with torch.autocast(emissions.device.type, enabled=False):
+            emissions = emissions.float()
+            kept = log_partition(emissions.masked_fill(~allowed, -torch.inf), self.transitions, mask)
+            return kept - log_partition(emissions, self.transitions, mask)
+
     def scan(self, emissions: Tensor, mask: Tensor) -> Tensor:
         """(batch, words): the best tags by torch-struct, for a batch that `scans`."""
         never_first, never = (torch.as_tensor(array, device=mask.device) for array in self._forbidden)
