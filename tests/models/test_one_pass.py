@@ -17,6 +17,7 @@ from synie.modules.soft_tree import pair_features, soft_ancestors
 from synie.modules.word_lstm import BiLstm
 from synie.readers.batches import length_mask
 from tests.building import ADA, approximately, build, read_jsonl
+from tests.release.pinned import warnings_in
 
 KINDS = ["none", "auxiliary", "soft", "latent", "trivial", "gold"]
 
@@ -188,14 +189,14 @@ def test_the_default_follows_the_data_and_an_explicit_choice_does_not(cli, quick
     assert "such as 0.1" in heads("share=10%") and "choose none" in heads("syntax=hard")
 
 
-def test_a_share_of_data_without_trees_is_not_reported_as_left_out(cli, quick, sample, tmp_path):
+def test_a_share_of_data_without_trees_is_not_reported_as_left_out(cli, quick, sample, tmp_path, caplog):
     roles = write_corpus(tmp_path / "roles", sample, "heads", "deprels", "pos")
     trees = write_corpus(tmp_path / "trees", sample)
     outcome = cli(
         *quick("srl_one_pass", tmp_path / "run", data=roles), "--var=share=0.5", f"--var=treebank={trees}"
     )
     assert outcome.status == 0
-    assert "no record there" not in outcome.err and "left out of training" not in outcome.err
+    assert warnings_in(caplog) == []
     assert f"training instances from {trees}" in outcome.err
 
 

@@ -82,9 +82,9 @@ def test_joint_fusion_is_the_papers_equation(tiny):
 
 
 def test_joint_fusion_refuses_other_families_before_reading_data(cli, quick, tmp_path):
-    outcome = cli(*quick("srl_joint_gold", tmp_path / "run", family="electra"))
+    (tmp_path / "train.jsonl").write_text("{")
+    outcome = cli(*quick("srl_joint_gold", tmp_path / "run", family="electra", data=tmp_path))
     assert outcome.status == 2 and "of type electra" in outcome.err and "Late Fusion" in outcome.err
-    assert "instances" not in outcome.err
 
 
 def test_berts_predicate_indicator_is_segment_one(tiny):

@@ -11,6 +11,7 @@ from synie.data.word_graphs import word_arcs
 from synie.errors import DataError
 from synie.inference.parsers.trained import TrainedParser
 from tests.building import read_jsonl
+from tests.release.pinned import warnings_in
 
 PAIR = {"text": "Ada sold the engine. It  was old.", "pair": {"text": "Ben didn't buy it."}}
 
@@ -87,12 +88,13 @@ def test_the_parse_command_writes_and_scores_graphs(cli, parser, few_records):
     assert "CoNLL-U cannot hold" in cli("parse", dev, "--parser", parser, "--output-format=conllu").err
 
 
-def test_data_with_no_graphs_gets_those_of_en_dm(cli, quick, en, plain, tmp_path):
+def test_data_with_no_graphs_gets_those_of_en_dm(cli, quick, en, plain, tmp_path, caplog):
     outcome = cli(*quick("glue_semantic", tmp_path / "run", data=plain))
     assert outcome.status == 0 and "graphs come from the parser en-dm" in outcome.err
     (tmp_path / "in.jsonl").write_text(json.dumps(PAIR))
+    caplog.clear()
     outcome = cli("predict", tmp_path / "run", tmp_path / "in.jsonl", "--output-file", tmp_path / "out.jsonl")
-    assert "may do worse" not in outcome.err and "no longer predicts" not in outcome.err
+    assert outcome.status == 0 and warnings_in(caplog) == []
     [found] = read_jsonl((tmp_path / "out.jsonl").read_text())
     assert named_arcs(found) == {
         ("sold", "ARG1", "Ada"),
