@@ -1,0 +1,131 @@
+"""Dates and amounts, against values that were worked out with a calendar."""
+
+from datetime import date
+
+import pytest
+
+from synie.data.amounts import currency_of, number_of
+from synie.data.dates import date_value
+from synie.data.records import from_record
+from synie.data.values import with_values
+
+WEDNESDAY = date(2024, 5, 15)
+ABSOLUTE = {
+    "2019": "2019",
+    "the late 1990s": "1990/1999",
+    "early 2019": "2019",
+    "the summer of 1911": "1911",
+    "June 1911": "1911-06",
+    "mid-June 1911": "1911-06",
+    "4 March 2019": "2019-03-04",
+    "March 4th, 2019": "2019-03-04",
+    "Friday, Jan. 4, 2019": "2019-01-04",
+    "Sept. 11, 2001": "2001-09-11",
+    "2019-03-04": "2019-03-04",
+    "13/02/2024": "2024-02-13",
+    "01/02/2024": "2024",
+    "1998 to 2003": "1998/2003",
+    "1914–18": "1914/1918",
+    "3 p.m.": "15:00",
+    "about 9:30": "09:30",
+    "the 29th of February 2000": "2000-02-29",
+}
+RELATIVE = {
+    "yesterday": "2024-05-14",
+    "Yesterday evening": "2024-05-14",
+    "last night": "2024-05-14",
+    "tomorrow": "2024-05-16",
+    "Friday": "2024-05-10",
+    "Wednesday": "2024-05-15",
+    "last Wednesday": "2024-05-08",
+    "next Monday": "2024-05-20",
+    "last week": "2024-05",
+    "last month": "2024-04",
+    "earlier this year": "2024",
+    "three years ago": "2021",
+    "a year ago": "2023",
+    "10 days ago": "2024-05-05",
+    "December": "2023-12",
+    "May": "2024-05",
+    "last May": "2023-05",
+    "March 4": "2024-03-04",
+    "June last year": "2023-06",
+}
+NO_DATE = [
+    "six years",
+    "six years later",
+    "25",
+    "Fridays",
+    "every Friday",
+    "a few days ago",
+    "31 June 2019",
+    "the past year",
+    "two marches",
+    "March 99",
+]
+
+
+@pytest.mark.parametrize("text", ABSOLUTE)
+def test_a_date_is_as_exact_as_its_words(text):
+    assert date_value(text) == date_value(text, WEDNESDAY) == ABSOLUTE[text]
+
+
+@pytest.mark.parametrize("text", RELATIVE)
+def test_a_relative_date_needs_the_documents(text):
+    assert (date_value(text, WEDNESDAY), date_value(text)) == (RELATIVE[text], None)
+
+
+@pytest.mark.parametrize("text", NO_DATE)
+def test_a_duration_or_a_vague_date_has_no_value(text):
+    assert date_value(text, WEDNESDAY) is None
+
+
+@pytest.mark.parametrize(
+    ("text", "value", "currency"),
+    [
+        ("$420 million", 420_000_000, "USD"),
+        ("£2.5bn", 2_500_000_000, "GBP"),
+        ("€50,000", 50_000, "EUR"),
+        ("$ 39.9 million", 39_900_000, "USD"),
+        ("two hundred Canadian dollars", 200, "CAD"),
+        ("half a million euros", 500_000, "EUR"),
+        ("a million yen", 1_000_000, "JPY"),
+        ("about A$1.1m", 1_100_000, "AUD"),
+        ("CHF 12", 12, "CHF"),
+        ("US$3.50", 3.5, "USD"),
+        ("40 cents", 0.4, "USD"),
+        ("900 pesos", 900, None),
+        ("millions of dollars", None, "USD"),
+        ("$3 to $4 million", None, "USD"),
+        ("twenty-five pounds", 25, "GBP"),
+        ("€1.234,56", None, "EUR"),
+    ],
+)
+def test_money_has_a_number_and_a_code(text, value, currency):
+    assert (number_of(text, is_money=True), currency_of(text)) == (value, currency)
+
+
+def test_values_follow_the_records_date_and_its_tense():
+    words = ["It", "fell", "5m", "or", "3.5", "%", "on", "Friday", "and", "will", "open", "on", "Friday"]
+    spans = [("QUANTITY", 2, 3), ("PERCENT", 4, 6), ("DATE", 7, 8), ("DATE", 12, 13)]
+    entities = [
+        {"type": kind, "start": start, "end": end, "text": " ".join(words[start:end])}
+        for kind, start, end in spans
+    ]
+    record = {"words": words, "pos": ["PRP", "VBD", *"X" * 11], "entities": entities}
+    for dated in ({"date": "2024-05-15T08:00:00"}, {"columns": {"Date": "15 May 2024"}}):
+        found = with_values(from_record(record | dated)).entities
+        assert [span.extra["value"] for span in found] == [5, 3.5, "2024-05-10", "2024-05-17"]
+    assert ["value" in span.extra for span in with_values(from_record(record)).entities] == [
+        True,
+        True,
+        False,
+        False,
+    ]
+
+
+def test_a_month_in_a_story_about_another_year_is_not_this_years():
+    texts = ["March", "1832", "30 May", "yesterday", "March"]
+    entities = [{"type": "DATE", "start": at, "end": at + 1, "text": text} for at, text in enumerate(texts)]
+    found = with_values(from_record({"words": texts, "date": "2024-05-15", "entities": entities})).entities
+    assert [span.extra.get("value") for span in found] == ["2024-03", "1832", None, "2024-05-14", "2024-03"]
