@@ -5,13 +5,28 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from synie.data.corpora import conll2005, ewt, glue, ontonotes, redwoods, semeval, tacred, upstream
+from synie.data.corpora import (
+    conll2005,
+    coreference,
+    ewt,
+    glue,
+    knowledgenet,
+    ontonotes,
+    propbank_examples,
+    redwoods,
+    semeval,
+    tacred,
+    uds,
+    upstream,
+)
+from synie.data.corpora.english import mixture, teacher
 from synie.data.corpora.search import normalize_name
 from synie.data.corpora.split import Split
 from synie.errors import ConfigError, suggest
 
 _SAMPLES = Path(__file__).parent.parent / "sample"
 _ONTONOTES_FILES = "train, development and test folders of *gold_conll files, or a file named for each split"
+_ENGLISH_FILES = "the files that docs/en-data.md lists"
 
 
 @dataclass(frozen=True)
@@ -55,6 +70,37 @@ CORPORA: dict[str, Corpus] = {
         "the profiles in the English Resource Grammar's tsdb/gold, such as ws201",
         redwoods.find,
         redwoods.download,
+    ),
+    "gum": Corpus(
+        "GUM's open genres: documents with gold trees, dates and coreference (open)",
+        "GUM's splits.md and coref/ontogum/conllu",
+        coreference.find_gum,
+        coreference.download_gum,
+    ),
+    "litbank": Corpus(
+        "LitBank: openings of novels with coreference (open)",
+        "LitBank's *_brat.conll files",
+        coreference.find_litbank,
+        coreference.download_litbank,
+    ),
+    "uds": Corpus(
+        "ewt, with whether each predicate happened (your own copy)",
+        "the files of ewt, and UDS's factuality.zip and ud_ids.json",
+        uds.find,
+    ),
+    "propbank_examples": Corpus(
+        "the examples of PropBank's rolesets, with one predicate labelled in each (your own copy)",
+        "PropBank 3.4's frame files, such as sell.xml",
+        propbank_examples.find,
+    ),
+    "knowledgenet": Corpus("KnowledgeNet relations (your own copy)", "passages.jsonl", knowledgenet.find),
+    "english": Corpus(
+        "the training mixture of en, as one folder for each source (to prepare only)",
+        _ENGLISH_FILES,
+        mixture.find,
+    ),
+    "english_texts": Corpus(
+        "the texts that en's teacher of entities labels (to prepare only)", _ENGLISH_FILES, teacher.find_texts
     ),
     "conll2005": Corpus(
         "CoNLL-2005 frames, with the WSJ and Brown test sets (licensed)",

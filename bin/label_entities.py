@@ -1,0 +1,28 @@
+"""Labels texts with the entities of spaCy's en_core_web_trf, which teaches `en` its dates, amounts and products.
+
+    python bin/label_entities.py TEXTS.jsonl LABELS.jsonl
+
+It needs an environment of its own, with spaCy and that model. Run again, it goes on where it stopped.
+"""
+
+import json
+import sys
+from itertools import islice
+from pathlib import Path
+
+import spacy
+
+source, target = map(Path, sys.argv[1:])
+teacher = spacy.load("en_core_web_trf", enable=["transformer", "ner"])
+lines = target.read_bytes().splitlines(keepends=True) if target.exists() else []
+done = [line for line in lines if line.endswith(b"\n")]
+with source.open("rb") as records, target.open("ab") as labels:
+    labels.truncate(sum(map(len, done)))
+    for group in iter(lambda: [*map(json.loads, islice(records, 16))], []):
+        group, done = group[len(done) :], done[len(group) :]
+        # A line break inside a sentence would be a word to the teacher.
+        texts = (record["text"].translate({10: " ", 13: " ", 9: " "}) for record in group)
+        for record, doc in zip(group, teacher.pipe(texts), strict=True):
+            found = [[span.start_char, span.end_char, span.label_] for span in doc.ents]
+            labels.write(json.dumps(record | {"entities": found}).encode() + b"\n")
+        labels.flush()

@@ -1,0 +1,1 @@
+"""The training mixture of the ready model `en`."""
