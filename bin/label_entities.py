@@ -1,4 +1,4 @@
-"""Labels texts with the entities of spaCy's en_core_web_trf, which teaches `en` its dates, amounts and products.
+"""Labels texts with the entities of spaCy's en_core_web_trf, from which `en` learns its finer types.
 
     python bin/label_entities.py TEXTS.jsonl LABELS.jsonl
 

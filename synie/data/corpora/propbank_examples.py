@@ -10,6 +10,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from synie.data.corpora.retokenizing import overlaps, retokenize
+from synie.data.corpora.search import pick_only
 from synie.data.corpora.split import Split
 from synie.data.paths import walk
 from synie.data.sentence import Frame, Sentence, Span
@@ -34,7 +35,8 @@ class _UnusableError(Exception):
 def find(folder: Path) -> dict[str, Split]:
     """PropBank 3.1's files have the same names, but their examples do not number their words."""
     folders = {path.parent for path in walk(folder) if path.name == "sell.xml" and _numbers_words(path)}
-    return {"train": Split(frames, partial(_read, frames)) for frames in sorted(folders)[:1]}
+    frames = pick_only(sorted(folders), "PropBank's examples")
+    return {"train": Split(frames, partial(_read, frames))} if frames else {}
 
 
 def _numbers_words(path: Path) -> bool:

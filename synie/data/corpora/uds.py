@@ -51,7 +51,7 @@ def _join(split: Split, values: dict[str, dict[int, float]]) -> Iterator[Sentenc
 
 
 def add_happened(sentence: Sentence, values: dict[int, float]) -> bool:
-    """Whether the values fit. They count the words of UD 1.2, so each must fall on a predicate of the tree."""
+    """Whether the values fit. They count UD 1.2's words, so each must fall on a predicate of the tree."""
     tags, deprels = sentence.pos or [], sentence.deprels or []
     copulas = {head - 1: word for word, head in enumerate(sentence.heads or ()) if deprels[word] == "cop"}
     verbs = {

@@ -48,7 +48,7 @@ _SHORT = _BARE | {"compound", "amod", "nummod", "nmod:poss", "obl", "obl:agent",
 
 
 def from_tree(record: Sentence) -> Iterator[Sentence]:
-    """Each clause with a noun as its subject: whole, without its adjuncts, and as little more than its heads."""
+    """Each clause with a noun as its subject: whole, without most adjuncts, and as its bare heads."""
     words, tags, lemmas, deprels = record.words, record.pos or [], record.lemmas or [], record.deprels or []
     children: list[list[int]] = [[] for _ in range(len(words) + 1)]
     for word, head in enumerate(record.heads or ()):
@@ -73,10 +73,9 @@ def from_tree(record: Sentence) -> Iterator[Sentence]:
             continue
         auxiliaries = [child for child in children[verb] if deprels[child][:3] == "aux"]
         helpers = {lemmas[child] for child in auxiliaries}
-        if lemmas[verb] == "be" or "do" in helpers or {"have", "be"} < helpers or "?" in words:
+        if lemmas[verb] == "be" or "do" in helpers or {"?", "gon"} & set(words):
             continue
         dropped = {word for word in range(len(words)) if deprels[word] == "det" and lemmas[word] in _ARTICLES}
-        dropped |= {word for word in range(len(words)) if deprels[word][:3] == "aux" and lemmas[word] == "be"}
         dropped |= {child for child in children[verb] if deprels[child] in ("mark", "cc")}
         if helpers <= {"have", "be"}:
             dropped |= set(auxiliaries)
@@ -97,7 +96,7 @@ def from_tree(record: Sentence) -> Iterator[Sentence]:
 
 
 def from_example(record: Sentence) -> Iterator[Sentence]:
-    """An example has no tree, so a verb is kept with a short subject before it and the core roles after it."""
+    """An example has no tree, so a verb keeps a short subject before it and its core roles after it."""
     for frame in record.frames or ():
         verb, words = frame.predicate, record.words[:]
         start = verb - (words[verb - 1] in _BE)
@@ -113,7 +112,9 @@ def from_example(record: Sentence) -> Iterator[Sentence]:
         if lemma is None or lemma == "be":
             continue
         if start == verb and words[verb] != _inflect(lemma, "VBZ"):
-            if core[0].label != "ARG0" and any(span.label == "ARG0" for span in core):
+            # Only a main verb's roles reach the end. Otherwise this may be "shares traded abroad fell".
+            is_main = max(span.end for span in frame.arguments or ()) >= len(words) - 1
+            if core[0].label != "ARG0" and (not is_main or any(span.label == "ARG0" for span in core)):
                 continue
             words[verb] = _inflect(lemma, "VBP" if _is_plural(words[start - 1]) else "VBZ")
         spans = [*core, *(frame.predicate_spans or ())]

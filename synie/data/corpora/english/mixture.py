@@ -74,9 +74,7 @@ def _mix(folder: Path, texts: dict[str, Split]) -> Folders:
     held_out = {_key(record) for name in mixture if not name.endswith("/train") for record in mixture[name]}
     for name in ("examples/train", "text/train", "headlines/train", "relations/train"):
         kept = [record for record in mixture[name] if _key(record) not in held_out]
-        logger.info(
-            f"{name}: {len(mixture[name]) - len(kept):,} × left out: a dev or test split has the sentence"
-        )
+        logger.info(f"{name}: {len(mixture[name]) - len(kept):,} × left out: also in dev or test")
         mixture[name] = kept
     if teacher.unlabelled:
         logger.warning(

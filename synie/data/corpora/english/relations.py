@@ -119,7 +119,7 @@ def _mend(entities: list[Span], end: Span, types: list[str], words: list[str]) -
     touched = [entity for entity in entities if overlaps(entity, span)]
     is_name = not any(words[at].islower() for at in (span.start, span.end - 1))
     if (
-        _candidate(end, types, entities, words)
+        (span.label != "DATE" and _candidate(end, types, entities, words))
         or _spelled(end, words) in _PRONOUNS["PER"] | _PRONOUNS["ORG"]
         or not (cues.is_calendar_date(span, words) if span.label == "DATE" else is_name)
         or any(entity.start < span.start or entity.end > span.end for entity in touched)
@@ -154,7 +154,7 @@ def read_docred(path: Path, demonyms: set[str]) -> Iterator[Sentence]:
 def _with_facts(
     record: Sentence, facts: list[dict[str, Any]], mentions: list[list[Span]], number: int
 ) -> Sentence:
-    """A fact of the document leaves its label open if a pronoun may state it, or other sentences are its proof."""
+    """A fact leaves its label unjudged if a pronoun may state it, or if its evidence lies elsewhere."""
     cued, words = cues.cued(record), {word.lower() for word in record.words}
     pairs, doubtful = [], set()
     for fact in (fact for fact in facts if fact["r"] in _SOURCES):

@@ -31,7 +31,7 @@ _WIKIPEDIA_EVERY = 5
 _AMOUNTS = ("DATE", "TIME", "MONEY", "PERCENT", "QUANTITY")
 _TYPES = {"PERSON": "PER", "GPE": "LOC", "FAC": "LOC"}
 _TYPES |= {name: name for name in ("ORG", "LOC", "NORP", "PRODUCT", "EVENT", "LAW", "WORK_OF_ART", *_AMOUNTS)}
-_CURRENCY_BEFORE = re.compile(r"[$£€¥₹]+|US|AU|CA|NZ|HK|USD|EUR|GBP|Rs\.?")
+_CURRENCY_BEFORE = re.compile(r"[$£€¥₹]+|US|AU|CA?|CDN|NZ|HK|USD|EUR|GBP|Rs\.?")
 _CURRENCY_AFTER = re.compile(r"[$£€]|(dollar|euro|pound|cent|buck|rupee|franc|peso)s?|yen|yuan|usd|eur|gbp")
 _QUOTES = ('"', "'", "''", "``", "“", "”", "‘", "’")
 _YEAR = re.compile(r"\d{4}")
@@ -92,7 +92,7 @@ def _joined(pack: list[Sentence]) -> str:
 
 
 class Teacher:
-    """The labels in every `*.labels.jsonl` under a folder, by their text. An unfinished line is passed over."""
+    """The labels in every `*.labels.jsonl` under a folder, by their text, but for an unfinished line."""
 
     def __init__(self, folder: Path) -> None:
         paths = [path for path in walk(folder) if path.name.endswith(".labels.jsonl")]
@@ -145,7 +145,9 @@ def _by_convention(span: Span, words: list[str]) -> list[Span]:
     while start < end and words[end - 1] in (*_QUOTES, "'s", "’s", ",", ".", "-", "(", ":"):
         end -= 1
     if span.label not in _AMOUNTS and end - start > 1:
-        start += words[start] == "the" or (words[start].lower() == "the" and span.label != "WORK_OF_ART")
+        start += words[start] in ("the", "a", "an") or (
+            words[start].lower() == "the" and span.label != "WORK_OF_ART"
+        )
     if span.label == "MONEY":
         while start and _CURRENCY_BEFORE.fullmatch(words[start - 1]):
             start -= 1
