@@ -78,7 +78,7 @@ def _mix(folder: Path, texts: dict[str, Split]) -> Folders:
         mixture[name] = kept
     if teacher.unlabelled:
         logger.warning(
-            f"{teacher.unlabelled:,} texts lack the teacher's entities; to add them, run bin/label_entities.py "
+            f"{teacher.unlabelled:,} texts lack the teacher's entities; run bin/label_entities.py "
             f"and put its *.labels.jsonl files in {folder}"
         )
     return mixture
