@@ -222,3 +222,11 @@ def test_the_cues_miss_few_facts_of_the_real_knowledgenet(real_data):
     ]
     assert len(missed) > 700
     assert sum(missed) < 0.03 * len(missed)
+
+
+@pytest.mark.parametrize(("modal", "expected"), [("may", "plan may be cut today"), ("has", "plan cut today")])
+def test_a_headline_keeps_be_only_after_a_modal(modal, expected):
+    record = Sentence(["Plan", modal, "be", "cut", "today"], pos=["NN", "MD", "VB", "VBN", "NN"])
+    record.lemmas = ["plan", modal.replace("has", "have"), "be", "cut", "today"]
+    record.heads, record.deprels = [4, 4, 4, 0, 4], ["nsubj:pass", "aux", "aux:pass", "root", "obl:unmarked"]
+    assert {" ".join(headline.words).lower() for headline in headlines.from_tree(record)} == {expected}

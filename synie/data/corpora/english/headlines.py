@@ -11,39 +11,12 @@ _LENGTHS = range(3, 15)
 _ARTICLES = {"a", "an", "the"}
 _BE = {"is", "are", "was", "were", "be", "been", "being"}
 _LOWER_CASE = {"and", "or", "but", "of", "to", "in", "on", "at", "by", "for", "as", "from", "with", "n't"}
-_PRONOUNS = {
-    "i",
-    "you",
-    "he",
-    "she",
-    "it",
-    "we",
-    "they",
-    "me",
-    "him",
-    "her",
-    "us",
-    "them",
-    "my",
-    "your",
-    "our",
-}
-_PRONOUNS |= {"this", "that", "these", "those", "there", "who", "which", "what"}
+_PRONOUNS = {"i", "you", "he", "she", "it", "we", "they", "me", "him", "her", "us", "them"}
+_PRONOUNS |= {"my", "your", "our", "this", "that", "these", "those", "there", "who", "which", "what"}
 _WORD = re.compile(r"[\w$%&,.'’-]+")
 _CLAUSES = {"root", "ccomp", "conj", "advcl", "parataxis"}
-_BARE = {
-    "nsubj",
-    "nsubj:pass",
-    "obj",
-    "iobj",
-    "xcomp",
-    "mark",
-    "case",
-    "aux",
-    "flat",
-    "fixed",
-    "compound:prt",
-}
+_BARE = {"nsubj", "nsubj:pass", "obj", "iobj", "xcomp"}
+_BARE |= {"mark", "case", "aux", "aux:pass", "flat", "fixed", "compound:prt"}
 _SHORT = _BARE | {"compound", "amod", "nummod", "nmod:poss", "obl", "obl:agent", "nmod"}
 
 
