@@ -36,5 +36,5 @@ nav:
       - studies.md
       - extending.md
       - from-allennlp.md
-  - Reference: [en.md, en-fast.md, en-dm.md, archives.md, configuration.md, python.md, formats.md, classification-data.md, scoring.md]
+  - Reference: [en.md, en-data.md, en-fast.md, en-dm.md, archives.md, configuration.md, python.md, formats.md, classification-data.md, scoring.md]
   - Explanations: [models.md, one-pass.md, architecture.md, results.md, performance.md]

@@ -13,16 +13,22 @@ from pathlib import Path
 import spacy
 
 source, target = map(Path, sys.argv[1:])
-teacher = spacy.load("en_core_web_trf", enable=["transformer", "ner"])
+# Its own windows overlap more, and are padded in larger batches, which doubles the time on a CPU.
+windows = {"with_spans": {"window": 192, "stride": 168, "batch_size": 6}}
+config = {"components": {"transformer": {"model": windows}}}
+teacher = spacy.load("en_core_web_trf", enable=["transformer", "ner"], config=config)
 lines = target.read_bytes().splitlines(keepends=True) if target.exists() else []
 done = [line for line in lines if line.endswith(b"\n")]
 with source.open("rb") as records, target.open("ab") as labels:
     labels.truncate(sum(map(len, done)))
-    for group in iter(lambda: [*map(json.loads, islice(records, 16))], []):
+    for group in iter(lambda: [*map(json.loads, islice(records, 96))], []):
         group, done = group[len(done) :], done[len(group) :]
         # A line break inside a sentence would be a word to the teacher.
-        texts = (record["text"].translate({10: " ", 13: " ", 9: " "}) for record in group)
-        for record, doc in zip(group, teacher.pipe(texts), strict=True):
-            found = [[span.start_char, span.end_char, span.label_] for span in doc.ents]
-            labels.write(json.dumps(record | {"entities": found}).encode() + b"\n")
+        texts = [record["text"].translate({10: " ", 13: " ", 9: " "}) for record in group]
+        docs = teacher.pipe(sorted(texts, key=len), batch_size=6)
+        found = {
+            doc.text: [[span.start_char, span.end_char, span.label_] for span in doc.ents] for doc in docs
+        }
+        for record, text in zip(group, texts, strict=True):
+            labels.write(json.dumps(record | {"entities": found[text]}).encode() + b"\n")
         labels.flush()

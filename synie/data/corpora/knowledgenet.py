@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from synie.data.corpora.retokenizing import cover
 from synie.data.corpora.search import find_named
 from synie.data.corpora.split import Split
+from synie.data.corpora.token_spans import cover
 from synie.data.offsets import word_offsets
 from synie.data.paths import walk
 from synie.data.raw_text import with_words

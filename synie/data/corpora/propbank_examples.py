@@ -9,9 +9,9 @@ from itertools import combinations
 from pathlib import Path
 from xml.etree import ElementTree
 
-from synie.data.corpora.retokenizing import overlaps, retokenize
 from synie.data.corpora.search import pick_only
 from synie.data.corpora.split import Split
+from synie.data.corpora.token_spans import overlaps, retokenize
 from synie.data.paths import walk
 from synie.data.sentence import Frame, Sentence, Span
 from synie.errors import DataError

@@ -7,7 +7,7 @@ from synie.data.corpora import find_splits, prepare_corpus, uds
 from synie.data.corpora.english import cues, headlines, relations
 from synie.data.corpora.english.teacher import Teacher
 from synie.data.raw_text import with_words
-from synie.data.sentence import Frame, Relation, Sentence, Span, changed
+from synie.data.sentence import Frame, Relation, Sentence, Span, replace
 from synie.errors import DataError
 
 FRAMES = """<frameset><roleset id="sell_off.02">
@@ -215,7 +215,7 @@ def test_the_real_litbank(real_data):
 def test_the_cues_miss_few_facts_of_the_real_knowledgenet(real_data):
     passages = map(relations.relabel, find_splits("knowledgenet", real_data("knowledgenet"))["dev"].read())
     missed = [
-        pair.label in cues.ruled_out(changed(record, relations=None))
+        pair.label in cues.ruled_out(replace(record, relations=None))
         for passage in passages
         for record in relations.snap(passage, [])
         for pair in record.relations

@@ -5,7 +5,7 @@ import zlib
 from bisect import bisect_left
 from collections.abc import Iterator
 
-from synie.data.sentence import Frame, Sentence, Span, changed
+from synie.data.sentence import Frame, Sentence, Span, replace
 
 _LENGTHS = range(3, 15)
 _ARTICLES = {"a", "an", "the"}
@@ -62,7 +62,7 @@ def from_tree(record: Sentence) -> Iterator[Sentence]:
             present = "VBP" if is_plural or (has_partner and not allowed) else "VBZ"
             copy = record
             if is_past:
-                copy = changed(record, words=words[:], pos=tags[:])
+                copy = replace(record, words=words[:], pos=tags[:])
                 copy.words[verb], (copy.pos or [])[verb] = _inflect(lemmas[verb], present), present
             if headline := _headline(copy, prune(verb, allowed) - dropped, verb):
                 yield headline
@@ -93,7 +93,7 @@ def from_example(record: Sentence) -> Iterator[Sentence]:
         spans = [*core, *(frame.predicate_spans or ())]
         kept = {verb, *(word for span in spans for word in range(span.start, span.end))}
         kept = {word for word in kept if words[word].lower() not in _ARTICLES}
-        if headline := _headline(changed(record, words=words, frames=[frame]), kept, verb):
+        if headline := _headline(replace(record, words=words, frames=[frame]), kept, verb):
             yield headline
 
 

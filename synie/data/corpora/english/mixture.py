@@ -9,11 +9,12 @@ from synie.data.by_sentence import by_sentence
 from synie.data.corpora import coreference, knowledgenet, propbank_examples, uds
 from synie.data.corpora.english import cues, headlines, relations
 from synie.data.corpora.english.teacher import OPEN_TEXT, Teacher, find_texts, packs
-from synie.data.corpora.retokenizing import overlaps
 from synie.data.corpora.split import Split
+from synie.data.corpora.token_spans import overlaps
+from synie.data.negation import negated_predicates
 from synie.data.paths import walk
 from synie.data.raw_text import with_words
-from synie.data.sentence import Sentence, changed
+from synie.data.sentence import Sentence, replace
 from synie.errors import DataError
 
 logger = logging.getLogger(__name__)
@@ -94,7 +95,24 @@ def _ewt(split: Split, name: str, teacher: Teacher) -> Iterator[Sentence]:
                 others = [span for span in found if span.label not in _GOLD_TYPES]
                 others = [span for span in others if not any(overlaps(span, entity) for entity in gold)]
                 record.entities = sorted(gold + others, key=lambda span: span.start)
+            if name == "train":
+                _mend_happened(record)
             yield record
+
+
+def _mend_happened(record: Sentence) -> None:
+    """UDS often says that "did not have" happened, and says nothing of a light verb's noun."""
+    frames = {frame.predicate: frame for frame in record.frames or ()}
+    negated = negated_predicates(record)
+    for frame in [frame for frame in frames.values() if "happened" in frame.extra]:
+        nouns = [
+            frames[span.start]
+            for span in frame.arguments or ()
+            if span.label == "ARGM-PRR" and span.start in frames
+        ]
+        is_negated = any(part.predicate in negated for part in (frame, *nouns))
+        for part in (frame, *nouns):
+            part.extra["happened"] = 0.0 if is_negated else frame.extra["happened"]
 
 
 def _gum(paths: list[Path], teacher: Teacher) -> Iterator[Sentence]:
@@ -104,7 +122,7 @@ def _gum(paths: list[Path], teacher: Teacher) -> Iterator[Sentence]:
         extra = {"genre": comments["meta::genre"], "date": comments["meta::dateCreated"]}
         for pack in packs(sentences):
             for record, entities in zip(pack, teacher.entities(pack), strict=True):
-                yield changed(record, entities=entities, extra=dict(extra))
+                yield replace(record, entities=entities, extra=dict(extra))
 
 
 def _open_text(texts: dict[str, Split], teacher: Teacher) -> Folders:

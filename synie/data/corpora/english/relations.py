@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from synie.data.corpora.english import cues
-from synie.data.corpora.retokenizing import overlaps, retokenize
+from synie.data.corpora.token_spans import overlaps, retokenize
 from synie.data.segments import cut
-from synie.data.sentence import Relation, Sentence, Span, changed
+from synie.data.sentence import Relation, Sentence, Span, replace
 
 # KnowledgeNet's label, Wikidata's properties, and the types of the subject and the object, of which the first
 # is the usual one. `~` marks a source that has the subject and the object the other way round.
@@ -48,7 +48,7 @@ def relabel(passage: Sentence) -> Sentence:
     """A passage of KnowledgeNet with our labels, and its own spans."""
     pairs = [_oriented(str(pair.label), pair.subject, pair.object) for pair in passage.relations or ()]
     judged = sorted(_SOURCES[name][0] for name in passage.extra["judged"])
-    return changed(passage, relations=_distinct(pairs), extra=passage.extra | {"judged": judged})
+    return replace(passage, relations=_distinct(pairs), extra=passage.extra | {"judged": judged})
 
 
 def _oriented(source: str, first: Span, second: Span) -> Relation:
@@ -91,7 +91,7 @@ def snap(passage: Sentence, entities: list[Span] | None) -> Iterator[Sentence]:
     for number, part in enumerate(parts, 1):
         extra = {"genre": "knowledgenet", "judged": {"relations": sorted(judged)}}
         found = None if entities is None else part.entities
-        yield changed(part, id=f"{passage.id}#{number}", sentences=None, entities=found, extra=extra)
+        yield replace(part, id=f"{passage.id}#{number}", sentences=None, entities=found, extra=extra)
 
 
 def _count(label: str, records: list[Sentence]) -> int:

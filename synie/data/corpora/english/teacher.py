@@ -9,9 +9,9 @@ from pathlib import Path
 
 from synie.data import formats
 from synie.data.corpora import coreference
-from synie.data.corpora.retokenizing import cover
 from synie.data.corpora.search import find_named
 from synie.data.corpora.split import Split
+from synie.data.corpora.token_spans import cover
 from synie.data.offsets import word_offsets
 from synie.data.paths import walk
 from synie.data.sentence import Sentence, Span
