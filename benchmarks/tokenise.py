@@ -14,17 +14,22 @@ from pathlib import Path
 
 import conllu
 
+from synie.data.offsets import record_offsets
 from synie.data.raw_text import with_words
 from synie.data.sentence import Sentence
-from synie.data.tokens import split_words
 
 Splitter = Callable[[str], Iterable[str]]
 
 
+class Skipped(str):
+    """Characters that are in no word."""
+
+
 def spans(parts: Iterable[str]) -> set[tuple[int, int]]:
     """Counted without white space, so that any two splittings of a text can be compared."""
-    lengths = (len("".join(part.split())) for part in parts if part.strip())
-    return set(pairwise(accumulate(lengths, initial=0)))
+    parts = [part for part in parts if part.strip()]
+    found = pairwise(accumulate((len("".join(part.split())) for part in parts), initial=0))
+    return {span for span, part in zip(found, parts, strict=True) if not isinstance(part, Skipped)}
 
 
 def f1(cases: list[tuple[str, list[str]]], split: Splitter) -> float:
@@ -38,7 +43,19 @@ def f1(cases: list[tuple[str, list[str]]], split: Splitter) -> float:
 
 def our_sentences(text: str) -> list[str]:
     record = with_words(Sentence(text=text))
-    return ["".join(record.words[span.start : span.end]) for span in record.sentences or ()] or [text]
+    offsets = record_offsets(record) or []
+    starts = [offsets[span.start][0] for span in record.sentences or ()]
+    return [text[start:end] for start, end in pairwise([0, *starts[1:], len(text)])]
+
+
+def our_words(text: str) -> list[str]:
+    """What lies between the words, such as a footnote's mark, is skipped, and so counts as missed."""
+    offsets = record_offsets(with_words(Sentence(text=text))) or []
+    edges = [0, *(edge for word in offsets for edge in word), len(text)]
+    return [
+        text[start:end] if at % 2 else Skipped(text[start:end])
+        for at, (start, end) in enumerate(pairwise(edges))
+    ]
 
 
 def longest_sentence(text: str) -> int:
@@ -47,7 +64,7 @@ def longest_sentence(text: str) -> int:
 
 
 def word_splitters() -> Iterator[tuple[str, Splitter]]:
-    yield "synie", lambda text: (text[start:end] for start, end in split_words(text))
+    yield "synie", our_words
     if importlib.util.find_spec("spacy"):
         import spacy
 

@@ -13,7 +13,11 @@ Offsets = list[tuple[int, int]]
 OFFSETS = "word_offsets"
 """The field in which a document states its words' offsets, since markup can lie between and inside them."""
 
-_BREAK = re.compile(r"\s|&nbsp;|<br")
+PAGE_STARTS = "page_starts"
+"""The field in which a PDF's record has the first character of each page."""
+
+_BREAK = re.compile(r"\s|&(?:nbsp|#160|#xa0|#10|#32);|</?(?:br|p|div|li|t[dhr]|h\d)\b", re.IGNORECASE)
+_ATTRIBUTES = re.compile(r"(<\w+)\s[^<>]*")
 _MULTIWORD_TOKEN = re.compile(r"(\d{1,9})-(\d{1,9})\t([^\t]+)")
 
 
@@ -59,10 +63,19 @@ def spelled(record: Sentence, offsets: Offsets | None, start: int, end: int) -> 
         return " ".join(words)
     if OFFSETS not in record.extra:
         return text[offsets[start][0] : offsets[end - 1][1]]
-    gaps = (text[before:after] for (_, before), (after, _) in pairwise(offsets[start:end]))
-    return words[0] + "".join(
-        " " * bool(_BREAK.search(gap)) + word for gap, word in zip(gaps, words[1:], strict=True)
-    )
+    gaps = (_gap(text, before, after) for (_, before), (after, _) in pairwise(offsets[start:end]))
+    return words[0] + "".join(gap + word for gap, word in zip(gaps, words[1:], strict=True))
+
+
+def _gap(text: str, start: int, end: int) -> str:
+    """A space, unless only markup or the line break of `well-⏎known` lies between two words."""
+    gap = text[start:end]
+    if gap in ("", " "):
+        return gap
+    is_broken = "\n" in gap and text[start - 1 : start] == "-" and text[start - 2 : start - 1].isalnum()
+    if is_broken and not text.startswith(("and ", "or ", "to "), end):
+        return ""
+    return " " if _BREAK.search(_ATTRIBUTES.sub(r"\1", gap)) else ""
 
 
 def split_at(offsets: Offsets, edges: Iterable[int]) -> Offsets:

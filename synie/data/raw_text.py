@@ -1,23 +1,67 @@
-"""Raw text to words and sentences."""
+"""Raw text to words and sentences. Every text goes this one way: passages, typography, words, sentences."""
 
+from collections.abc import Iterable
 from itertools import pairwise
 
+from synie.data.offsets import OFFSETS, Offsets
+from synie.data.passage import MASK, Passage
+from synie.data.plain_text import plain_passages
 from synie.data.sentence import Sentence, Span, replace
 from synie.data.sentence_starts import sentence_starts
 from synie.data.tokens import split_words
+from synie.data.typography import clean
+
+Split = tuple[list[str], Offsets, list[int]]
+"""The words, their characters, and the first word of each sentence."""
 
 
 def with_words(record: Sentence) -> Sentence:
-    """The record, with raw text split into `words`, and into `sentences` if there are several."""
+    """The record, with raw text split into `words`, and into `sentences` if there are several.
+
+    It gets `word_offsets` if its words do not spell its text.
+    """
     if record.pair is not None and record.pair.is_raw_text:
         record = replace(record, pair=with_words(record.pair))
     if not record.is_raw_text:
         return record
-    text = record.text or ""
-    offsets = split_words(text)
-    bounds = [0, *sentence_starts(text, offsets), len(offsets)]
-    return replace(
-        record,
-        words=[text[start:end] for start, end in offsets],
-        sentences=[Span(start, end) for start, end in pairwise(bounds)] if len(bounds) > 2 else None,
-    )
+    text, extra = record.text or "", record.extra
+    has_lines = "\n" in (inner := text.strip()) or "\r" in inner
+    words, offsets, starts = _split_passages(plain_passages(text)) if has_lines else _split(text)
+    if "".join(words) != "".join(text.split()):
+        extra = extra | {OFFSETS: [*map(list, offsets)]}
+    elif OFFSETS in extra:
+        extra = {name: value for name, value in extra.items() if name != OFFSETS}
+    return replace(record, words=words, sentences=_spans(starts, words) if starts[1:] else None, extra=extra)
+
+
+def with_passages(record: Sentence, passages: Iterable[Passage]) -> Sentence:
+    """The record, with the words and sentences of these passages of its text."""
+    words, offsets, starts = _split_passages(passages)
+    extra = record.extra | {OFFSETS: [*map(list, offsets)]}
+    return replace(record, words=words, sentences=_spans(starts, words), extra=extra)
+
+
+def _spans(starts: list[int], words: list[str]) -> list[Span]:
+    return [Span(*bounds) for bounds in pairwise([*starts, len(words)])]
+
+
+def _split_passages(passages: Iterable[Passage]) -> Split:
+    words: list[str] = []
+    offsets: Offsets = []
+    starts: list[int] = []
+    for passage in passages:
+        prose = "".join(passage.pieces)
+        found, places, firsts = _split("".join(passage.masked))
+        starts += [len(words) + word for word in firsts]
+        words += [prose[a:b] if MASK in word else word for word, (a, b) in zip(found, places, strict=True)]
+        offsets += [passage.locate(*place) for place in places]
+    return words, offsets, starts
+
+
+def _split(text: str) -> Split:
+    cleaned = clean(text)
+    prose = (text if cleaned is None else "".join(cleaned.pieces)).replace("\n", " ")
+    offsets = split_words(prose)
+    words = [prose[start:end] for start, end in offsets]
+    starts = [0, *sentence_starts(prose, offsets)] if words else []
+    return words, offsets if cleaned is None else [cleaned.locate(*place) for place in offsets], starts

@@ -41,6 +41,10 @@ def skippable() -> Iterator[None]:
         callback(error)
 
 
+def is_recovering() -> bool:
+    return _callback.get() is not None
+
+
 def decode_each(values: Iterable[tuple[str, V]], decode: Callable[[V, str], T]) -> Iterator[T]:
     """Each value comes after its place, and is skippable."""
     for place, value in values:

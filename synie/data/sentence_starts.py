@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from synie.data.tokens import OPENERS
+from synie.data.tokens import BEFORE_A_NUMBER, OPENERS
 
 _OPENERS = frozenset(OPENERS.split())
 _LONGEST_SENTENCE = 150
@@ -28,6 +28,9 @@ _STOP = re.compile(
     r"""(?P<word>[\w.]*?)(?P<mark>[.!?…。！？।؟]+)(?P<closing>(?:\s?[)\]]|["'”’»]| ["']$)*)$"""
 )
 _LIST_NUMBER = re.compile(r"(?:^|[.!?:]\s|\n)[\s*]*\d\d?\.$")
+_NUMBERED = re.compile(rf"\b(?:{BEFORE_A_NUMBER})\.\s\d\d?\.$", re.IGNORECASE)
+_GLUED_STOP = re.compile(r"""(?<![\w./@%-])(?P<word>[\w./@%-]*[\w%)])[.!?]+(?P<closing>["”’)]?)$""")
+_GLUED_START = re.compile(r"[“‘]?(?P<word>[A-Z][a-z]+|[AI]|[A-Z]{2,5}(?= [a-z]))(?![\w(/@=]|\.\w)")
 _SMILEY = r"(?:[:;=]-?[()DP]|\^_\^)(?!\w)"
 _CLINGS = re.compile(rf"""[,;)\]”»]|[.!?:"']+(?!\S)|{_SMILEY}""")
 _ENDS_WITH_SMILEY = re.compile(rf"{_SMILEY}$")
@@ -53,7 +56,19 @@ def sentence_starts(text: str, offsets: Sequence[tuple[int, int]]) -> list[int]:
         before, after = text[max(end - _CHARACTERS_SEEN, 0) : end], text[start : start + _CHARACTERS_SEEN]
         return _Gap(text[first:end], before, text[end:start], after)
 
-    starts = [word for word in range(1, len(offsets)) if _divides(gap(word))]
+    # Most gaps are one space between two letters, and end nothing.
+    starts = [
+        word
+        for word, ((_, end), (start, _)) in enumerate(pairwise(offsets), 1)
+        if not (
+            start == end + 1
+            and text[end - 1].islower()
+            and text[start].isalpha()
+            and text[end] == " "
+            and text[end - 2] not in ":;=-"
+        )
+        and _divides(gap(word))
+    ]
     # A list or a table has no stops, and can go on for longer than any sentence does.
     for first, end in list(pairwise([0, *starts, len(offsets)])):
         if end - first > _LONGEST_SENTENCE:
@@ -64,7 +79,9 @@ def sentence_starts(text: str, offsets: Sequence[tuple[int, int]]) -> list[int]:
 def _divides(gap: _Gap) -> bool:
     if gap.space.count("\n") > 1 or "\u2029" in gap.space:
         return True
-    if not gap.space or _CLINGS.match(gap.after):
+    if not gap.space:
+        return _lacks_its_space(gap)
+    if _CLINGS.match(gap.after):
         return False
     next_word, second_word, *_ = [*re.findall(r"\w+", gap.after), "", ""]
     is_lower_case = next_word[:1].islower()
@@ -78,12 +95,30 @@ def _divides(gap: _Gap) -> bool:
         return next_word[:1].isupper()
     if stop["mark"] != ".":
         return stop["word"] != "Yahoo"
-    if _LEADING.fullmatch(stop["word"]) or _LIST_NUMBER.search(gap.before):
+    if _LEADING.fullmatch(stop["word"]) or (
+        _LIST_NUMBER.search(gap.before) and not _NUMBERED.search(gap.before)
+    ):
         return False
     if gap.last_word != ".":
         # The word kept its stop, so it is a known abbreviation.
         return next_word in _OPENERS
     return not (_SHORTENED.fullmatch(stop["word"]) and (is_lower_case or next_word.isdecimal()))
+
+
+def _lacks_its_space(gap: _Gap) -> bool:
+    """Scraped text has `officials said.Drivers`. A name in a program has `os.Path` or `java.util.List`."""
+    if not (opening := _GLUED_START.match(gap.after)) or not (stop := _GLUED_STOP.search(gap.before)):
+        return False
+    if stop["closing"] and _SPEECH_VERB.match(gap.after, opening.end() + 1):
+        return False
+    if opening["word"] in _OPENERS:
+        return not _LEADING.fullmatch(stop["word"]) and not (
+            len(stop["word"]) == 1 and len(opening["word"]) == 1
+        )
+    is_name = (
+        "." in stop["word"] or "/" in stop["word"] or (len(stop["word"]) < 3 and not stop["word"].islower())
+    )
+    return not (is_name or _LEADING.fullmatch(stop["word"]) or (gap.last_word[0].isalpha()))
 
 
 def _divides_without_stop(gap: _Gap) -> bool:

@@ -42,7 +42,7 @@ OPENERS = (
 """Words whose capital shows that a sentence starts, since they are no names."""
 
 _MONTH = "jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec"
-_BEFORE_A_NUMBER = f"{_MONTH}|nos?|vols?|figs?|eqs?|pp?|ch|sec|art|ext|tel|ca"
+BEFORE_A_NUMBER = f"{_MONTH}|nos?|vols?|figs?|eqs?|pp?|ch|sec|art|ext|tel|ca"
 _COUNTRY = "uk|de|fr|eu|nl|ch|ca|au|nz|jp|cn|ru|io|ai|info"
 _IN_ADDRESS = r"""[^\s<>"()]"""
 _FINER_RULES = rf"""
@@ -51,7 +51,7 @@ _FINER_RULES = rf"""
     | (?<!\S)(?-i:[a-z][a-z\d.-]*[a-z\d]\.(?:{_COUNTRY}))\b(?![@-])
     | (?<![\w.@\#])[@\#][^\W\d]\w*                                      # handle or hashtag
     | v\d+(?:\.\d+)+ | (?<![^\s(=<>$-])\.\d+                            # v1.2, .5
-    | (?:{_BEFORE_A_NUMBER})\.(?=\s?\d) | (?<=\bet\ )al\.(?!\s*$)       # No. 5, et al.
+    | (?:{BEFORE_A_NUMBER})\.(?=\s?\d) | (?<=\bet\ )al\.(?!\s*$)       # No. 5, et al.
     | (?-i:Mon|Tues?|Wed|Thu|Thurs?|Fri|Sat|Sun)\.(?=\s(?:\d|(?:{_MONTH})\b))
     | (?:{_MONTH})(?=\.\s+(?-i:{OPENERS.replace(" ", "|")})\b)          # I met Jan. She was kind.
     | [\U0001f1e6-\U0001f1ff]{{2}}                                      # flag

@@ -106,8 +106,9 @@ class TableOutput(Output):
                 f"{given.place}: the column {late[0]!r} comes after the table's header has gone out; give "
                 "the input as a file, or write the table to one with -o"
             )
-        before = [self._table.id_of(given, number), *map(cells.get, self._early)]
-        rows = ([*before, *row, *map(cells.get, late)] for row in rendered)
+        name = self._table.id_of(given, number)
+        placed = ((row, cells | self._table.page_cell(given, row)) for row in rendered)
+        rows = ([name, *map(known.get, self._early), *row, *map(known.get, late)] for row, known in placed)
         return delimited(rows, self._format) if self._format in DELIMITERS else "".join(map(dump_row, rows))
 
     def complete(self, partial: Path, path: Path) -> None:

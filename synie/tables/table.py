@@ -1,11 +1,12 @@
 """One table for a stream of records: the input's own columns, and then those of a layer."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Container, Iterable, Iterator
 
 from synie.data.formats import FORMATS
 from synie.data.layers import LAYERS, Layer
 from synie.data.layers.table import Columns, Row, TableKind
-from synie.data.offsets import OFFSETS
+from synie.data.offsets import OFFSETS, PAGE_STARTS
 from synie.data.sentence import Sentence
 
 
@@ -55,9 +56,19 @@ class Table:
 
     def rows(self, given: Sentence, labelled: Sentence, number: int) -> Iterator[Row]:
         """`given` is one of the records that were added."""
-        cells = input_cells(given)
-        shared = {column: cells.get(name) for name, column in self.input_names().items()}
-        return ({"id": self.id_of(given, number)} | shared | row for row in self.model_rows(labelled))
+        cells, names = input_cells(given), self.input_names()
+        for row in self.model_rows(labelled):
+            placed = cells | self.page_cell(given, row.values())
+            shared = {column: placed.get(name) for name, column in names.items()}
+            yield {"id": self.id_of(given, number)} | shared | row
+
+    def page_cell(self, given: Sentence, row: Iterable[object]) -> Row:
+        """The page of a PDF, counted from 1, on which one of the `model_rows` starts."""
+        if not (starts := _page_starts(given)):
+            return {}
+        cells = dict(zip(self.kind.columns, row, strict=True))
+        start = cells.get("start_char", cells.get("subject_start_char"))
+        return {"page": bisect_right(starts, start) if isinstance(start, int) else None}
 
 
 def free_name(name: str, taken: Container[str], others: Container[str]) -> str:
@@ -74,9 +85,19 @@ def input_cells(record: Sentence) -> Row:
         name: value
         for name, value in record.extra.items()
         if not (isinstance(value, dict) and name in FORMATS)
-        and not (isinstance(value, list) and (name == OFFSETS or name in LAYERS))
+        and not (isinstance(value, list) and (name in (OFFSETS, PAGE_STARTS) or name in LAYERS))
     }
+    if _page_starts(record):
+        fields["page"] = None
     return with_columns(fields if record.label is None else {"label": record.label} | fields)
+
+
+def _page_starts(record: Sentence) -> list[int]:
+    """Empty also if the field does not fit the text, as in a sentence that was cut from the document."""
+    match starts := record.extra.get(PAGE_STARTS):
+        case [0] | [0, *_, int()] if OFFSETS in record.extra and "page" not in record.extra:
+            return starts
+    return []
 
 
 def with_columns(fields: Row) -> Row:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from synie.data.formats.base import Format, Source
-from synie.data.formats.documents import has_markup
+from synie.data.formats.documents import has_markup, needs_extraction
 from synie.data.formats.hints import FOR_FORMATS, NO_HINTS, Hints
 from synie.data.formats.json_values import starts_as_json
 from synie.data.formats.text import awaits_answer
@@ -63,7 +63,7 @@ def trial_records(path: Path, format: Format | None, hints: Hints) -> Iterator[S
 
 
 def read_file(source: Source, format: Format | None, fallback: Format | None = None) -> Iterator[Sentence]:
-    if format is None and fallback and has_markup(source.name):
+    if format is None and ((fallback and has_markup(source.name)) or needs_extraction(source)):
         format = FORMATS["document"]
     if format is None and fallback and not (source.hints.columns or source.hints.text_column):
         format = fallback if awaits_answer(source) else None

@@ -11,11 +11,12 @@ from synie.data.formats.base import Format, Source
 from synie.data.formats.detection import FORMATS, detect, read_file, trial_records
 from synie.data.formats.dialects import doccano
 from synie.data.formats.documents import KINDS, has_markup, is_document
+from synie.data.formats.documents.extraction import UnreadableError
 from synie.data.formats.earlier_outputs import find_earlier_outputs
 from synie.data.formats.hints import Hints
 from synie.data.formats.report import Report
 from synie.data.paths import ending, plain_name, walk
-from synie.data.recovery import skippable
+from synie.data.recovery import is_recovering, skippable
 from synie.data.sentence import Sentence
 from synie.errors import DataError
 
@@ -36,6 +37,7 @@ class Folder:
     def read(self, format: Format | None, *, is_to_label: bool) -> Iterator[Sentence]:
         # An empty file may be the one that the shell is about to fill with this job's output.
         paths = [path for path in walk(self._path) if path.stat().st_size or ending(path) in (".txt", ".ann")]
+        paths = [path for path in paths if not _is_part_of_a_page(path)]
         if format is FORMATS["document"]:
             yield from self._documents([*filter(is_document, paths)], paths)
             return
@@ -68,19 +70,22 @@ class Folder:
             yield from self._documents([*filter(is_document, paths)], paths)
             return
         readable = {path: format for path, format in known.items() if any(trial(path, format))}
-        yield from self._documents(prose, [path for path in rest if path not in readable])
+        yield from self._documents(
+            prose, [path for path in rest if path not in readable], are_all=not readable
+        )
         self._tell("these hold records, which are labelled after the documents", [*readable])
         for path, format in readable.items():
             yield from self._file(path, format)
 
-    def _documents(self, documents: list[Path], paths: list[Path]) -> Iterator[Sentence]:
+    def _documents(
+        self, documents: list[Path], paths: list[Path], *, are_all: bool = True
+    ) -> Iterator[Sentence]:
         if not documents:
             raise DataError(f"{self._path}: this folder holds no {', '.join(KINDS)} files; check the path")
         if others := sorted({*paths} - {*documents}):
             self._tell("these are no documents and are not read; to label one, give its own path", others)
-        for path in documents:
-            for record in self._file(path, FORMATS["document"]):
-                yield replace(record, id=path.relative_to(self._path).as_posix())
+        named = {path: path.relative_to(self._path).as_posix() for path in documents}
+        yield from read_documents(named, self._hints, self._report, are_all=are_all)
 
     def _records(self, detected: Detected, format: Format | None) -> Iterator[Sentence]:
         format = format or self._only_format(detected)
@@ -124,6 +129,29 @@ class Folder:
         names = ", ".join(str(path.relative_to(self._path)) for path in paths[:_MOST_NAMES])
         more = f" and {len(paths) - _MOST_NAMES:,} more" if paths[_MOST_NAMES:] else ""
         logger.log(level, "%s: %s%s: %s", self._path, names, more, fact)
+
+
+def read_documents(
+    ids: dict[Path, str], hints: Hints, report: Report, *, are_all: bool
+) -> Iterator[Sentence]:
+    """One from which no text can be had is named and passed over, unless these `are_all` and none can be read."""
+    failures = 0
+    for path, name in ids.items():
+        with skippable():
+            try:
+                for record in read_file(Source.open(path, hints, report), FORMATS["document"]):
+                    yield replace(record, id=name)
+            except UnreadableError as error:
+                failures += 1
+                if is_recovering() or (are_all and failures == len(ids)):
+                    raise
+                logger.warning("warning: this document is left out: %s", error)
+
+
+def _is_part_of_a_page(path: Path) -> bool:
+    """A browser saves the frames and scripts of X.html in X_files."""
+    pages = (str(folder).removesuffix("_files") for folder in path.parents if folder.name.endswith("_files"))
+    return any(Path(page + kind).is_file() for page in pages for kind in (".html", ".htm"))
 
 
 def _may_be_data(path: Path) -> bool:

@@ -2,17 +2,20 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from synie.data.formats.base import Format, Source
-from synie.data.formats.documents.line_breaks import ends_sentence, find_wraps, strip_margin
+from synie.data.line_breaks import ends_sentence, find_wraps, strip_margin
+from synie.data.page_breaks import FORM_FEED, running_lines
 from synie.data.recovery import skippable
 from synie.data.sentence import Sentence
+from synie.data.typography import join_lines
 from synie.errors import DataError
 
 Lines = list[tuple[int, str]]
 
 _MOST_LINES_HELD = 200
+_LINES_OF_MANY_PAGES = 100_000
 _LONGEST_LINE_HELD = 1000
 _PLAIN_LINE = re.compile(r"[^\W\d_][^\t\n/_<>|{}\[\]#]*\n")
 
@@ -71,7 +74,7 @@ def _records(source: Source, paragraphs: Iterable[Lines]) -> Iterator[Sentence]:
             for number, line in lines:
                 source.check(line, f"{source.name}:{number}")
             if len(lines) > 1:
-                text = " ".join(strip_margin(line) for _, line in lines)
+                text = join_lines([strip_margin(line) for _, line in lines])
             if text.strip():
                 yield Sentence(text=text, place=place)
 
@@ -81,7 +84,15 @@ def _read_lines(source: Source) -> Iterator[Sentence]:
 
 
 def _read_prose(source: Source) -> Iterator[Sentence]:
-    return _records(source, _paragraphs(source.unchecked_lines()))
+    has_pages = FORM_FEED in next(filter(None, source.preview().chunks()), "")
+    lines = source.unchecked_lines()
+    return _records(source, _paragraphs(_across_pages(lines) if has_pages else lines))
+
+
+def _across_pages(lines: Iterator[tuple[int, str]]) -> Iterator[tuple[int, str]]:
+    """Running heads show over many pages, so those are held together."""
+    while held := [*islice(lines, _LINES_OF_MANY_PAGES)]:
+        yield from (held[number] for number in running_lines([line for _, line in held]))
 
 
 FORMAT = Format("text", "plain text, a sentence or a paragraph on each line", _read_lines)

@@ -1,28 +1,35 @@
-"""Whole files of prose. Each is one record, with offsets into its own text."""
+"""Whole files of prose. Each is one record, with offsets into its own text or the text taken out of it."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
-from itertools import pairwise
 from pathlib import Path
 
 from synie.data.formats.base import Format, Source
-from synie.data.formats.documents.markdown import markdown_passages
-from synie.data.formats.documents.passage import Passage
-from synie.data.formats.documents.plain import plain_passages
-from synie.data.offsets import OFFSETS, Offsets
+from synie.data.formats.documents.extraction import Extract, UnreadableError, extract
+from synie.data.formats.documents.mail import read_mail
+from synie.data.formats.documents.markdown import markdown_date, markdown_passages
+from synie.data.formats.documents.pdf import read_pdf
+from synie.data.formats.documents.subtitles import read_subtitles
+from synie.data.formats.documents.web_page import read_web_page
+from synie.data.formats.documents.word import read_word
+from synie.data.passage import Passage
 from synie.data.paths import ending
-from synie.data.sentence import Sentence, Span
-from synie.data.sentence_starts import sentence_starts
-from synie.data.tokens import split_words
+from synie.data.plain_text import plain_passages
+from synie.data.raw_text import with_passages
+from synie.data.sentence import Sentence
 
 PLAIN = ".txt"
 
-KINDS: dict[str, Callable[[str], Iterable[Passage]]] = {
-    PLAIN: plain_passages,
-    ".md": markdown_passages,
-    ".markdown": markdown_passages,
+_MARKDOWN = (".md", ".markdown")
+_EXTRACTORS: dict[str, Callable[[Source], Extract]] = {
+    **dict.fromkeys((".html", ".htm", ".xhtml"), read_web_page),
+    ".pdf": read_pdf,
+    ".docx": read_word,
+    ".eml": read_mail,
+    **dict.fromkeys((".srt", ".vtt", ".ass", ".ssa"), read_subtitles),
 }
-"""What finds the prose in each kind of document, by the file's ending. A new kind needs only a line here."""
+_TO_CONVERT = (".doc", ".rtf", ".odt", ".pages", ".ppt", ".pptx", ".epub", ".msg", ".mht", ".mhtml")
+
+KINDS = (PLAIN, *_MARKDOWN, *_EXTRACTORS)
 
 
 def is_document(path: str | Path) -> bool:
@@ -34,31 +41,30 @@ def has_markup(path: str | Path) -> bool:
     return is_document(path) and ending(path) != PLAIN
 
 
-def with_passages(record: Sentence, passages: Iterable[Passage]) -> Sentence:
-    """The record, with the words and sentences of these passages of its text."""
-    words: list[str] = []
-    offsets: Offsets = []
-    starts: list[int] = []
-    for passage in passages:
-        prose, masked = "".join(passage.characters), "".join(passage.masked)
-        if found := split_words(masked):
-            starts += [len(words) + word for word in (0, *sentence_starts(masked, found))]
-            words += [prose[start:end] for start, end in found]
-            offsets += [(passage.starts[start], passage.ends[end - 1]) for start, end in found]
-    sentences = [Span(*bounds) for bounds in pairwise([*starts, len(words)])]
-    return replace(
-        record, words=words, sentences=sentences, extra=record.extra | {OFFSETS: [*map(list, offsets)]}
-    )
+def needs_extraction(source: Source) -> bool:
+    """Whether its text has to be taken out of it, so that it is in no format of records."""
+    return ending(source.name) in (*_EXTRACTORS, *_TO_CONVERT) or source.opening(5) == "%PDF-"
 
 
 def _read(source: Source) -> Iterator[Sentence]:
-    text, name = source.whole_text(), None if source.path is None else source.path.name
-    passages = KINDS.get(ending(source.name), plain_passages)(text)
-    record = with_passages(Sentence([], name, text, place=source.name), passages)
+    kind = ending(source.name)
+    if kind in _TO_CONVERT:
+        raise UnreadableError(f"{source.name}: {kind} files are not read; save it as .docx, .pdf or .eml")
+    if needs_extraction(source):
+        text, fields = extract(_EXTRACTORS.get(kind, read_pdf), source)
+    else:
+        text = source.whole_text()
+        fields = {"date": markdown_date(text) if kind in _MARKDOWN else None}
+    passages: Iterable[Passage] = markdown_passages(text) if kind in _MARKDOWN else plain_passages(text)
+    extra = {name: value for name, value in fields.items() if value}
+    name = None if source.path is None else source.path.name
+    record = with_passages(Sentence([], name, text, extra=extra, place=source.name), passages)
     if record.words:
         yield record
     else:
         source.report.warn(source.name, "this document holds no prose, so it gives no record")
 
 
-FORMAT = Format("document", "a whole .txt or .md file as one record", _read)
+FORMAT = Format(
+    "document", "a whole text, web page, PDF, Word file, e-mail or subtitles as one record", _read
+)

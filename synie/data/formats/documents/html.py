@@ -12,6 +12,7 @@ _BLOCK = re.compile(
 )
 _NO_PROSE = ("del", "s", "strike", "pre", "script", "style", "svg", "template")
 _UNREAD_STYLE = re.compile(r"line-through|display:\s*none")
+_SPACE = re.compile(r"\s+")
 _END_TAG = re.compile(r"</(\w+)")
 _ENTITY_OR_TEXT = re.compile(r"&#?\w+;|[^&]+|&")
 
@@ -50,6 +51,19 @@ class HtmlProse:
             tag, 0
         ) > position:
             self._hiding.append(tag)
+
+
+def visible_text(markup: str) -> str:
+    """All of its prose, with a blank line between blocks."""
+    parts = [
+        "\n\n"
+        if piece is None
+        else "\n"
+        if markup[piece[1]] == "<" and piece[0] == " "
+        else _SPACE.sub(" ", piece[0])
+        for piece in HtmlProse(markup).pieces(markup, 0)
+    ]
+    return re.sub(r"\n{3,}", "\n\n", "\n".join(map(str.strip, "".join(parts).split("\n")))).strip()
 
 
 class _Marks(HTMLParser):

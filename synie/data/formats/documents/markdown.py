@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 import pyromark
 
+from synie.data.formats.documents.extraction import iso_date
 from synie.data.formats.documents.html import HtmlProse
-from synie.data.formats.documents.passage import Passage
+from synie.data.passage import Passage
 
 _OPTIONS = (
     pyromark.Options.ENABLE_TABLES
@@ -22,6 +23,7 @@ _NO_PROSE = ("CodeBlock", "Image", "Strikethrough")
 _FRONT_MATTER = re.compile(r"\s*(---|\+\+\+)[ \t]*\r?\n(?P<lines>(?s:.*?))^(?:\1|\.\.\.)[ \t]*\r?$", re.M)
 _SETTING = re.compile(r"""["']?[\w.$/-]+(?: [\w-]+)?["']?[ \t]*(?::(?!\S)|=)""")
 _CONTINUATION = re.compile(r"$|[\s#\[\]{}]|- ")
+_DATE = re.compile(r"""^date[ \t]*[:=][ \t]*["']?(.*)""", re.M | re.I)
 _SENTENCE = re.compile(r"[A-Z].*[.!?]\s*")
 
 
@@ -52,7 +54,12 @@ def markdown_passages(text: str) -> Iterator[Passage]:
                 start, end = inside, inside + len(content)
             passage.add(content, start, end, is_one_word=" " not in content)
         elif kind in ("SoftBreak", "HardBreak"):
-            passage.add(" ", start, end)
+            passage.add("\n", start, end)
+
+
+def markdown_date(text: str) -> str | None:
+    stated = _DATE.search(text, 0, _front_matter_end(text))
+    return iso_date(stated[1] if stated else None)
 
 
 def _events(text: str) -> Iterator[tuple[str, Any, int, int]]:

@@ -14,7 +14,7 @@ ITEM = re.compile(r"(?:(?P<bullet>[*•◦▪‣·]|#{1,6})|[-+–]|\(?(?:\d{1,3
 
 _RULE = re.compile(r"(?:[-=_*~#] ?){3,}")
 _STOP = re.compile(r"""[.!?…。！？][ "'”’»)\]_*]*$""")
-_LEADS_ON = re.compile(
+LEADS_ON = re.compile(
     r"(?:.{20},|[^\W\d]-|n['’]t|(?<![\w'’-])(?:an?|the|and|n?or|but|of|to|in|on|at|by|for|from|with|into|as|"
     r"than|that|which|who|whose|if|his|its|their|our|my|your|is|are|was|were|be|been|has|have|had|will|would|"
     r"shall|could|should|must|did|does|not|never|cannot))$",
@@ -117,7 +117,7 @@ def _breaks(lines: Sequence[str], width: int) -> list[_Break]:
         may_be_item = is_in_item or is_closed or filled < _LONG or line[-1] in ":;"
         is_item = bool(item and (item["bullet"] or may_be_item))
         is_in_item |= is_item
-        leads_on = bool(_LEADS_ON.search(ending) or _STARTS_NO_TEXT.match(following))
+        leads_on = bool(LEADS_ON.search(ending) or _STARTS_NO_TEXT.match(following))
         breaks.append(
             _Break(
                 ends_sentence=is_closed,

@@ -1,0 +1,43 @@
+"""The article of a web page, without its menus and comments. trafilatura finds it."""
+
+import logging
+import re
+import warnings
+
+from synie.data.formats.base import Source
+from synie.data.formats.documents.extraction import Extract, library, read_bytes
+
+_NO_PROSE = ["//del", "//s", "//strike", "//nav", "//pre[code]", "//sup[a]", "//a[@class='headerlink']"]
+# Without the extensive search, only a stated date counts. The latest day allowed would else be the clock's.
+_STATED_DATE = {"extensive_search": False, "original_date": True, "max_date": "2200-01-01"}
+_BLOCKS = ("p", "head", "item", "list", "cell", "row", "table", "quote", "div")
+_SPACE = re.compile(r"[^\S\u2028\u2029]+")
+
+
+def read_web_page(source: Source) -> Extract:
+    with warnings.catch_warnings(action="ignore"):
+        trafilatura = library("trafilatura", source)
+    logging.getLogger("trafilatura").setLevel(logging.CRITICAL)
+    page = trafilatura.bare_extraction(
+        source.whole_text() if source.hints.encoding else read_bytes(source),
+        include_comments=False,
+        with_metadata=True,
+        date_extraction_params=dict(_STATED_DATE),
+        prune_xpath=_NO_PROSE,
+    )
+    if page is None:
+        return "", {}
+    for element in page.body.iter(*_BLOCKS, "lb"):
+        end = "\u2028" if element.tag == "lb" else "\u2029"
+        element.text = ("" if element.tag == "lb" else end) + (element.text or "")
+        element.tail = end + (element.tail or "")
+    blocks = _SPACE.sub(" ", "".join(page.body.itertext())).split("\u2029")
+    paragraphs = ["\n".join(map(str.strip, block.strip().splitlines())) for block in blocks if block.strip()]
+    # The headline often stands outside the article.
+    if (
+        page.title
+        and paragraphs
+        and not any(line in page.title or page.title in line for line in paragraphs[:3])
+    ):
+        paragraphs.insert(0, page.title)
+    return "\n\n".join(paragraphs), {"date": page.date}
