@@ -41,7 +41,7 @@ def run(options: argparse.Namespace) -> None:
     target = options.output_file
     format = output_format(target, options.output_format, _FORMATS)
     for path in (target, target and partial_name(target)):
-        refuse_overwriting(path, options.input, options.parser)
+        refuse_overwriting(path, *streams.input_paths(options), options.parser)
     include_packages(options.include_package)
     parser = load_parser(options.parser, device=options.device, base=options.base)
     if parser.layer is GRAPH and format == "conllu":

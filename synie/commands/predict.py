@@ -12,6 +12,7 @@ from synie.commands.endings import output_format
 from synie.commands.options import add_model_options, load_model
 from synie.data.files import STANDARD_STREAM, partial_name, refuse_overwriting
 from synie.data.formats import Hints
+from synie.data.formats.folder import holds_as_output
 from synie.data.formats.sheets import column_types
 from synie.errors import ConfigError
 from synie.inference.predictor import Predictor
@@ -62,14 +63,17 @@ def run(options: argparse.Namespace) -> None:
     format, archive, target = _format(options), find_archive(options.model), options.output_file
     if options.resume and not is_stored(target):
         raise ConfigError("--resume needs the --output-file of the job that stopped")
-    refuse_overwriting(target, options.input, archive)
-    if target and not Path(options.input).is_dir():
-        refuse_overwriting(partial_name(target), options.input, archive)
+    inputs = streams.input_paths(options)
+    for path in (*inputs, archive) if target else ():
+        if not Path(path).is_dir():
+            refuse_overwriting(partial_name(target), path)
+        if path is archive or not holds_as_output(Path(path), Path(target), Hints.of(options)):
+            refuse_overwriting(target, path)
     if options.jobs < 1:
         raise ConfigError(f"--jobs {options.jobs}: give 1 or more")
     if options.jobs > 1:
         refuse_launchers("--jobs", "leave out one of the two")
-    if options.input == STANDARD_STREAM:
+    if STANDARD_STREAM in inputs:
         refuse_launchers("predicting from standard input", "give a file that every process can read")
     work = Work(
         load=partial(load_model, options),
@@ -80,6 +84,7 @@ def run(options: argparse.Namespace) -> None:
     job = Job(
         work=work,
         source=options.input,
+        more_sources=inputs[1:],
         format=options.format,
         hints=replace(Hints.of(options), keeps_columns=format in TABLE_FORMATS),
         target=target,
@@ -116,7 +121,7 @@ def _output(options: argparse.Namespace, format: str, predictor: Predictor) -> O
     shown = {"describe": options.describe, "min_score": options.min_score}
     if format in TABLE_FORMATS:
         table = predictor.start_table(options.table, [], auxiliaries=options.auxiliaries, **shown)
-        return TableOutput(table, format, column_types(options.input))
+        return TableOutput(table, format, {} if options.more_inputs else column_types(options.input))
     if format == "conllu":
         return ConlluOutput(predictor.finisher(**shown))
     return JsonOutput(predictor.converter(format, **shown))

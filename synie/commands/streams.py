@@ -9,7 +9,7 @@ from synie.commands.options import add_output
 from synie.data.files import STANDARD_STREAM, atomic_output
 from synie.data.formats import Hints
 from synie.data.sentence import Sentence
-from synie.inference.inputs import read_texts
+from synie.jobs.inputs import read_inputs
 
 
 def add_stream_options(parser: argparse.ArgumentParser, *output_formats: str) -> None:
@@ -21,6 +21,7 @@ def add_stream_options(parser: argparse.ArgumentParser, *output_formats: str) ->
         help="a folder of documents, a table, records in any format, or plain text in a file or on standard "
         "input (-, the default)",
     )
+    parser.add_argument("more_inputs", metavar="INPUT", nargs="*", default=[], help="more files or folders")
     add_output(parser)
     parser.add_argument(
         "--output-format", choices=output_formats, help="default: by FILE's ending, or synie, which is JSONL"
@@ -28,8 +29,12 @@ def add_stream_options(parser: argparse.ArgumentParser, *output_formats: str) ->
     add_file_options(parser)
 
 
+def input_paths(options: argparse.Namespace) -> list[str]:
+    return [options.input, *getattr(options, "more_inputs", ())]
+
+
 def read_input(options: argparse.Namespace) -> Iterator[Sentence]:
-    return read_texts(options.input, options.format, Hints.of(options))
+    return read_inputs(input_paths(options), options.format, Hints.of(options))
 
 
 def print_json(value: object, path: str | None) -> None:

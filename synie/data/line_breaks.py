@@ -1,18 +1,19 @@
 """Which line breaks of plain text are wraps, and which end a heading, an item or a text of its own."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 from synie.data.sentence_starts import sentence_starts
 from synie.data.tokens import OPENERS, split_words
 
-_MARGIN = re.compile(r"\s*(?:>\s*)*")
-"""What stands before a line's text: its indent, and the marks with which an e-mail quotes it."""
-ITEM = re.compile(r"(?:(?P<bullet>[*•◦▪‣·]|#{1,6})|[-+–]|\(?(?:\d{1,3}(?:\.\d+)*|[a-z])[.)])\s+")
+_MARGIN = re.compile(r"\s*(?:>\s*)*(?:(?://+|/\*+|#+|%+|;+|\*/?(?=\s*$))(?:\s+|$))?")
+"""What stands before a line's text: its indent, and the marks that quote it or make it a comment."""
+_SIDES_OF_A_BOX = "*#|│║"
+ITEM = re.compile(r"(?:(?P<bullet>[*•◦▪‣·])|[-+–]|\(?(?:\d{1,3}(?:\.\d+)*|[a-z])[.)])\s+")
 
-_RULE = re.compile(r"(?:[-=_*~#] ?){3,}")
+_RULE = re.compile(r"(?:[-=_*~#+─═┌┐└┘╔╗╚╝] ?){3,}")
 _STOP = re.compile(r"""[.!?…。！？][ "'”’»)\]_*]*$""")
 LEADS_ON = re.compile(
     r"(?:.{20},|[^\W\d]-|n['’]t|(?<![\w'’-])(?:an?|the|and|n?or|but|of|to|in|on|at|by|for|from|with|into|as|"
@@ -52,9 +53,29 @@ class _Break(NamedTuple):
 
 
 def strip_margin(line: str) -> str:
-    """The line without its margin. A rule such as `-----` has none."""
-    text = _MARGIN.sub("", line, count=1).rstrip()
-    return "" if _RULE.fullmatch(text) else text
+    start, end = find_text(line)
+    return line[start:end]
+
+
+def find_text(line: str) -> tuple[int, int]:
+    """Where a line's text lies, within its margin or its box. A rule such as `-----` has none."""
+    start, end = len(line) - len(line.lstrip()), len(line.rstrip())
+    if end - start > 2 and line[start] == line[end - 1] in _SIDES_OF_A_BOX:
+        inside = line[start + 1 : end - 1]
+        if inside[0] == inside[-1] == " " and f" {line[start]} " not in inside:
+            start, end = start + 1, len(line[: end - 1].rstrip())
+    margin = _MARGIN.match(line, start, max(start, end))
+    start = margin.end() if margin else start
+    return (0, 0) if start >= end or _RULE.fullmatch(line, start, end) else (start, end)
+
+
+def without_stars(lines: Iterable[str]) -> Iterator[str]:
+    """The lines, with spaces for the stars in front of those between `/*` and `*/`, which are no bullets."""
+    is_in_comment = False
+    for line in lines:
+        is_starred = is_in_comment and line.lstrip().startswith("* ")
+        is_in_comment = (is_in_comment and line.lstrip()[:1] == "*") or line.lstrip().startswith("/*")
+        yield line.replace("*", " ", 1).replace("*/", "  ") if is_starred else line
 
 
 def ends_sentence(line: str, following: str) -> bool:
@@ -69,12 +90,12 @@ def ends_sentence(line: str, following: str) -> bool:
     return any(words[word][0] == len(before) + 1 for word in sentence_starts(text, words))
 
 
-def find_wraps(lines: Sequence[str]) -> list[bool]:
+def find_wraps(lines: Sequence[str], *, is_typeset: bool = False) -> list[bool]:
     """For each of these lines, none blank and all without margins, whether the next line continues it.
 
     One break says little, since a headline has no stop and a name has a capital. So the breaks that end no
     sentence vote together: wrapped lines are equally long, often end in a word like "the", and mostly go on
-    in lower case.
+    in lower case. Where the text `is_typeset`, as a PDF's is, one long line that runs on is enough.
     """
     width = sorted(map(len, lines))[int(0.9 * len(lines))]
     breaks = _breaks(lines, width)
@@ -85,11 +106,12 @@ def find_wraps(lines: Sequence[str]) -> list[bool]:
     # Where most lines wrap, a full line that happens to end with its sentence does not end the paragraph.
     fills_lines = is_wrapped and width in _USUAL_WIDTHS and len(voters) > len(breaks) / 2
 
-    def is_wrap(gap: _Break) -> bool:
-        is_likely = not gap.ends_sentence and gap.votes >= (0 if is_wrapped else 2)
+    def is_wrap(gap: _Break, line: str) -> bool:
+        may_wrap = is_wrapped or (is_typeset and gap.votes > 0 and len(line) >= _USUAL_WIDTHS.start)
+        is_likely = not gap.ends_sentence and gap.votes >= (0 if may_wrap else 2)
         return not gap.starts_item and (is_likely or (fills_lines and gap.filled >= _FULL))
 
-    return [*map(is_wrap, breaks), False]
+    return [*map(is_wrap, breaks, lines), False]
 
 
 def _is_wrapped(voters: Sequence[_Break], last_line: str, width: int) -> bool:

@@ -124,7 +124,8 @@ class _Scopes:
         leading = self._verb_group(frame)[0]
         if len(leading) > 1 and self.words[leading[0]] in ("not", "without"):
             return False  # `can't not go`, `not without trying`. Other double negatives are emphatic.
-        phrases = (self._phrase(span.start, span.end) for span in frame.arguments or ())
+        spans = (span for span in frame.arguments or () if not self._opens_a_clause(span, frame))
+        phrases = (self._phrase(span.start, span.end) for span in spans)
         return (
             any(self._negates(at, frame) for at in self._negators(frame))
             or any(map(_NEGATIVE_MODIFIER.match, phrases))
@@ -149,6 +150,13 @@ class _Scopes:
                 return  # `didn't like it and quit`, unlike `didn't stop and help`
             yield earlier.predicate
             frame, joiners = earlier, {","}
+
+    def _opens_a_clause(self, span: Span, frame: Frame) -> bool:
+        """As `never` does in `told Bob never to sign`, where it denies the signing alone."""
+        if span.start <= frame.predicate + 1 and _AUXILIARY.fullmatch(self.words[frame.predicate]):
+            return False
+        has_predicate = any(at in self.frames for at in range(span.start, span.end))
+        return span.start > frame.predicate and (has_predicate or self._word(span.end) == "to")
 
     def _negators(self, frame: Frame) -> Iterator[int]:
         predicate, heads = frame.predicate, self.record.heads
@@ -208,11 +216,13 @@ class _Scopes:
             return is_order or bool(_MODAL.fullmatch(_spelled_out(before)))  # `can't just leave`
         if phrase.startswith(_SURELY):
             return frame.predicate == at + 1
-        if self.words[at] != "not" or at <= frame.predicate:
+        if self.words[at] not in ("not", "never") or at <= frame.predicate:
             return True
         # After a full verb, `not` belongs to what follows: `hired not Ada but Ben`, `chose not to go`.
         verb = self.words[frame.predicate]
         takes_not = bool(_AUXILIARY.fullmatch(verb)) or verb in ("need", "dare")
+        if at > frame.predicate + 1 and self._word(at + 1) == "to":
+            return False
         return before != "or" and (takes_not or not self._word(at + 1).isalpha())
 
     def _is_negative_phrase(self, span: Span, frame: Frame) -> bool:

@@ -17,7 +17,7 @@ PAGE_STARTS = "page_starts"
 """The field in which a PDF's record has the first character of each page."""
 
 _BREAK = re.compile(r"\s|&(?:nbsp|#160|#xa0|#10|#32);|</?(?:br|p|div|li|t[dhr]|h\d)\b", re.IGNORECASE)
-_ATTRIBUTES = re.compile(r"(<\w+)\s[^<>]*")
+_INSIDE_A_MARK = re.compile(r"(<\w+)\s[^<>]*|\[[^\[\]]*\]")
 _MULTIWORD_TOKEN = re.compile(r"(\d{1,9})-(\d{1,9})\t([^\t]+)")
 
 
@@ -75,7 +75,7 @@ def _gap(text: str, start: int, end: int) -> str:
     is_broken = "\n" in gap and text[start - 1 : start] == "-" and text[start - 2 : start - 1].isalnum()
     if is_broken and not text.startswith(("and ", "or ", "to "), end):
         return ""
-    return " " if _BREAK.search(_ATTRIBUTES.sub(r"\1", gap)) else ""
+    return " " if _BREAK.search(_INSIDE_A_MARK.sub(r"\1", gap)) else ""
 
 
 def split_at(offsets: Offsets, edges: Iterable[int]) -> Offsets:

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 FORM_FEED = "\f"
 
 _PAGE_NUMBER = re.compile(
-    r"[-–—\[( ]*(?:(?i:page|p\.) ?)?(?:\d{1,4}|(?=[xvi])x{0,3}(?:i[xv]|v?i{0,3}))(?: ?(?:of|/) ?\d+)?[-–—\]) ]*"
+    r"[-–—\[( ]*(?:(?i:page|p\.) ?)?(?:\d{1,4}|(?=[xvi])x{0,3}(?:i[xv]|v?i{0,3}))"
+    r"(?: ?(?:of|/) ?\d+)?[-–—\]) ]*"
 )
 _NUMBERS_AT_AN_END = re.compile(r"^\d{1,4}\b|\b\d{1,4}$|(?<=[Pp]age )\d{1,4}\b")
 _LINES_IN_A_MARGIN = 3
@@ -15,7 +16,7 @@ _LONGEST_HEAD = 150
 
 
 def running_lines(lines: Sequence[str]) -> list[int]:
-    """Which lines remain when the text runs on from page to page. A form feed opens each page but the first."""
+    """Which lines remain when the text runs on from page to page. A form feed opens a page."""
     pages: list[list[int]] = [[]]
     for number, line in enumerate(lines):
         pages += [[]] if FORM_FEED in line else []
@@ -26,7 +27,7 @@ def running_lines(lines: Sequence[str]) -> list[int]:
 
 
 def find_bodies(pages: Sequence[Sequence[str]]) -> list[slice]:
-    """Each page's lines, none blank, without those at its top and foot that repeat or that count the pages."""
+    """Each page's lines, none blank, without those at its top and foot that repeat or count the pages."""
     pages = [[" ".join(line.split()) for line in page] for page in pages]
     shown_on: dict[str, set[int]] = defaultdict(set)
     # A printed page number is a fixed distance from the page's position.

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from synie.data.tokens import BEFORE_A_NUMBER, OPENERS
 
-_OPENERS = frozenset(OPENERS.split())
+_OPENERS = frozenset([*OPENERS.split(), "Be", "Or", "See"])
 _LONGEST_SENTENCE = 150
 _CHARACTERS_SEEN = 40
 
@@ -29,10 +29,12 @@ _STOP = re.compile(
 )
 _LIST_NUMBER = re.compile(r"(?:^|[.!?:]\s|\n)[\s*]*\d\d?\.$")
 _NUMBERED = re.compile(rf"\b(?:{BEFORE_A_NUMBER})\.\s\d\d?\.$", re.IGNORECASE)
-_GLUED_STOP = re.compile(r"""(?<![\w./@%-])(?P<word>[\w./@%-]*[\w%)])[.!?]+(?P<closing>["”’)]?)$""")
+_GLUED_STOP = re.compile(r"""(?<![\w./@%-])(?P<word>[\w./@%-]*[\w%)])(?:\.|[!?]+)(?P<closing>["”’)]?)$""")
 _GLUED_START = re.compile(r"[“‘]?(?P<word>[A-Z][a-z]+|[AI]|[A-Z]{2,5}(?= [a-z]))(?![\w(/@=]|\.\w)")
+# Most gaps are like these, which end nothing and need no closer look.
+_PLAIN_GAP = re.compile(r" (?<=[\w,] )(?=[a-z])| (?<=\w[a-z] )(?=[A-Z])|[,.](?= )(?<=\w.)")
 _SMILEY = r"(?:[:;=]-?[()DP]|\^_\^)(?!\w)"
-_CLINGS = re.compile(rf"""[,;)\]”»]|[.!?:"']+(?!\S)|{_SMILEY}""")
+_CLINGS = re.compile(rf"""[,;)\]”»]|& |[.!?:"']+(?!\S)|{_SMILEY}""")
 _ENDS_WITH_SMILEY = re.compile(rf"{_SMILEY}$")
 _TIMESTAMP = r"\d\d?/\d\d?/\d{2,4} \d\d?:\d\d(?::\d\d)? [AP]M"
 _STARTS_A_LINE = re.compile(rf"{_TIMESTAMP}|[-=_*~]{{5}}")
@@ -56,18 +58,9 @@ def sentence_starts(text: str, offsets: Sequence[tuple[int, int]]) -> list[int]:
         before, after = text[max(end - _CHARACTERS_SEEN, 0) : end], text[start : start + _CHARACTERS_SEEN]
         return _Gap(text[first:end], before, text[end:start], after)
 
-    # Most gaps are one space between two letters, and end nothing.
+    plain = {space.start() for space in _PLAIN_GAP.finditer(text)}
     starts = [
-        word
-        for word, ((_, end), (start, _)) in enumerate(pairwise(offsets), 1)
-        if not (
-            start == end + 1
-            and text[end - 1].islower()
-            and text[start].isalpha()
-            and text[end] == " "
-            and text[end - 2] not in ":;=-"
-        )
-        and _divides(gap(word))
+        word for word in range(1, len(offsets)) if offsets[word - 1][1] not in plain and _divides(gap(word))
     ]
     # A list or a table has no stops, and can go on for longer than any sentence does.
     for first, end in list(pairwise([0, *starts, len(offsets)])):
@@ -80,7 +73,7 @@ def _divides(gap: _Gap) -> bool:
     if gap.space.count("\n") > 1 or "\u2029" in gap.space:
         return True
     if not gap.space:
-        return _lacks_its_space(gap)
+        return (gap.after[0] in "“‘" or gap.after[0].isupper()) and _lacks_its_space(gap)
     if _CLINGS.match(gap.after):
         return False
     next_word, second_word, *_ = [*re.findall(r"\w+", gap.after), "", ""]
@@ -88,6 +81,8 @@ def _divides(gap: _Gap) -> bool:
     stop = None if gap.last_word.isalnum() else _STOP.search(gap.before)
     if stop is None:
         return not is_lower_case and _divides_without_stop(gap)
+    if gap.after.startswith(("http://", "https://")) and (stop["closing"] or len(stop["mark"]) > 1):
+        return True
     if stop["closing"]:
         is_attributed = stop["mark"] != "." and _SPEECH_VERB.fullmatch(second_word)
         return not is_lower_case and not is_attributed
@@ -109,8 +104,8 @@ def _lacks_its_space(gap: _Gap) -> bool:
     """Scraped text has `officials said.Drivers`. A name in a program has `os.Path` or `java.util.List`."""
     if not (opening := _GLUED_START.match(gap.after)) or not (stop := _GLUED_STOP.search(gap.before)):
         return False
-    if stop["closing"] and _SPEECH_VERB.match(gap.after, opening.end() + 1):
-        return False
+    if stop["closing"]:
+        return not _SPEECH_VERB.match(gap.after, opening.end() + 1)
     if opening["word"] in _OPENERS:
         return not _LEADING.fullmatch(stop["word"]) and not (
             len(stop["word"]) == 1 and len(opening["word"]) == 1

@@ -66,8 +66,11 @@ def split_words(text: str, *, basic: bool = False) -> list[tuple[int, int]]:
 
     The `basic` rules never change, so that a corpus which is split by them keeps its records.
     """
+    matches = (_BASIC_WORD if basic else _WORD).finditer(text)
+    if text.isascii():
+        return [match.span() for match in matches]
     spans: list[tuple[int, int]] = []
-    for match in (_BASIC_WORD if basic else _WORD).finditer(text):
+    for match in matches:
         start, end = match.span()
         if spans and spans[-1][1] == start and _continues(text, start):
             start = spans.pop()[0]

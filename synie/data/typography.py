@@ -18,7 +18,7 @@ _SUSPECT = re.compile(r"[<&\x1b_*`\[\n´\xad¹²³ʼ\u200b\u2010\u2011‘′\u20
 _ATTRIBUTES = r"""(?:\s+[\w:-]+=(?:"[^"<>]*"|'[^'<>]*'|[^\s<>"']+))*\s*/?"""
 _INLINE = "a|abbr|b|big|cite|code|em|font|i|img|mark|small|span|strong|sub|sup|u|wbr"
 _BLOCK = "article|blockquote|body|center|div|h[1-6r]|html|li|[ou]l|p|section|table|tbody|t[dhr]"
-_NOTE = r"\[(?:\d{1,3}(?:[,–-] ?\d{1,3})*|note \d+|[a-z]+ needed|edit)\]"
+_NOTE = r"\[(?:\d{1,3}(?:[,–-]\ ?\d{1,3})*|note\ \d+|[a-z]+\ needed|edit)\]"
 _RAISED = "[¹²³⁰⁴-⁹]+(?:[,⁻–][¹²³⁰⁴-⁹]+)*"
 _BROKEN_WORD = r"(?<![^\W_])(?P<left>[^\W_]+)(?P<hyphen>[-\u2010](?:[ \t]*\n\s*|\ ))(?=(?P<right>[^\W_]+-?))"
 _FAULT = re.compile(
@@ -109,7 +109,7 @@ def _hyphens(text: str) -> Iterator[Edit]:
 
 
 def _mend(found: re.Match[str]) -> str:
-    """Nothing for the hyphen of `ap-proved`, a hyphen for `well-known`, and no change for `pre- and post-war`."""
+    """Nothing for `ap-proved`, a hyphen for `well-known`, and no change for `pre- and post-war`."""
     left, right = (
         unicodedata.normalize("NFKC", part) for part in (found["left"], found["right"].rstrip("-"))
     )

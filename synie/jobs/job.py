@@ -3,7 +3,7 @@
 import logging
 import select
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -17,8 +17,8 @@ from synie.data.recovery import with_errors_in_place
 from synie.data.sentence import Sentence
 from synie.errors import ConfigError, DataError, SynieError
 from synie.inference.groups import gather
-from synie.inference.inputs import read_texts
 from synie.inference.processes import Processes
+from synie.jobs.inputs import read_inputs
 from synie.jobs.migration import as_in_version_1
 from synie.jobs.outputs import Output, TableOutput
 from synie.jobs.progress import Item, JobFiles, Progress, Writer, is_stored
@@ -42,6 +42,7 @@ class Job:
 
     work: Work
     source: str
+    more_sources: Sequence[str] = ()
     format: str | None
     hints: Hints
     target: str | None
@@ -56,7 +57,7 @@ class Job:
             if files and processes.is_main:
                 progress = stack.enter_context(files.claim(self.settings, resume=self.resume))
             progress = processes.gather(progress)[0]
-            if is_stored(self.source) and not Path(self.source).is_dir():
+            if self._can_be_read_again and not Path(self.source).is_dir():
                 # A mistake in the input is told before the wait for the model.
                 with quietly():
                     next(self._read(replace(self.hints, keeps_columns=True), progress.version), None)
@@ -67,8 +68,12 @@ class Job:
         if self.keeps_errors:
             logger.info("%s of %s records had an error", f"{progress.failed:,}", f"{progress.records:,}")
 
+    @property
+    def _can_be_read_again(self) -> bool:
+        return all(map(is_stored, (self.source, *self.more_sources)))
+
     def _read(self, hints: Hints, version: int) -> Iterator[Item]:
-        records = read_texts(self.source, self.format, hints)
+        records = read_inputs([self.source, *self.more_sources], self.format, hints)
         if version == 1:
             records = (as_in_version_1(record, self.source) for record in records)
         return with_errors_in_place(records) if self.keeps_errors else records
@@ -84,7 +89,7 @@ class Job:
         groups: Iterator[list[Item]] = filter(None, gather(read(), is_waiting, processes.count))
         first = next(groups, [])
         groups = chain([first], groups)
-        if isinstance(output, TableOutput) and files is None and is_stored(self.source):
+        if isinstance(output, TableOutput) and files is None and self._can_be_read_again:
             with quietly():
                 header = output.start(_sound_records(read()), is_final=True)
         else:
@@ -110,6 +115,7 @@ class Job:
                 finally:
                     write("".join(texts))
                 progress.add(group)
+        output.log_summary()
 
     def _skip(self, items: Iterator[Item], output: Output, files: JobFiles, progress: Progress) -> None:
         seen = Progress()

@@ -42,6 +42,9 @@ class Output(ABC):
         logger.warning("warning: this record is left out: %s", error)
         return ""
 
+    def log_summary(self) -> None:  # noqa: B027
+        """Called when all is written."""
+
     def complete(self, partial: Path, path: Path) -> None:
         """Make the output file, when all the text is in `partial`."""
         if path.exists():
@@ -79,6 +82,7 @@ class TableOutput(Output):
 
     def __init__(self, table: Table, format: str, types: dict[str, Any]) -> None:
         self._table, self._format, self._types = table, format, types
+        self._records, self._rowless, self._first_rowless = 0, 0, ""
 
     def start(self, records: Iterable[Sentence], *, is_final: bool) -> str:
         self._is_final = is_final
@@ -106,6 +110,9 @@ class TableOutput(Output):
                 f"{given.place}: the column {late[0]!r} comes after the table's header has gone out; give "
                 "the input as a file, or write the table to one with -o"
             )
+        self._records += 1
+        if not rendered:
+            self._rowless, self._first_rowless = self._rowless + 1, self._first_rowless or given.place
         name = self._table.id_of(given, number)
         placed = ((row, cells | self._table.page_cell(given, row)) for row in rendered)
         rows = ([name, *map(known.get, self._early), *row, *map(known.get, late)] for row, known in placed)
@@ -127,6 +134,11 @@ class TableOutput(Output):
 
         stated = {column: self._types.get(name) for name, column in ({"id": "id"} | names).items()}
         save_table(rows, columns | stated, path, self._format)
+
+    def log_summary(self) -> None:
+        if self._rowless:
+            counts = f"{self._rowless:,} of {self._records:,}"
+            logger.info("%s record(s) gave no rows, first at %s", counts, self._first_rowless)
 
     def late_columns(self) -> list[str]:
         return [name for name in self._table.inputs if name not in self._early]

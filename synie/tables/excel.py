@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Mapping
-from datetime import date, datetime
+from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -38,6 +38,8 @@ def write_workbook(rows: Callable[[], Iterable[list[Any]]], columns: Mapping[str
         styles = {
             date: book.add_format({"num_format": "yyyy-mm-dd"}),
             datetime: book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"}),
+            time: book.add_format({"num_format": "hh:mm:ss"}),
+            timedelta: book.add_format({"num_format": "[h]:mm:ss"}),
         }
         sheet = _add_sheet(book, header)
         for number, row in enumerate(rows()):
@@ -77,11 +79,17 @@ def _fits(value: Any) -> bool:
         return len(Decimal(value).as_tuple().digits) <= _DIGITS
     if type(value) in (date, datetime):
         return value.year > 1900 and not getattr(value, "tzinfo", None)
+    if type(value) is time:
+        return not value.tzinfo
+    if type(value) is timedelta:
+        return value >= timedelta()
     return isinstance(value, float) and math.isfinite(value)
 
 
 def _write(sheet: Any, row: int, column: int, value: Any, style: Any) -> None:
-    if not isinstance(value, str):
+    if isinstance(value, timedelta):
+        sheet.write_number(row, column, value / timedelta(days=1), style)
+    elif not isinstance(value, str):
         sheet.write(row, column, value, style)
     elif value.startswith("<r>"):
         # XlsxWriter would take this for the XML of formatted text.

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from synie.data import formats
-from synie.data.offsets import word_offsets
+from synie.data.offsets import record_offsets
 from synie.data.raw_text import with_words
 from synie.data.sentence import Sentence
 from synie.errors import DataError
@@ -16,7 +16,7 @@ CASES = (Path(__file__).parents[2] / "fixtures/cases/splitting.jsonl").read_text
 
 def sentences_of(text):
     record = with_words(Sentence(text=text))
-    offsets = word_offsets(text, record.words)
+    offsets = record_offsets(record)
     return [text[offsets[s.start][0] : offsets[s.end - 1][1]] for s in record.sentences or ()] or [text]
 
 
@@ -34,10 +34,9 @@ def test_stray_marks_do_not_join_the_sentences_between_them(opening, closing):
     assert sentences_of(" ".join(sentences)) == sentences
 
 
-def test_a_long_list_without_stops_is_divided_at_its_line_ends():
+def test_a_list_without_stops_is_divided_at_its_line_ends():
     lines = ["two pounds of flour"] * 60
     assert sentences_of("\n".join(lines)) == lines
-    assert len(sentences_of("\n".join(lines[:5]))) == 1
 
 
 @pytest.mark.parametrize(
@@ -46,6 +45,16 @@ def test_a_long_list_without_stops_is_divided_at_its_line_ends():
         ("Dr. Moss left at 5 p.m. on Monday.", None),
         ("It rained.  Did it stop? No!", ["It rained .", "Did it stop ?", "No !"]),
         ('🙂 She said "Go." We went.', ['🙂 She said " Go . "', "We went ."]),
+        ("They met on Jan. 5. Bob left.", ["They met on Jan. 5 .", "Bob left ."]),
+        ("See Fig. 2. Bob drew it.", ["See Fig. 2 .", "Bob drew it ."]),
+        ("Storm hits coast\nThe council met on Monday.", ["Storm hits coast", "The council met on Monday ."]),
+        ("Council Cuts Fares\r\nDrivers said no.", ["Council Cuts Fares", "Drivers said no ."]),
+        ("The board did not\napprove the merger.", None),
+        (
+            'He said "No."Police came in 2019.They left!I ran.',
+            ['He said " No . "', "Police came in 2019 .", "They left !", "I ran ."],
+        ),
+        ("Use java.util.List or Node.JS, said Mr.Smith of St.Louis and J.Moss.", None),
         ("A heading\n\nA line that\nwraps.", ["A heading", "A line that wraps ."]),
     ],
 )
@@ -57,9 +66,11 @@ def test_text_is_split_into_sentences(text, sentences):
 
 
 @given(st.text() | st.text("Ab .?!\n\"'🙂\u0308"))
-def test_sentences_cover_words_that_spell_the_text(text):
+def test_sentences_cover_words_that_lie_in_order_in_the_text(text):
     record = with_words(Sentence(text=text))
-    assert word_offsets(text, record.words) is not None and "".join(record.words) == "".join(text.split())
+    offsets = record_offsets(record)
+    assert offsets == sorted(offsets) and len(offsets) == len(record.words)
+    assert "word_offsets" in record.extra or "".join(record.words) == "".join(text.split())
     if record.sentences:
         assert [word for s in record.sentences for word in range(s.start, s.end)] == list(
             range(len(record.words))

@@ -13,6 +13,7 @@ from synie.commands.options import add_output
 from synie.data import formats
 from synie.data.by_sentence import by_sentence
 from synie.data.files import STANDARD_STREAM, refuse_overwriting
+from synie.data.formats import up2
 from synie.data.formats.graph_files import attach_graphs
 from synie.data.formats.sheets import column_types
 from synie.data.formats.tacred import apply_patches
@@ -74,7 +75,11 @@ def run(options: argparse.Namespace) -> None:
     if options.patch is not None:
         sentences = apply_patches(sentences, options.patch)
     if options.trees is not None:
-        sentences = attach_trees(sentences, options.trees)
+        lacks_words, sentences = up2.lacks_words(sentences)
+        if lacks_words:
+            sentences = up2.join_treebank(sentences, formats.read(options.trees, "conllu"))
+        else:
+            sentences = attach_trees(sentences, options.trees)
     if options.graphs is not None:
         sentences = attach_graphs(sentences, options.graphs)
     if options.sentences:

@@ -21,6 +21,8 @@ from synie.data.formats import (
     tagged_lines,
     text,
     up,
+    up2,
+    webanno,
 )
 from synie.data.formats.base import Format, Source
 from synie.data.formats.detection import FORMATS, detect
@@ -39,6 +41,8 @@ register(sachan.FORMAT)
 register(jsonl.FORMAT)
 register(mrp.FORMAT)
 
+register(webanno.FORMAT)
+register(up2.FORMAT)
 register(brat.FORMAT)
 register(glue.FORMAT)
 register(sdp.FORMAT)

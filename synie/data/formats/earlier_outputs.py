@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Mapping
+from itertools import islice
 from pathlib import Path
 
 from synie.data.formats.base import Format
@@ -48,6 +49,18 @@ def find_earlier_outputs(files: Mapping[Path, Format | None], hints: Hints) -> s
     return outputs if documents or any(openings) else set()
 
 
+def is_written_by_a_model(path: Path) -> bool:
+    """Whether it is one of synie's tables, or has scores early on. What people annotate has none."""
+    if ending(path) in _TABLE_ENDINGS:
+        return _is_table_of_results(path)
+    return any(map(_has_scores, islice(trial_records(path, None, Hints()), 100)))
+
+
+def _has_scores(record: Sentence) -> bool:
+    parts = [record, *(record.frames or ()), *(record.entities or ()), *(record.relations or ())]
+    return any("score" in part.extra for part in parts)
+
+
 def _first(path: Path, format: Format | None, hints: Hints) -> Sentence | None:
     return next(trial_records(path, format, hints), None)
 
@@ -63,10 +76,7 @@ def _is_table_of_results(path: Path) -> bool:
 def _stage(record: Sentence) -> int:
     if not record.words:
         return _RAW
-    parts = [record, *(record.frames or ()), *(record.entities or ()), *(record.relations or ())]
-    return (
-        _PREDICTED if OFFSETS in record.extra or any("score" in part.extra for part in parts) else _ANNOTATED
-    )
+    return _PREDICTED if OFFSETS in record.extra or _has_scores(record) else _ANNOTATED
 
 
 def _letters(record: Sentence | None) -> str:

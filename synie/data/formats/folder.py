@@ -12,7 +12,7 @@ from synie.data.formats.detection import FORMATS, detect, read_file, trial_recor
 from synie.data.formats.dialects import doccano
 from synie.data.formats.documents import KINDS, has_markup, is_document
 from synie.data.formats.documents.extraction import UnreadableError
-from synie.data.formats.earlier_outputs import find_earlier_outputs
+from synie.data.formats.earlier_outputs import find_earlier_outputs, is_written_by_a_model
 from synie.data.formats.hints import Hints
 from synie.data.formats.report import Report
 from synie.data.paths import ending, plain_name, walk
@@ -131,10 +131,20 @@ class Folder:
         logger.log(level, "%s: %s%s: %s", self._path, names, more, fact)
 
 
+def holds_as_output(folder: Path, path: Path, hints: Hints) -> bool:
+    """Whether the file is what a model wrote into the folder, and is not read with it."""
+    if not (folder.is_dir() and path.is_file() and path.resolve().is_relative_to(folder.resolve())):
+        return False
+    if not is_written_by_a_model(path):
+        return False
+    files = {file: None if has_markup(file) else detect(file, hints) for file in walk(folder)}
+    return any(map(path.samefile, find_earlier_outputs(files, hints)))
+
+
 def read_documents(
     ids: dict[Path, str], hints: Hints, report: Report, *, are_all: bool
 ) -> Iterator[Sentence]:
-    """One from which no text can be had is named and passed over, unless these `are_all` and none can be read."""
+    """One from which no text can be had is named and passed over, unless all are so and they `are_all`."""
     failures = 0
     for path, name in ids.items():
         with skippable():

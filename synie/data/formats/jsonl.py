@@ -41,7 +41,7 @@ def _detect(source: Source) -> bool:
         _, first = next(examples(json_values(source)), ("", None))
     except DataError:
         return False
-    return isinstance(first, dict) and is_known(first)
+    return isinstance(first, dict) and (is_known(first) or source.hints.text_column is not None)
 
 
 FORMAT = Format(

@@ -100,7 +100,12 @@ def _srl_item(sentence: Sentence, frame: Frame | None) -> dict[str, Any]:
 
 def _detect(source: Source) -> bool:
     item = first_object(source)
-    if "tags" not in item or "words" in item or ("tokens" not in item and "token" not in item):
+    if (
+        "tags" not in item
+        or "words" in item
+        or "relations" in item
+        or ("tokens" not in item and "token" not in item)
+    ):
         return False
     # Hugging Face has the same names, with tags that may be numbers or bare types.
     tags = item["tags"] if isinstance(item["tags"], list) else []

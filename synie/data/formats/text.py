@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import islice, pairwise
+from itertools import islice, pairwise, tee
 
 from synie.data.formats.base import Format, Source
-from synie.data.line_breaks import ends_sentence, find_wraps, strip_margin
+from synie.data.line_breaks import ends_sentence, find_wraps, strip_margin, without_stars
 from synie.data.page_breaks import FORM_FEED, running_lines
 from synie.data.recovery import skippable
 from synie.data.sentence import Sentence
@@ -37,7 +37,7 @@ def _paragraphs(lines: Iterable[tuple[int, str]]) -> Iterator[Lines]:
     has_wrapped = False
     for number, line in lines:
         prose = strip_margin(line)
-        held += [(number, line)] if prose else []
+        held += [(number, prose if has_wrapped else line)] if prose else []
         is_alone = len(held) == 1 and not has_wrapped and _is_finished(prose)
         is_over = not prose or is_alone or len(line) > _LONGEST_LINE_HELD
         if held and (is_over or len(held) == _MOST_LINES_HELD):
@@ -47,7 +47,7 @@ def _paragraphs(lines: Iterable[tuple[int, str]]) -> Iterator[Lines]:
                 paragraphs = _cut_after_a_sentence(held)
             held = [] if is_over or len(paragraphs) == 1 else paragraphs.pop()
             yield from paragraphs
-        if not prose:
+        if not prose and not has_wrapped and line.strip() != "/*":
             yield [(number, line)]
     yield from _joined(held) if held else ()
 
@@ -85,7 +85,8 @@ def _read_lines(source: Source) -> Iterator[Sentence]:
 
 def _read_prose(source: Source) -> Iterator[Sentence]:
     has_pages = FORM_FEED in next(filter(None, source.preview().chunks()), "")
-    lines = source.unchecked_lines()
+    numbered, copies = tee(source.unchecked_lines())
+    lines = zip((number for number, _ in numbered), without_stars(line for _, line in copies), strict=True)
     return _records(source, _paragraphs(_across_pages(lines) if has_pages else lines))
 
 

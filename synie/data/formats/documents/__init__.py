@@ -1,6 +1,6 @@
 """Whole files of prose. Each is one record, with offsets into its own text or the text taken out of it."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from synie.data.formats.base import Format, Source
@@ -11,7 +11,7 @@ from synie.data.formats.documents.pdf import read_pdf
 from synie.data.formats.documents.subtitles import read_subtitles
 from synie.data.formats.documents.web_page import read_web_page
 from synie.data.formats.documents.word import read_word
-from synie.data.passage import Passage
+from synie.data.offsets import PAGE_STARTS
 from synie.data.paths import ending
 from synie.data.plain_text import plain_passages
 from synie.data.raw_text import with_passages
@@ -55,7 +55,8 @@ def _read(source: Source) -> Iterator[Sentence]:
     else:
         text = source.whole_text()
         fields = {"date": markdown_date(text) if kind in _MARKDOWN else None}
-    passages: Iterable[Passage] = markdown_passages(text) if kind in _MARKDOWN else plain_passages(text)
+    is_typeset = PAGE_STARTS in fields
+    passages = markdown_passages(text) if kind in _MARKDOWN else plain_passages(text, is_typeset=is_typeset)
     extra = {name: value for name, value in fields.items() if value}
     name = None if source.path is None else source.path.name
     record = with_passages(Sentence([], name, text, extra=extra, place=source.name), passages)

@@ -20,9 +20,7 @@ from synie.data.page_breaks import FORM_FEED, find_bodies
 _LINE = re.compile(r"[^\r\n\ufffe]+\ufffe?")
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f]")
 # Old TeX fonts have their ligatures here, and do not say so.
-_TEX_LIGATURES = dict(
-    zip("\x0b\x0c\x0e\x0f\x1b\x1c\x1d\x1e\x1f", ["ff", "fi", "ffi", "ffl", "ff", "fi", "fl", "ffi", "ffl"], strict=True)
-)
+_TEX_LIGATURES = dict(zip("\x1b\x1c\x1d\x1e\x1f", ("ff", "fi", "fl", "ffi", "ffl"), strict=True))
 _STOP = re.compile(r"""[.!?:]["”’)\]]*\d{0,3}$""")
 _OTHER_SIZE, _WIDER_GAP = 0.07, 1.3
 

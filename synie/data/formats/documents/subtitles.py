@@ -9,7 +9,7 @@ from synie.data.paths import ending
 _PAUSE_MILLISECONDS = 2000
 _WORDS_PER_STOP = 100
 # pysubs2 takes WebVTT's notes and the names of its cues for speech.
-_NO_SPEECH = re.compile(r"(?<=\n\n)(?:NOTE\b(?:.+\n|\n(?=.))*|(?:(?!-->).)+\n(?=.*-->))")
+_NO_SPEECH = re.compile(r"(?<=\n\n)(?:NOTE\b.*\n(?:.+\n)*|(?:(?!-->).)+\n(?=.*-->))")
 _INNER_TIME = re.compile(r"<[\d:.]+>")
 _NEW_SPEAKER = re.compile(r"[-–]\s*|>>\s*")
 _SOUND = re.compile(r"[\[(♪].*[\])♪]")

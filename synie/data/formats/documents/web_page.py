@@ -3,13 +3,16 @@
 import logging
 import re
 import warnings
+from functools import partial
 
 from synie.data.formats.base import Source
 from synie.data.formats.documents.extraction import Extract, library, read_bytes
+from synie.data.formats.documents.html import visible_text
 
 _NO_PROSE = ["//del", "//s", "//strike", "//nav", "//pre[code]", "//sup[a]", "//a[@class='headerlink']"]
 # Without the extensive search, only a stated date counts. The latest day allowed would else be the clock's.
 _STATED_DATE = {"extensive_search": False, "original_date": True, "max_date": "2200-01-01"}
+_SHORT_ARTICLE = 250
 _BLOCKS = ("p", "head", "item", "list", "cell", "row", "table", "quote", "div")
 _SPACE = re.compile(r"[^\S\u2028\u2029]+")
 
@@ -18,15 +21,22 @@ def read_web_page(source: Source) -> Extract:
     with warnings.catch_warnings(action="ignore"):
         trafilatura = library("trafilatura", source)
     logging.getLogger("trafilatura").setLevel(logging.CRITICAL)
-    page = trafilatura.bare_extraction(
+    find_article = partial(
+        trafilatura.bare_extraction,
         source.whole_text() if source.hints.encoding else read_bytes(source),
         include_comments=False,
         with_metadata=True,
         date_extraction_params=dict(_STATED_DATE),
         prune_xpath=_NO_PROSE,
     )
+    page = find_article()
+    if page is None or len(page.text) < _SHORT_ARTICLE:
+        # It distrusts so short an article, and gives the page's whole text as one paragraph.
+        config = trafilatura.settings.use_config()
+        config["DEFAULT"]["MIN_EXTRACTED_SIZE"] = "1"
+        page = find_article(config=config) or page
     if page is None:
-        return "", {}
+        return visible_text(source.whole_text()), {}
     for element in page.body.iter(*_BLOCKS, "lb"):
         end = "\u2028" if element.tag == "lb" else "\u2029"
         element.text = ("" if element.tag == "lb" else end) + (element.text or "")

@@ -26,7 +26,7 @@ def read_word(source: Source) -> Extract:
     mammoth, content = library("mammoth", source), read_bytes(source)
     if content.startswith(_OLD_OR_ENCRYPTED):
         raise UnreadableError(
-            f"{source.name}: this Word file is encrypted, or in the old format; save it as .docx with no password"
+            f"{source.name}: this Word file is encrypted, or old; save it as .docx with no password"
         )
     with zipfile.ZipFile(io.BytesIO(content)) as parts:
         # Parsed XML takes many times its size in memory.

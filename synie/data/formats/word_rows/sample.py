@@ -12,6 +12,7 @@ from synie.data.formats.tags import is_tag
 from synie.data.formats.word_rows.layout import DOCUMENT_START, is_key_and_value, split_separated
 
 _LEAST_LINES, _MOST_LINES = 300, 500
+_MOST_COLUMNS = 1000
 _LINES_TO_HEADER = 5
 _ALL_QUOTED = re.compile(r'"[^"\t]*"(\t"[^"\t]*")+')
 _HEADER_NAMES = {"word", "words", "token", "tokens", "form", "text"}
@@ -56,7 +57,8 @@ def samples(lines: list[str]) -> Iterator[Sample]:
         names = _split(header[-1], separator) if header else []
         placed = list(_placed_rows(lines, separator, header))
         width = len(names) or mode([len(row) for row, _ in placed] or [0])
-        if usual := [(row, position) for row, position in placed if len(row) == width]:
+        usual = [(row, position) for row, position in placed if len(row) == width]
+        if usual and width <= _MOST_COLUMNS:
             columns = list(zip(*(row for row, _ in usual), strict=True))
             positions = [position for _, position in usual]
             yield Sample(separator, header, names, columns, positions, 2 * len(usual) >= len(placed))

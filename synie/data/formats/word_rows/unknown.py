@@ -22,8 +22,17 @@ def looks_like_columns(source: Source) -> bool:
     if len(rows) < _FEW_LINES:
         return False
     has_stop_as_word = any(row[0] in (".", "。") for row in rows)
-    has_codes = any(all(map(_is_code, column)) for column in list(zip(*rows, strict=True))[1:])
-    return has_stop_as_word or has_codes
+    columns = list(zip(*rows, strict=True))
+    codes = [column for column in columns[1:] if all(map(_is_code, column))]
+    # "Ada sold 3 engines" has a number among its words, where a row has one word among its numbers and tags.
+    is_prose = len(columns) - len(codes) >= max(3, len(codes)) and (
+        all(cell[-1] in ".!?" for cell in columns[-1]) or not any(map(_holds_tags, codes))
+    )
+    return has_stop_as_word or (bool(codes) and not is_prose)
+
+
+def _holds_tags(codes: tuple[str, ...]) -> bool:
+    return any(code.isupper() and code not in ("I", "A") for code in codes)
 
 
 def _usual_rows(rows: list[list[str]]) -> list[list[str]]:

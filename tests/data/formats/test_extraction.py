@@ -1,0 +1,271 @@
+"""Web pages, PDFs, Word files, e-mail and subtitles, and the pages of plain text."""
+
+import csv
+import gzip
+import io
+import socket
+import sys
+import zipfile
+
+import pytest
+
+from synie.data import formats
+from synie.data.offsets import record_offsets, spelled
+from synie.data.raw_text import with_words
+from synie.data.recovery import with_errors_in_place
+from synie.errors import DataError
+
+STORY = (
+    "The council sold the old library to a baker from Leeds, who had offered more than anyone else for it. "
+    "Nobody in the town objected to the sale, since the roof had leaked for years and no money was left. "
+    "The baker will open a shop there in the spring, and has promised to keep the reading room as it is."
+)
+PAGE = f"""<html><head><meta charset="windows-1252"><title>Library sold</title>{{}}
+<link rel="stylesheet" href="http://example.invalid/a.css"><script>var menu = 1;</script></head><body>
+<nav><a href="/">Home</a> <a href="/sport">Sport</a></nav><article><h1>Library sold</h1>
+<p>{STORY}</p>
+<p>Zoë <del>hated</del> <b>liked</b>
+it.<sup><a href="#n">1</a></sup></p><ul><li>First loaf</li><li>Second loaf</li></ul></article>
+<footer>Copyright 2019</footer></body></html>"""
+LOCK = f"/Encrypt<</Filter/Standard/V 1/R 2/P -4/O<{'ab' * 32}>/U<{'cd' * 32}>>>/ID[<00><00>]"
+REPORT = [
+    [
+        (16, "Harbour works"),
+        (10, "The harbour was too shallow for the large ships that came to it in the summer."),
+        (10, "After a long debate on the state of the quays and the roads, the committee ap-"),
+        (10, "proved the budget for the works, and so in the spring of that year the city"),
+        (7, "1 The minutes are lost."),
+        (8, "Annual report 1"),
+    ],
+    [
+        (8, "Port of Leeds"),
+        (10, "hired a Dutch firm for the work. The dredging took four years in all."),
+        (8, "Annual report 2"),
+    ],
+    *(
+        [(8, "Port of Leeds"), (10, f"{name} paid the bill."), (8, f"Annual report {page}")]
+        for page, name in ((3, "Ada"), (4, "Ben"))
+    ),
+]
+
+
+def pdf(pages, trailer=""):
+    """Each page is lines with their sizes, or None for a picture."""
+    kids = " ".join(f"{5 + 2 * number} 0 R" for number in range(len(pages)))
+    objects = [
+        "<</Type/Catalog/Pages 2 0 R>>",
+        f"<</Type/Pages/Kids[{kids}]/Count {len(pages)}>>",
+        "<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>",
+        "<</CreationDate(D:20240229233000-08'00')>>",
+    ]
+    for lines in pages:
+        shown = "".join(f"/F {size} Tf 0 -12 Td ({text}) Tj\n" for size, text in lines or ())
+        stream = f"BT 50 700 Td {shown} ET" if lines else "BI /W 1 /H 1 /BPC 8 /CS /G ID x EI"
+        page = "/Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Resources<</Font<</F 3 0 R>>>>"
+        objects.append(f"<<{page}/Contents {len(objects) + 2} 0 R>>")
+        objects.append(f"<</Length {len(stream)}>>\nstream\n{stream}\nendstream")
+    body = "".join(f"{number} 0 obj\n{content}\nendobj\n" for number, content in enumerate(objects, 1))
+    return f"%PDF-1.4\n{body}trailer\n<</Root 1 0 R/Info 4 0 R{trailer}>>\n%%EOF\n".encode()
+
+
+@pytest.fixture(autouse=True)
+def no_network(monkeypatch):
+    attempts = []
+    for owner, name in ((socket.socket, "connect"), (socket, "getaddrinfo")):
+        monkeypatch.setattr(owner, name, lambda *arguments, **options: attempts.append(arguments))
+    yield
+    assert not attempts
+
+
+@pytest.fixture
+def stored(tmp_path):
+    def store(name, content):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        return tmp_path / name
+
+    return store
+
+
+def sentences(path, format=None):
+    found = []
+    for record in map(with_words, formats.read(path, format, fallback="prose")):
+        spans = [(span.start, span.end) for span in record.sentences or ()] or [(0, len(record.words))]
+        found += [spelled(record, record_offsets(record), *span) for span in spans]
+    return found
+
+
+def fields(path):
+    [record] = formats.read(path, fallback="prose")
+    return {name: value for name, value in record.extra.items() if name != "word_offsets"}
+
+
+def test_a_web_page_is_its_article_with_its_stated_date(stored):
+    dated = PAGE.format('<meta property="article:published_time" content="2021-05-04T09:00:00Z">')
+    path = stored("a.HTML", dated.encode("windows-1252"))
+    story = STORY.replace(". ", ".|").split("|")
+    assert sentences(path) == ["Library sold", *story, "Zoë liked it.", "First loaf", "Second loaf"]
+    assert fields(path) == {"date": "2021-05-04"}
+    assert fields(stored("b.html.gz", gzip.compress(PAGE.format("").encode("windows-1252")))) == {}
+
+
+def test_a_short_web_page_keeps_its_paragraphs_apart(stored):
+    path = stored("a.html", "<html><body><h1>Notice</h1><p>Ada left</p><p>Ben came.</p></body></html>")
+    assert sentences(path) == ["Notice", "Ada left", "Ben came."]
+    assert sentences(stored("b.html", "<p>Ada sold the <b>engine</b>.</p>")) == ["Ada sold the engine."]
+
+
+@pytest.mark.parametrize("name", ["a.pdf", "download"])
+def test_a_pdf_reads_on_past_footnotes_heads_and_page_numbers(stored, name):
+    path = stored(name, pdf(REPORT))
+    assert sentences(path) == [
+        "Harbour works",
+        "The harbour was too shallow for the large ships that came to it in the summer.",
+        "1 The minutes are lost.",
+        "After a long debate on the state of the quays and the roads, the committee approved the budget for "
+        "the works, and so in the spring of that year the city hired a Dutch firm for the work.",
+        "The dredging took four years in all.",
+        "Ada paid the bill.",
+        "Ben paid the bill.",
+    ]
+    assert fields(path)["date"] == "2024-02-29"
+
+
+def test_rows_have_their_page_and_date_among_several_inputs(cli, stored, tmp_path):
+    inputs = [
+        stored("a.txt", "The mayor left the town."),
+        stored("b.pdf", pdf(REPORT)),
+        stored("c.csv", "text\nThe choir sang a song.\n"),
+    ]
+    printed = cli("predict", "en-fast", *inputs, "--table", "frames")
+    assert cli("predict", "en-fast", *inputs, "-o", tmp_path / "out.csv").status == 0
+    for table in (printed.out, (tmp_path / "out.csv").read_text("utf-8-sig")):
+        rows = {row["predicate"]: row for row in csv.DictReader(io.StringIO(table))}
+        assert [rows[word]["page"] for word in ("left", "approved", "hired", "paid")] == ["", "1", "2", "4"]
+        assert (rows["hired"]["id"], rows["hired"]["date"]) == (str(inputs[1]), "2024-02-29")
+        assert rows["sang"]["file"] == str(inputs[2])
+    assert "is also the input" in cli("predict", "en-fast", *inputs, "-o", inputs[2]).err
+    assert "no such file" in cli("predict", "en-fast", inputs[0], "missing.pdf").err
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.pdf", pdf([None]), "scanned"),
+        ("a.pdf", pdf(REPORT, LOCK), "encrypted"),
+        ("a.pdf", b"%PDF-1.4 cut", "damaged"),
+        ("a.docx", b"PK\x03\x04 cut", "damaged"),
+        ("a.docx", b"\xd0\xcf\x11\xe0\xa1", "encrypted"),
+        ("a.srt", b"No cue here.", "damaged"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_an_unreadable_document_says_why_and_loses_no_other(stored, tmp_path, caplog, name, content, message):
+    for path in (stored(name, content), tmp_path):
+        with pytest.raises(DataError, match=f"{name}: .*{message}"):
+            sentences(path)
+    stored("z.txt", "Ada left.")
+    assert sentences(tmp_path) == ["Ada left."] and message in caplog.text
+    error, record = with_errors_in_place(formats.read(tmp_path, fallback="prose"))
+    assert message in str(error) and record.id == "z.txt"
+
+
+def test_scanned_pages_a_missing_package_and_an_old_format_are_named(stored, caplog, monkeypatch):
+    path = stored("a.pdf", pdf([[(10, "Ada left.")], None]))
+    assert sentences(path) == ["Ada left."] and "1 page(s) from page 2 on are scanned" in caplog.text
+    monkeypatch.setitem(sys.modules, "pypdfium2", None)
+    with pytest.raises(DataError, match="pip install"):
+        sentences(path)
+    with pytest.raises(DataError, match=r"save it as \.docx"):
+        sentences(stored("a.doc", b"\xd0\xcf\x11\xe0"))
+
+
+def test_a_word_file_has_its_changes_accepted(tmp_path):
+    def run(text, tag="t"):
+        return f'<w:r><w:{tag} xml:space="preserve">{text}</w:{tag}></w:r>'
+
+    space = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
+    changed = (
+        f"{run('Ada ')}<w:del>{run('kept', 'delText')}</w:del><w:ins>{run('sold')}</w:ins>{run(' R&amp;D.')}"
+    )
+    note = '<w:r><w:footnoteReference w:id="1"/></w:r>'
+    cells = "".join(f"<w:tc><w:p>{run(text)}</w:p></w:tc>" for text in ("Who", "What"))
+    body = f"<w:p>{run('Minutes')}</w:p><w:p>{changed}{note}</w:p><w:tbl><w:tr>{cells}</w:tr></w:tbl>"
+    footnote = f'<w:footnote w:id="1"><w:p>{run("Ben objected.")}</w:p></w:footnote>'
+    with zipfile.ZipFile(path := tmp_path / "a.docx", "w") as parts:
+        parts.writestr("word/document.xml", f"<w:document {space}><w:body>{body}</w:body></w:document>")
+        parts.writestr("word/footnotes.xml", f"<w:footnotes {space}>{footnote}</w:footnotes>")
+        parts.writestr("docProps/core.xml", "<dcterms:created>2020-01-02T03:04:00Z</dcterms:created>")
+    assert sentences(path) == ["Minutes", "Ada sold R&D.", "Who", "What", "Ben objected."]
+    assert fields(path) == {"date": "2020-01-02"}
+
+
+def test_an_email_is_its_body(fixtures, stored, caplog):
+    path = fixtures / "cases/prose/order.eml"
+    assert sentences(path) == [
+        "On Friday afternoon, after a long call with the depot, the supplier cancelled the order.",
+        "We didn’t pay the deposit.",
+    ]
+    assert fields(path) == {"date": "2025-03-03", "author": "Ada Byrne <ada@example.org>", "title": "Pumps"}
+    parts = [
+        "Date: soon\nContent-Type: multipart/mixed; boundary=B\n",
+        "Content-Type: text/html\n\n<style>p {}</style><p>Hi Zoë</p><div>Ada\nleft.</div>",
+        'Content-Type: text/plain\nContent-Disposition: attachment; filename="a.txt"\n\nNo.',
+    ]
+    path = stored("a.eml", "\n--B\n".join(parts) + "\n--B--\n")
+    assert (sentences(path), fields(path)) == (["Hi Zoë", "Ada left."], {}) and "attachments" in caplog.text
+
+
+@pytest.mark.parametrize("format", [None, "document"])
+def test_subtitles_run_on_from_cue_to_cue(fixtures, stored, format):
+    expected = ["Last winter the council sold the old library.", "A baker bought it."]
+    assert sentences(fixtures / "cases/prose/talk.srt", format) == expected
+    cues = [
+        "WEBVTT",
+        "intro\n00:01.000 --> 00:02.000 align:start\n<v Ada>Last winter the <i>council</i>",
+        "NOTE checked\nby Ben",
+        "second\n00:02.000 --> 00:03.000\nsold the<00:02.500> old library.\n- A baker bought it.\n",
+    ]
+    assert sentences(stored("a.vtt", "\n\n".join(cues)), format) == expected
+
+
+@pytest.mark.parametrize("format", [None, "document"])
+def test_text_from_a_pdf_is_mended(fixtures, format):
+    assert sentences(fixtures / "cases/prose/line_end_hyphen.txt", format) == [
+        "After a long debate on the state of the roads, the committee approved the budget.",
+        "Two days later the police in the north arrested a clerk who had worked for the council since the "
+        "spring.",
+    ]
+    assert sentences(fixtures / "cases/prose/page_break.txt", format) == [
+        "The harbour was too shallow for large ships, and so in the spring the city hired a Dutch firm for "
+        "the work.",
+        "The dredging took four years.",
+    ]
+
+
+@pytest.mark.parametrize("format", [None, "document"])
+@pytest.mark.parametrize("frame", ["*  {:<52}*", "| {:<52} |", "# {}", "> > {}", "  // {}", "%% {}", " * {}"])
+def test_text_in_a_box_or_a_comment_is_read_across_its_lines(stored, frame, format):
+    lines = [
+        "The board that met in Leeds on Monday did not",
+        "approve the merger of the two firms with",
+        "Acme.",
+    ]
+    text = "\n".join(map(frame.format, [*lines, "", "Ada left."]))
+    path = stored("a.txt", f"/*\n{text}\n */" if frame == " * {}" else text)
+    assert sentences(path, format) == [" ".join(lines), "Ada left."]
+
+
+def test_markdown_has_the_date_of_its_front_matter(stored):
+    assert fields(stored("a.md", "---\ndate: 2022-03-04\n---\nAda left.")) == {"date": "2022-03-04"}
+
+
+def test_a_job_replaces_its_own_table_in_the_folder_and_counts_what_gave_no_rows(cli, stored, tmp_path):
+    stored("a.txt", "Ada sold the engine.")
+    stored("b.txt", "Apples")
+    for name in ("events.csv", "events.csv", "events.jsonl", "events.jsonl"):
+        outcome = cli("predict", "en-fast", tmp_path, "-o", tmp_path / name)
+        assert outcome.status == 0 and ("1 of 2 record(s) gave no rows" in outcome.err) == ("csv" in name)
+    gold = '{"words": ["Ada", "sold", "the", "engine", "."], "entities": []}'
+    for path in (stored("list.csv", "text\nHi\n"), stored("gold.jsonl", gold)):
+        assert "is a file of the input" in cli("predict", "en-fast", tmp_path, "-o", path).err
