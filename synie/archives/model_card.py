@@ -40,10 +40,10 @@ def model_card(name: str, archive: Archive, results: Mapping[str, Any] | None) -
         lines.append(
             f"It reads a {kind}, and was trained on {plural(read)} from `{trees.trained_on}`. {supply}\n"
         )
-    if results:
+    splits = [name for name in results or () if name.startswith(("dev", "test"))]
+    if results and (splits := [split for split in splits if results["metric"] in results[split]]):
         metric = results["metric"] + (f" of {reader.layers[0].purpose}" if reader.layers[1:] else "")
         lines += [f"| Split | {metric} |", "|---|---|"]
-        splits = (split for split in results if split.startswith(("dev", "test")))
         lines += [f"| {split} | {100 * results[split][results['metric']]:.2f} |" for split in splits]
         given = " with the predicates given" if reader.layers[0] is FRAMES else ""
         with_trees = (

@@ -1,7 +1,6 @@
 """`synie finetune`"""
 
 import argparse
-import logging
 from pathlib import Path
 from typing import Any
 
@@ -9,9 +8,8 @@ from synie.commands.file_options import add_file_options
 from synie.commands.options import MODELS, add_include_package, add_run_options
 from synie.data.formats.hints import FOR_FORMATS
 
-logger = logging.getLogger(__name__)
-
 _USUAL_DEV = 0.2
+_NOISE = 0.02
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -50,43 +48,26 @@ def run(options: argparse.Namespace) -> None:
     config = apply_settings(gentle_config(options.model, data), map(parse_setting, options.set))
     folder = Path(options.folder)
     keep_freed_memory()
-    results = train(
-        Plan(config), RunFolder(folder, force=options.force, recover=options.recover), scores_start=True
-    )
-    _print_scores(results)
+    results = train(Plan(config), RunFolder(folder, force=options.force, recover=options.recover))
+    _print_changes(results.get("changes", []))
     print(f"\nThe model, its scores and its predictions are in {folder}")
 
 
-def _print_scores(results: dict[str, Any]) -> None:
-    from synie.metrics import TASKS
-
-    if not results["before"]:
+def _print_changes(changes: list[dict[str, Any]]) -> None:
+    if not changes:
         print("There are no labelled dev or test records, so there are no scores.")
         return
-    print(f"{'':<26}{'before':>8}{'after':>8}")
-    for split, before in results["before"].items():
-        tasks = {results["task"]: (before, results[split])}
-        tasks |= {
-            task: (before[task], results[split][task])
-            for task in TASKS
-            if isinstance(before.get(task), dict) and "scored" in before[task]
-        }
-        for task, pair in tasks.items():
-            metric = TASKS[task].main
-            if all(side.get(key) == 0 for side in pair for key in ("correct", "excess", "missed")):
-                continue  # There was nothing to find, and nothing was found.
-            print(
-                f"{f'{split} {task} {metric}':<26}" + "".join(f"{100 * side[metric]:>8.2f}" for side in pair)
-            )
-    metric = results["metric"]
-    checks, best = results["training"]["checks"], results["training"]["best_step"]
-    if checks and best != checks[-1]["step"]:
-        [epoch] = (check["epoch"] for check in checks if check["step"] == best)
-        logger.info(
-            "The model is that of epoch %d of %d, since no later one scored higher on dev. Dev can show a "
-            "gain only if you corrected its records too.",
-            epoch,
-            checks[-1]["epoch"],
+    print(f"{'':<32}{'before':>8}{'after':>8}")
+    for row in changes:
+        name = f"{row['split']} {row['name']}" + ("" if row["is_gold"] else " *")
+        print(f"{name:<32}{100 * row['before']:>8.2f}{100 * row['after']:>8.2f}")
+    if not all(row["is_gold"] for row in changes):
+        print("\n* Your data does not mark these, so this is agreement with the old model, and not accuracy.")
+    if lower := [
+        f"{row['split']} {row['name']}"
+        for row in changes
+        if row["is_gold"] and row["after"] < row["before"] - _NOISE
+    ]:
+        print(
+            f"\nThe new model scores lower on {', '.join(lower)}. Label more records, or keep the old model."
         )
-    if any(results[split][metric] < before[metric] for split, before in results["before"].items()):
-        print("\nThe new model scores lower. Label more records, or keep the model that you had.")

@@ -59,13 +59,16 @@ def load_config(
     overrides: str | None = None,
     *,
     optional: Sequence[str] = (),
+    is_revised: bool = False,
 ) -> dict[str, Any]:
     """Evaluate a config, merge the Jsonnet object `overrides` into it, and make the `settings`.
 
-    `optional` variables are null unless given, like `VARIABLES`.
+    `optional` variables are null unless given, like `VARIABLES`. `is_revised` sets the variable `revised`,
+    which gives a bundled study the corrections that a folder from release 0.2 must go on without.
     """
     path, variables = find_config(name), variables or {}
     values = {**dict.fromkeys((*VARIABLES, *_OWN_VARIABLES, *optional)), **variables}
+    values["revised"] = "yes" if is_revised else None
     evaluations = [_evaluate(str(path), _read(path), values)]
     evaluations += [_evaluate("-o", overrides, values)] if overrides else []
     known = {*VARIABLES, *(variable for evaluation in evaluations for variable in evaluation.variables)}

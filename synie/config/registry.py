@@ -93,9 +93,21 @@ def options_of(cls: type) -> dict[str, Option]:
     return {name: option for name, option in arguments_of(cls).items() if name not in SUPPLIED}
 
 
+class _Params(Params):
+    """tango's own would turn the string "None" into None, at any depth."""
+
+    def __init__(self, params: Any, history: str = "") -> None:
+        self.params, self.history = params, history
+
+    def _check_is_dict(self, new_history: str, value: Any) -> Any:
+        if isinstance(value, list):
+            return [self._check_is_dict(new_history, item) for item in value]
+        return _Params(value) if isinstance(value, dict) else value
+
+
 def construct(base: Any, checked_config: dict[str, Any], arguments: dict[str, Any]) -> Any:
     cls = registered(base)[checked_config["type"]] if is_registry(base) else base
-    params, arguments = Params(checked_config), dict(arguments)
+    params, arguments = _Params(checked_config), dict(arguments)
     for name, option in arguments_of(cls).items():
         # tango does not look inside `Annotated`, and would leave a tuple, for one, as a list.
         if typing.get_origin(option.annotation) is Annotated and name in params:

@@ -21,6 +21,7 @@ from synie.studies.grid import PlannedCell
 from synie.training.learner import Learner, build, read, start
 from synie.training.options import Recipe
 from synie.training.run import Run
+from synie.training.schedule import steps_between_checks
 from synie.training.trainer import Trainer
 from synie.training.tree_sources import TreeSources, treebank
 
@@ -116,7 +117,11 @@ def _model_seconds(cell: PlannedCell, estimate: Estimate) -> float:
     timed = [*filter(reader.is_labelled, held_out[:: max(1, len(held_out) // _TIMED_RECORDS)])]
     started = time.perf_counter()
     list(learner.predictor.stream(timed))
-    passes = len(run.data.dev) * cell.setup.epochs + len(held_out) * (1 + reader.detect_predicates)
+    trainer = Trainer(learner.recipe.trainer.build(), learner.recipe.seed)
+    checks = trainer.steps(learner.data) / steps_between_checks(
+        trainer.options, trainer.steps_per_epoch(learner.data)
+    )
+    passes = len(run.data.dev) * max(1, checks) + len(held_out) * (1 + reader.detect_predicates)
     return seconds + passes * (time.perf_counter() - started) / max(1, len(timed))
 
 

@@ -4,7 +4,7 @@ import copy
 import json
 import logging
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
@@ -29,7 +29,7 @@ from synie.studies.graph_statistics import describe_graphs
 from synie.studies.options import StudyOptions
 from synie.studies.study import STUDY_FILE, Cell, Setup, Study
 from synie.training.options import FileOptions
-from synie.training.plan import Plan
+from synie.training.plan import Plan, settled_epochs
 from synie.training.splits import splits_of
 from synie.training.tree_sources import is_keyword, settled, trains_a_parser
 
@@ -117,14 +117,41 @@ def open_study(folder: Path) -> Iterator[Study]:
 
 
 def load_grid(command: StudyCommand, folder: Path, *, prepare: bool = True) -> Grid:
-    """Check every cell's config and read its data, before anything is trained."""
+    """Check every cell's config and read its data, before anything is trained.
+
+    A folder that release 0.2 began goes on with that release's schedules and conditions, so that its finished
+    cells count and no table has cells of both kinds.
+    """
+    expand = partial(_expand, command, folder, cache(partial(contents_of, prepare=prepare)), prepare)
+    grid, finished = (
+        expand(is_revised=True),
+        {path.parent.name for path in folder.glob("cells/*/metrics.json")},
+    )
+    if finished - (keys := {cell.key for cell in grid.cells}):
+        earlier = expand(is_revised=False)
+        if len(finished & {cell.key for cell in earlier.cells}) > len(finished & keys):
+            logger.info(
+                "%s keeps the epochs and conditions that it began with; a new folder gets the latest",
+                folder,
+            )
+            return earlier
+    return grid
+
+
+def _expand(
+    command: StudyCommand,
+    folder: Path,
+    contents: Callable[[FileOptions], Contents],
+    prepare: bool,
+    is_revised: bool,
+) -> Grid:
     command = replace(command, directory=str(Path.cwd()), folder=str(folder.resolve()))
     path = find_config(command.config, "studies")
     variables = dict(parse_assignment(text, "--var") for text in command.var)
     settings = [*map(parse_setting, command.set)]
     if "seed" in variables:
         raise ConfigError("--var seed: a study runs several; give their number, as in --var seeds=5")
-    given = load_config(path, variables, optional=STUDY_VARIABLES)
+    given = load_config(path, variables, optional=STUDY_VARIABLES, is_revised=is_revised)
     options: StudyOptions = checked(StudyOptions, copy.deepcopy(given)).build()
     # Building wraps the objects among these values in a class of tango's, which is not JSON.
     options.tune = given.get("tune")
@@ -134,7 +161,6 @@ def load_grid(command: StudyCommand, folder: Path, *, prepare: bool = True) -> G
             condition.paper = None
     options.check_names()
     inherited = {key: value for key, value in variables.items() if key in VARIABLES}
-    contents = cache(partial(contents_of, prepare=prepare))
 
     cells, changed_baselines = [], set()
     for condition, tuned in product(options.conditions, _tuned(options, settings)):
@@ -143,7 +169,7 @@ def load_grid(command: StudyCommand, folder: Path, *, prepare: bool = True) -> G
             load_config, beside if beside.is_file() else condition.config, inherited | (condition.vars or {})
         )
         try:
-            plan = Plan(config([*preset, *settings, *tuned]))
+            plan = Plan(settled_epochs(config([*preset, *settings, *tuned]), stretches=is_revised))
             data = contents(plan.data.files)
             plan.trees = settled(plan.trees, partial(bool, data.has_graphs))
             keys = [cell_keys(plan, seed, contents) for seed in options.seeds]
@@ -165,7 +191,7 @@ def load_grid(command: StudyCommand, folder: Path, *, prepare: bool = True) -> G
     instead = [f"{key}={text}" for key, text in (options.without_trees or {}).items() if key not in variables]
     if instead and found and not any(data.has_trees for data in found.values()):
         logger.info("the data has no trees, so this study leaves out the conditions that read gold trees")
-        grid = load_grid(replace(command, var=[*command.var, *instead]), folder, prepare=prepare)
+        grid = _expand(replace(command, var=[*command.var, *instead]), folder, contents, prepare, is_revised)
         return replace(grid, command=command)
     # Seed by seed, so that a study that is stopped early has something of every condition.
     cells.sort(key=lambda cell: options.seeds.index(cell.seed))
@@ -184,6 +210,7 @@ def _setup(plan: Plan, data_digest: str, prepare: bool) -> Setup:
         is_foreign = source.partition(":")[0] in ("stanza", "spacy")
         return None if is_foreign else stored_parts(source)[0]["transformer"]
 
+    trainer = plan.experiment.trainer.build()
     is_parsed = plan.blueprint.parsed_layer is GRAPH and not is_keyword(trees.train)
     return Setup(
         layer=layer.name,
@@ -194,10 +221,12 @@ def _setup(plan: Plan, data_digest: str, prepare: bool) -> Setup:
         is_sample=plan.is_sample,
         held_out_genre=plan.data.held_out_genre,
         transformer=transformer,
-        epochs=plan.experiment.trainer.build().epochs,
+        epochs=trainer.epochs or trainer.min_epochs or 1,
         trees=(trees.train, trees.test),
         graph_parser=trees.train if is_parsed else None,
         parser_has_other_encoder={encoder_of(trees.train), encoder_of(trees.test)} != {transformer},
+        min_updates=trainer.min_updates,
+        is_pruned=plan.blueprint.reads_graph and plan.blueprint.reader.get("prune") not in (None, "none"),
     )
 
 

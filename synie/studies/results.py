@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import Any
@@ -11,13 +11,14 @@ import numpy as np
 
 from synie import metrics
 from synie.data import formats
-from synie.data.layers import LABEL, RELATIONS
+from synie.data.layers import layer_named
 from synie.data.sentence import Sentence
 from synie.errors import ConfigError
 from synie.studies.bootstrap import resampled_scores
 from synie.studies.options import Condition, named_pairs
 from synie.studies.statistics import FEWEST_SEEDS, Difference, correct_by_holm, difference
 from synie.studies.study import Cell, Setup, Study
+from synie.training.health import only_answer
 
 _RESAMPLES = 400
 
@@ -74,12 +75,10 @@ class Row:
 
     @cached_property
     def has_collapsed(self) -> bool:
-        """Whether the model of some seed scored 0, or gave one label where the gold data has several."""
-        if 0 in self.scores():
-            return True
-        if not self.scores() or len(_labels(self.gold, self.setup.layer)) < 2:
-            return False
-        return any(len(_labels(run, self.setup.layer)) == 1 for run in self.predictions())
+        """Whether the model of some seed scored 0, or gave one label to nearly everything."""
+        if 0 in self.scores() or not self.scores():
+            return bool(self.scores())
+        return any(only_answer(layer_named(self.setup.layer), self.gold, run) for run in self.predictions())
 
     @property
     def flaw(self) -> str | None:
@@ -150,13 +149,6 @@ class Group:
     def control(self) -> Row | None:
         """The best control, chosen on dev where there is one."""
         return max(self.controls, key=lambda row: row.dev_mean, default=None)
-
-
-def _labels(records: Iterable[Sentence], layer: str) -> set[str]:
-    """The classes of the records or of their relations. Other layers have none."""
-    if layer == RELATIONS.name:
-        return {str(pair.label) for record in records for pair in record.relations or ()}
-    return {str(record.label) for record in records if layer == LABEL.name and LABEL.is_in(record)}
 
 
 def gather_results(study: Study) -> list[Group]:

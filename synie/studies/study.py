@@ -38,6 +38,8 @@ class Setup:
     trees: tuple[str, str]
     graph_parser: str | None
     parser_has_other_encoder: bool
+    min_updates: int | None = None
+    is_pruned: bool = False
 
 
 @dataclass

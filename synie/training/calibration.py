@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Sequence
+from dataclasses import astuple
 
 import numpy as np
 from scipy.optimize import minimize
@@ -20,8 +21,9 @@ Outcomes = list[tuple[float, float]]
 """Each probability that the model gave, with the truth from 0 to 1."""
 
 
-def fit_calibration(predictor: Predictor, dev: Sequence[Sentence]) -> Calibration | None:
-    """For a predictor that has none yet. None if it is no role labeller, or the dev data is too small."""
+def fit_calibration(predictor: Predictor, dev: Sequence[Sentence]) -> None:
+    """A line for which the dev data is too small stays as it was."""
+    before, predictor.calibration = predictor.calibration, None
     gold = [record for record in dev if FRAMES.is_in(record) and FRAMES in predictor.reader.layers]
     asked = map(FRAMES.clear, gold) if predictor.reader.detect_predicates else gold
     arguments: Outcomes = []
@@ -41,13 +43,16 @@ def fit_calibration(predictor: Predictor, dev: Sequence[Sentence]) -> Calibratio
                     for span in frame.arguments or ()
                     if "score" in span.extra
                 ]
-    calibration = Calibration(*map(fitted_line, (arguments, predicates, happened)))
-    if calibration == Calibration():
+    lines = [*map(fitted_line, (arguments, predicates, happened))]
+    kept = astuple(before or Calibration())
+    calibration = Calibration(
+        *(old if new == UNCHANGED else new for old, new in zip(kept, lines, strict=True))
+    )
+    predictor.calibration = None if calibration == Calibration() else calibration
+    if all(line == UNCHANGED for line in lines):
         logger.info(
             "the dev data is too small to adjust the model's confidence scores, so they are left as they are"
         )
-        return None
-    return calibration
 
 
 def fitted_line(outcomes: Outcomes) -> Sequence[float]:

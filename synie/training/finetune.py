@@ -13,13 +13,15 @@ from synie.models.blueprint import Blueprint
 from synie.training.options import DataOptions
 from synie.training.splits import splits_of
 
-_SCHEDULE = {"epochs": 5, "batch_size": 8, "warmup": 0.1}
-_SHARE_OF_RATE = 0.1
+_SCHEDULE = {"min_epochs": 5, "min_updates": 150, "batch_size": 16, "warmup": 0.1}
+_SHARE_OF_RATE = 0.2
+# Adam moves each of a new label's weights by about the rate, so wider states need a lower one.
+_NEW_LABEL_RATE_BY_WIDTH, _USUAL_WIDTH = 3, 512
 _RECORDS_SEEN = 1000
 
 
 def gentle_config(model: str, data: Mapping[str, Any]) -> dict[str, Any]:
-    """The model keeps its architecture, and its learning rates fall to a tenth."""
+    """The model keeps its architecture, and its learning rates fall to a fifth."""
     stored, parser = stored_parts(model)
     before, blueprint = stored["trainer"], Blueprint.of(stored)
     trainer = {
@@ -28,21 +30,21 @@ def gentle_config(model: str, data: Mapping[str, Any]) -> dict[str, Any]:
         if before.get(key)
     }
     trainer |= {key: before[key] for key in ("max_gradient_norm", "weight_decay") if key in before}
+    width = stored["model"].get("lstm_width") or _USUAL_WIDTH
+    trainer["new_label_learning_rate"] = min(0.05, _NEW_LABEL_RATE_BY_WIDTH / width)
     config: dict[str, Any] = {
         key: stored[key]
         for key in ("transformer", "dataset_reader", "model", "seed", "calibrate", "quantize")
         if key in stored
     }
-    config |= {"init_from": model, "data": {**data, "by_sentence": True}, "trainer": trainer | _SCHEDULE}
+    config |= {
+        "init_from": model,
+        "rehearse": True,
+        "data": {**data, "by_sentence": True},
+        "trainer": trainer | _SCHEDULE,
+    }
 
-    records = list(islice(splits_of(checked(DataOptions, data).build())["train"].read(), _RECORDS_SEEN))
-    # Of several heads, one that the new data has labels for must choose the checkpoint.
-    heads = blueprint.heads if len(blueprint.heads) > 1 else {}
-    if taught := [
-        name for name, head in heads.items() if head.writes and any(map(head.layer.is_in, records))
-    ]:
-        main = config["dataset_reader"].get("main") or next(iter(heads))
-        config["dataset_reader"] |= {"main": main if main in taught else taught[0]}
+    records = islice(splits_of(checked(DataOptions, data).build())["train"].read(), _RECORDS_SEEN)
     read = blueprint.parsed_layer
     if parser is not None and read and not all(map(read.is_in, records)):
         path = cache_folder() / "parsers" / f"{name_of(parser).partition(':')[2]}.tar.gz"

@@ -2,9 +2,10 @@
 
 import logging
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import starmap
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 
@@ -24,14 +25,23 @@ from synie.readers.reader import TrainingSet
 from synie.training.calibration import fit_calibration
 from synie.training.checkpoint import History
 from synie.training.options import Recipe
-from synie.training.schedule import epoch_size
+from synie.training.schedule import Grown, epoch_size
 from synie.training.trainer import Trainer
 from synie.training.transfer import inherited_vocabulary, take_weights
 
 logger = logging.getLogger(__name__)
 
-Source = tuple[str | Path, Iterable[Sentence], float]
-"""A file, its training records, and how many times an epoch each is seen."""
+
+class Source(NamedTuple):
+    """A file, its training records, and how many times an epoch each is seen.
+
+    has_some_layers: whether only some layers were asked of it, so that a record without those is no loss
+    """
+
+    path: str | Path
+    records: Iterable[Sentence]
+    rate: float = 1
+    has_some_layers: bool = False
 
 
 @dataclass
@@ -53,6 +63,7 @@ class Learner:
     predictor: Predictor
     data: TrainingSet
     random_state: torch.Tensor
+    grown: Grown = field(default_factory=dict)
 
 
 def start(recipe: Recipe) -> Start:
@@ -72,16 +83,13 @@ def start(recipe: Recipe) -> Start:
     return Start(recipe, pretrained, blueprint.build_reader(pretrained, vocabulary), inherited)
 
 
-def read(reader: DatasetReader, sources: Iterable[Source], min_share: float = 0) -> TrainingSet:
-    """The first source is repeated, if need be, until it makes up `min_share` of an epoch."""
-    data, paths = TrainingSet([], []), set()
-    for path, records, rate in sources:
-        # A file that comes again gives only some of its layers, and a record without those is no loss.
-        is_again = path in paths
-        paths.add(path)
+def read(reader: DatasetReader, sources: Iterable[tuple[Any, ...]], min_share: float = 0) -> TrainingSet:
+    """Each source has the fields of a `Source`. The first is repeated until it is `min_share` of an epoch."""
+    data = TrainingSet([], [])
+    for path, records, rate, has_some_layers in starmap(Source, sources):
         reader.vocabulary.frozen = False
-        found = reader.training_set(filter(reader.is_labelled, records) if is_again else records)
-        if not found.instances and is_again:
+        found = reader.training_set(filter(reader.is_labelled, records) if has_some_layers else records)
+        if not found.instances and has_some_layers and data.instances:
             logger.info("no further training instances from %s", path)
             continue
         if not found.instances and data.instances:
@@ -112,35 +120,42 @@ def build(begun: Start, data: TrainingSet) -> Learner:
         torch.default_generator.manual_seed(blueprint.seed)
         predictor = Predictor(begun.reader, blueprint.build_model(begun.pretrained, begun.reader))
         random_state = torch.get_rng_state()
+    grown: Grown = {}
     if begun.inherited is not None:
-        take_weights(predictor, begun.inherited, only_transformer=begun.recipe.init_parts == "transformer")
+        grown = take_weights(
+            predictor, begun.inherited, only_transformer=begun.recipe.init_parts == "transformer"
+        )
         predictor.calibration = begun.inherited.calibration if begun.recipe.calibrate else None
     counts = predictor.model.parameter_counts()
     logger.info("parameters: %s pretrained and %s added", f"{counts['pretrained']:,}", f"{counts['added']:,}")
-    return Learner(begun.recipe, begun.pretrained, predictor, data, random_state)
+    return Learner(begun.recipe, begun.pretrained, predictor, data, random_state, grown)
 
 
-def fit(learner: Learner, dev: Sequence[Sentence], **files: Path | None) -> History:
-    """Train the learner's model. `files` are the `checkpoint` and `tensorboard_folder` of `Trainer`."""
+def fit(learner: Learner, dev: Sequence[Sentence] | None, **files: Path | None) -> History:
+    """Train the learner's model. With None for `dev`, its last weights and its calibration are kept.
+
+    `files` are the `checkpoint` and `tensorboard_folder` of `Trainer`.
+    """
     predictor, reader, recipe = learner.predictor, learner.predictor.reader, learner.recipe
 
     def dev_score() -> float:
-        return evaluate(predictor, dev, brief=True)[0][metrics.TASKS[reader.task].main]
+        return evaluate(predictor, dev or (), brief=True)[0][metrics.TASKS[reader.task].main]
 
-    has_dev = any(map(reader.layers[0].is_in, dev))
-    if not has_dev:
+    has_dev = any(map(reader.layers[0].is_in, dev or ()))
+    if dev is not None and not has_dev:
         logger.warning("warning: there is no labelled dev split, so the last weights are kept")
     trainer = Trainer(recipe.trainer.build(), recipe.seed, predictor.processes, **files)
     device = trainer.accelerator.device
     with torch.random.fork_rng(devices=[device] if device.type == "cuda" else []):
         torch.manual_seed(recipe.seed)
         torch.set_rng_state(learner.random_state)
-        history = trainer.fit(predictor.model, reader, learner.data, dev_score if has_dev else None)
+        history = trainer.fit(
+            predictor.model, reader, learner.data, dev_score if has_dev else None, learner.grown
+        )
     if has_adapters(predictor.model) or recipe.quantize:
         round_to_half(predictor.model)
-    if recipe.calibrate:
-        inherited, predictor.calibration = predictor.calibration, None
-        predictor.calibration = fit_calibration(predictor, dev) or inherited
+    if recipe.calibrate and dev is not None:
+        fit_calibration(predictor, dev)
     return history
 
 

@@ -63,10 +63,13 @@ class DataOptions(SourceOptions):
 
 @dataclass(kw_only=True)
 class TrainerOptions(Options):
-    epochs: PositiveCount
+    epochs: PositiveCount | None = None
+    min_epochs: PositiveCount | None = None
+    min_updates: PositiveCount | None = None
     batch_size: PositiveCount
     learning_rate: Positive
     added_learning_rate: Positive | None = None
+    new_label_learning_rate: Positive | None = None
     warmup: Rate = 0.0
     weight_decay: NonNegative = 0.0
     adam_epsilon: Positive = 1e-8
@@ -78,6 +81,11 @@ class TrainerOptions(Options):
     checkpoint_seconds: NonNegative = 300
     tensorboard: bool = False
     device: Literal["auto", "cpu"] = "auto"
+
+    @classmethod
+    def rules(cls, part: Part[Any]) -> Iterator[str]:
+        if not any(map(part.get, ("epochs", "min_epochs", "min_updates"))):
+            yield f"{part.key('epochs')}: missing; give a whole number here, or min_epochs or min_updates"
 
 
 @dataclass(kw_only=True)
@@ -110,3 +118,10 @@ class Experiment(Recipe):
     trees: Part[TreeOptions] | None = None
     graph_parser: str | None = None
     evaluate_on_test: bool = True
+    rehearse: bool = False
+
+    @classmethod
+    def rules(cls, part: Part[Any]) -> Iterator[str]:
+        yield from super().rules(part)
+        if part.get("rehearse") and not part.get("init_from"):
+            yield "rehearse: there is no old model to rehearse; name one in init_from"

@@ -17,9 +17,22 @@ from synie.training.tree_sources import check_trees, graph_source, trains_a_pars
 logger = logging.getLogger(__name__)
 
 
+def settled_epochs(config: Mapping[str, Any], *, stretches: bool = True) -> dict[str, Any]:
+    """The config less any minimum that `epochs` overrules. Unless it `stretches`, `min_epochs` is exact."""
+    settled = dict(config)
+    for key in ("trees", "parser"):
+        if isinstance(config.get(key), Mapping):
+            settled[key] = settled_epochs(config[key], stretches=stretches)
+    if isinstance(trainer := config.get("trainer"), Mapping):
+        epochs = trainer.get("epochs", None if stretches else trainer.get("min_epochs"))
+        kept = {key: value for key, value in trainer.items() if key not in ("min_epochs", "min_updates")}
+        settled["trainer"] = trainer if epochs is None else kept | {"epochs": epochs}
+    return settled
+
+
 class Plan:
     def __init__(self, config: Mapping[str, Any]) -> None:
-        self.config = config
+        self.config = config = settled_epochs(config)
         self.experiment: Experiment = checked(Experiment, config).build()
         self.blueprint = self.experiment.blueprint
         self.data: DataOptions = self.experiment.data.build()

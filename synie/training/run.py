@@ -2,7 +2,6 @@
 
 import logging
 import time
-from collections.abc import Mapping
 from contextlib import nullcontext
 from dataclasses import asdict
 from functools import cached_property
@@ -14,9 +13,11 @@ from synie.archives.archive import Archive
 from synie.inference.evaluation import evaluate, has_labels
 from synie.inference.processes import ALONE, Processes
 from synie.inference.tree_supply import OWN_TREES, TreeSupply
+from synie.training.changes import changes
 from synie.training.checkpoint import History
+from synie.training.health import only_answer
 from synie.training.learner import Learner, build, fit, start
-from synie.training.plan import Plan
+from synie.training.plan import Plan, settled_epochs
 from synie.training.run_data import HeldOut, RunData
 from synie.training.run_folder import RunFolder
 from synie.training.tree_sources import TreeSources
@@ -24,32 +25,25 @@ from synie.training.tree_sources import TreeSources
 logger = logging.getLogger(__name__)
 
 
-def train(
-    plan: Plan, folder: RunFolder, processes: Processes = ALONE, *, scores_start: bool = False
-) -> dict[str, Any]:
-    """Train, save and score. Returns the content of `metrics.json`.
-
-    With `scores_start`, that also has the scores of the model as it was `before` training.
-    """
+def train(plan: Plan, folder: RunFolder, processes: Processes = ALONE) -> dict[str, Any]:
+    """Train, save and score. Returns the content of `metrics.json`."""
     writes = processes.is_main
+    # A run that was begun with no least number of updates ends with none.
+    if folder.goes_on_with(unstretched := settled_epochs(plan.config, stretches=False)):
+        plan = plan if unstretched == plan.config else Plan(unstretched)
     if writes:
         folder.check_free(plan.config)
     run = Run(plan, processes)
     held_out = run.data.held_out(plan)
-    predictor = run.learner.predictor
+    run.learner  # noqa: B018 (What cannot be built must not claim the folder.)
     with folder.claimed(plan.config, run.data.data_digests) if writes else nullcontext():
         found = folder.read_json("metrics.json") if writes else None
         results, checkpoint = processes.gather((found, folder.checkpoint))[0]
         if results is None:
-            before = {
-                name: evaluate(predictor, records)[0]
-                for name, records in held_out.items()
-                if scores_start and has_labels(predictor.reader, records)
-            }
             run.fit(checkpoint=checkpoint, tensorboard_folder=folder.tensorboard)
             if writes:
                 run.save(folder.archive, plan)
-            results = run.score(held_out, plan, folder, {"before": before} if scores_start else {})
+            results = run.score(held_out, plan, folder)
         else:
             logger.info("this run had already finished")
         if writes:
@@ -67,7 +61,10 @@ class Run:
         self, plan: Plan, processes: Processes = ALONE, *, tree_sources: type[TreeSources] = TreeSources
     ) -> None:
         self._begun, self._processes, self.history = start(plan.experiment), processes, History()
-        self.data = RunData(plan, self._begun.reader, processes, tree_sources=tree_sources)
+        self._old = self._begun.inherited if plan.experiment.rehearse else None
+        self.data = RunData(
+            plan, self._begun.reader, processes, tree_sources=tree_sources, rehearsed=self._old
+        )
 
     @cached_property
     def learner(self) -> Learner:
@@ -77,7 +74,8 @@ class Run:
         return learner
 
     def fit(self, **files: Path | None) -> None:
-        self.history = fit(self.learner, self.data.dev, **files)
+        """Dev cannot show what is forgotten, so a run that rehearses does not choose by it."""
+        self.history = fit(self.learner, None if self._old else self.data.dev, **files)
 
     def save(self, archive: Path, plan: Plan) -> None:
         trees = self.data.trees(plan)
@@ -86,27 +84,35 @@ class Run:
         )
         Archive(plan.config, self.learner.pretrained, self.learner.predictor).save(archive, supply)
 
-    def score(
-        self, held_out: HeldOut, plan: Plan, folder: RunFolder, more: Mapping[str, Any] | None = None
-    ) -> dict[str, Any]:
+    def score(self, held_out: HeldOut, plan: Plan, folder: RunFolder) -> dict[str, Any]:
         """Write the predictions, and last of all `metrics.json`."""
         predictor, reader = self.learner.predictor, self.data.reader
         results: dict[str, Any] = {"task": reader.task, "metric": metrics.TASKS[reader.task].main}
+        results |= {"before": {}, "changes": []} if self._old else {}
+        warnings = []
         for name, records in held_out.items():
-            if has_labels(reader, records):
+            if self._old and any(map(reader.is_labelled, records)):
+                results[name], predicted = evaluate(predictor, records)
+                results["before"][name] = evaluate(self._old, records)[0]
+                rows = changes(self._old, predictor, self.data.marked, records)
+                results["changes"] += [{"split": name} | row for row in rows]
+            elif has_labels(reader, records):
                 results[name], predicted = evaluate(predictor, records)
             else:
                 logger.info("%s has no labels, so it is predicted but not scored", name)
                 predicted = list(predictor.stream(records))
+            if (label := only_answer(reader.layers[0], records, predicted)) is not None:
+                warnings.append(f"on {name}, the model gives {label!r} to nearly everything")
+            elif results.get(name, {}).get(results["metric"]) == 0:
+                warnings.append(f"on {name}, the model scores 0")
             if predictor.processes.is_main:
                 folder.write_predictions(name, predicted)
-        for layer in reader.layers[1:]:
+        for layer in () if self._old else reader.layers[1:]:
             if not any(layer.is_in(record) for records in held_out.values() for record in records):
                 logger.info(
                     'no dev or test record has "%s"; to score that, give `synie evaluate` a file with it',
                     layer.name,
                 )
-        results |= more or {}
         sources = self.data.trees(plan).names()
         results["trees"] = sources if reader.reads_trees or sources["test"] != OWN_TREES else None
         results["parameters"] = predictor.model.parameter_counts()
@@ -117,4 +123,15 @@ class Run:
         }
         if predictor.processes.is_main:
             folder.write_json("metrics.json", results)
+        first, *later = self.history.checks or [{}]
+        if later and self.history.best_step == first["step"]:
+            warnings.append(
+                f"no dev score was better than the first, in epoch {first['epoch']}, so that model is kept"
+            )
+        if warnings:
+            logger.warning(
+                "warning: %s. It may have learnt little: check the labels, or try another "
+                "trainer.learning_rate or more trainer.epochs",
+                "; ".join(warnings),
+            )
         return results

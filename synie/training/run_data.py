@@ -2,22 +2,37 @@
 
 import time
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 
-from synie.data.layers import TREE
+from synie.data.layers import TREE, Layer
 from synie.data.sentence import Sentence
 from synie.inference.loop import encode_record
+from synie.inference.predictor import Predictor
 from synie.inference.processes import ALONE, Processes
 from synie.readers import DatasetReader
 from synie.training.learner import Source, read, train_parser
 from synie.training.plan import Plan
-from synie.training.splits import digested, few_shot, only_layers, recased, splits_of, without_genre
+from synie.training.rehearsal import Teacher
+from synie.training.splits import (
+    digested,
+    few_shot,
+    only_layers,
+    recased,
+    sentence_keys,
+    splits_of,
+    without_genre,
+    without_overlap,
+)
 from synie.training.tree_sources import TreeSources
 
 HeldOut = dict[str, list[Sentence]]
 
 
 class RunData:
-    """Its methods take a `plan` that may have other test trees, so that one model serves several plans."""
+    """Its methods take a `plan` that may have other test trees, so that one model serves several plans.
+
+    rehearsed: an old model, which labels what the training data does not
+    """
 
     def __init__(
         self,
@@ -26,13 +41,16 @@ class RunData:
         processes: Processes = ALONE,
         *,
         tree_sources: type[TreeSources] = TreeSources,
+        rehearsed: Predictor | None = None,
     ) -> None:
         self._tree_sources = tree_sources
+        self.marked: dict[Layer, set[str]] = {}
         self.started, self._processes = time.monotonic(), processes
         self.plan, self.reader, self.splits = plan, reader, splits_of(plan.data)
         self.data_digests: dict[str, str] = {}
         self._trees: dict[Plan, TreeSources] = {}
-        self.training_set = read(reader, self._sources(), plan.data.min_share)
+        sources = self._sources() if rehearsed is None else self._rehearsing(rehearsed)
+        self.training_set = read(reader, sources, plan.data.min_share)
         trees = self.trees(plan)
         # Dev gets the same kind of trees as train, so the test trees never affect the choice of checkpoint.
         self.dev = self._usable(trees.apply(self._learnable("dev"), trees.options.train))
@@ -72,7 +90,24 @@ class RunData:
                 chosen = few_shot(given, chosen, layer, source.fraction, plan.experiment.seed)
             chosen = recased(only_layers(chosen, source.layers), source.case)
             name = f"more.{number - 1}" if number else "train"
-            yield split.path, digested(chosen, name, self.data_digests), source.rate
+            chosen = digested(chosen, name, self.data_digests)
+            if split.path != self.splits["train"].path:
+                chosen = without_overlap(chosen, self._held_out_keys, self.reader.left_out)
+            yield Source(split.path, chosen, source.rate, source.layers is not None)
+
+    def _rehearsing(self, old: Predictor) -> Iterator[Source]:
+        """An epoch shows as many rehearsed sentences as records, while there are enough."""
+        sources = [source._replace(records=[*source.records]) for source in self._sources()]
+        teacher = Teacher(old, [record for source in sources for record in source.records])
+        self.marked, completed = teacher.marked, iter(teacher.completed())
+        yield from (source._replace(records=[next(completed) for _ in source.records]) for source in sources)
+        if records := teacher.rehearsed(self.plan.experiment.seed):
+            yield Source("the old model's labels", records, min(1, len(teacher.records) / len(records)), True)
+
+    @cached_property
+    def _held_out_keys(self) -> set[str]:
+        splits = (split for name, split in self.splits.items() if name.startswith(("dev", "test")))
+        return {key for split in splits for record in split.read() for key in sentence_keys(record)}
 
     def _learnable(self, name: str) -> Iterable[Sentence]:
         """The records of a split that may shape the model."""

@@ -91,6 +91,9 @@ class RunFolder:
         finally:
             lock.release()
 
+    def goes_on_with(self, config: Mapping[str, Any]) -> bool:
+        return self._continues and self._latest.read_json("config.json") == config
+
     def read_json(self, name: str) -> Any:
         """None if there is no such file."""
         try:

@@ -3,9 +3,11 @@
 import hashlib
 import json
 import logging
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import replace
 from functools import cache, partial
+from itertools import pairwise
 
 import numpy as np
 
@@ -16,12 +18,15 @@ from synie.data.layers import LAYERS, layer_named
 from synie.data.partition import divide
 from synie.data.raw_text import with_words
 from synie.data.records import to_record
-from synie.data.sentence import Sentence
+from synie.data.sentence import Sentence, sentence_bounds
 from synie.data.word_graphs import with_arcs, word_arcs
 from synie.errors import ConfigError, suggest
 from synie.training.options import FileOptions
 
 logger = logging.getLogger(__name__)
+
+OVERLAPPING = "records of extra data that have a sentence of dev or test"
+_SHORT_SENTENCE = 20
 
 
 def splits_of(options: FileOptions, *, prepare: bool = True) -> dict[str, Split]:
@@ -110,6 +115,25 @@ def _by_genre(split: Split, genre: str, is_kept: bool) -> Iterator[Sentence]:
     if genre not in genres:
         key, way_out = "data.genre" if is_kept else "data.held_out_genre", suggest(genre, genres - {"None"})
         raise ConfigError(f'{key}: no record of {split.path} has "genre": {genre!r}; {way_out}')
+
+
+def sentence_keys(record: Sentence) -> list[str]:
+    """Each sentence's letters and digits, which no tokeniser or change of case alters."""
+    sides = [with_words(side) for side in (record, record.pair) if side and not side.is_skeleton]
+    words = (side.words[start:end] for side in sides for start, end in pairwise(sentence_bounds(side)))
+    return [key for part in words if (key := "".join(filter(str.isalnum, "".join(part))).casefold())]
+
+
+def without_overlap(
+    records: Iterable[Sentence], held_out: Container[str], left_out: Counter[str]
+) -> Iterator[Sentence]:
+    """`held_out` has `sentence_keys`. A document is not lost for a sentence as short as `Thank you`."""
+    for record in records:
+        keys = sentence_keys(record)
+        if any(key in held_out and (len(keys) == 1 or len(key) > _SHORT_SENTENCE) for key in keys):
+            left_out[OVERLAPPING] += 1
+        else:
+            yield record
 
 
 def digested(records: Iterable[Sentence], name: str, digests: dict[str, str]) -> Iterator[Sentence]:

@@ -26,7 +26,16 @@ from synie.training.checkpoint import History, TrainingState
 from synie.training.mixed_precision import FrozenLayers, attention_kernels
 from synie.training.options import TrainerOptions
 from synie.training.progress import Progress
-from synie.training.schedule import epoch_batches, epoch_rows, epoch_size, make_optimizer, rate_factor
+from synie.training.schedule import (
+    Grown,
+    count_epochs,
+    epoch_batches,
+    epoch_rows,
+    epoch_size,
+    make_optimizer,
+    rate_factor,
+    steps_between_checks,
+)
 
 logger = logging.getLogger(__name__)
 
@@ -74,18 +83,26 @@ class Trainer:
         )
 
     def fit(
-        self, model: Model, reader: DatasetReader, data: TrainingSet, dev_score: Callable[[], float] | None
+        self,
+        model: Model,
+        reader: DatasetReader,
+        data: TrainingSet,
+        dev_score: Callable[[], float] | None,
+        grown: Grown | None = None,
     ) -> History:
         """Leave the model with the weights that `dev_score` rated highest, or without one, the last."""
         options, processes = self.options, self.processes
         model.to(self.accelerator.device)
         # Accelerate's "evaluation mode" only skips the averaging of gradients between processes.
         prepared = self.accelerator.prepare_model(model, evaluation_mode=processes.count == 1)
-        optimizer = self.accelerator.prepare_optimizer(make_optimizer(model, options))
+        optimizer = self.accelerator.prepare_optimizer(make_optimizer(model, options, grown))
         frozen = FrozenLayers(model, options.mixed_precision)
         peak_rates = [group["lr"] for group in optimizer.param_groups]
-        steps_per_epoch = math.ceil(epoch_size(data.sources or [(len(data.instances), 1)]) / self.batch_size)
-        steps = options.epochs * steps_per_epoch
+        steps, check_every = self.steps(data), steps_between_checks(options, self.steps_per_epoch(data))
+        if not options.epochs and self.epochs(data) > (options.min_epochs or 1):
+            logger.info(
+                "the data is small, so it gets %d epochs, which make %d updates", self.epochs(data), steps
+            )
 
         state = TrainingState(model, optimizer, self.accelerator.scaler, processes.count)
         if self.checkpoint is not None and self.checkpoint.exists():
@@ -124,9 +141,7 @@ class Trainer:
                 progress.step(history.steps, epoch, loss, options.learning_rate * factor)
 
                 is_last = history.steps == steps
-                if dev_score and (
-                    is_last or history.steps % (options.evaluate_every or steps_per_epoch) == 0
-                ):
+                if dev_score and (is_last or history.steps % check_every == 0):
                     score, mean_loss, state.losses = dev_score(), fmean(state.losses), []
                     if is_best := history.add_check(epoch, mean_loss, score):
                         state.keep_as_best()
@@ -149,6 +164,15 @@ class Trainer:
             model.load_state_dict(state.best_weights)
         return history
 
+    def steps_per_epoch(self, data: TrainingSet) -> int:
+        return math.ceil(epoch_size(data.sources or [(len(data.instances), 1)]) / self.batch_size)
+
+    def epochs(self, data: TrainingSet) -> int:
+        return count_epochs(self.options, self.steps_per_epoch(data))
+
+    def steps(self, data: TrainingSet) -> int:
+        return self.epochs(data) * self.steps_per_epoch(data)
+
     def expected_seconds(self, model: Model, reader: DatasetReader, data: TrainingSet) -> float:
         """How long all the updates of `fit` would take, going by a few. These change the weights."""
         model.to(self.accelerator.device)
@@ -164,14 +188,14 @@ class Trainer:
             with attention_kernels(self.accelerator.device, self.options.mixed_precision):
                 self._update(prepared, optimizer, reader, batches[round(share * (len(batches) - 1))])
             seconds.append(time.perf_counter() - started)
-        return fmean(seconds[1:]) * len(batches) * self.options.epochs
+        return fmean(seconds[1:]) * self.steps(data)
 
     def _batches(self, model: Model, data: TrainingSet) -> Iterator[tuple[int, np.ndarray]]:
         """For each update, its epoch and the positions of its instances in the training set."""
         lengths = np.array([len(instance) for instance in data.instances])
         # In fast mode, a sentence's predicates share work, so they are kept in the same batch.
         places = np.array(data.places) if model.embedder.shared_layers else None
-        for epoch in range(1, self.options.epochs + 1):
+        for epoch in range(1, self.epochs(data) + 1):
             rows = epoch_rows(data.sources or [(len(lengths), 1)], self.seed, epoch)
             records = None if places is None else np.unique(places[rows], return_inverse=True)[1]
             for batch in epoch_batches(lengths[rows].tolist(), self.batch_size, self.seed, epoch, records):

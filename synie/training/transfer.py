@@ -7,6 +7,7 @@ from synie.errors import ConfigError
 from synie.inference.predictor import Predictor
 from synie.inputs.vocabulary import Vocabulary
 from synie.modules.adapters import plain_name
+from synie.training.schedule import Grown
 
 logger = logging.getLogger(__name__)
 
@@ -23,7 +24,7 @@ def inherited_vocabulary(source: Predictor, layer: str) -> Vocabulary:
     return vocabulary
 
 
-def take_weights(target: Predictor, source: Predictor, *, only_transformer: bool = False) -> None:
+def take_weights(target: Predictor, source: Predictor, *, only_transformer: bool = False) -> Grown:
     """Copy each weight that both models have. Rows for new names keep their fresh values."""
     old, new = source.reader.vocabulary, target.reader.vocabulary
     label_sets = [(old.labels, new.labels)] + [
@@ -63,6 +64,11 @@ def take_weights(target: Predictor, source: Predictor, *, only_transformer: bool
     for what, names in (("start anew", weights), ("of the archive are not used", stored)):
         if modules := _modules(name for name in names if name not in shared):
             logger.info("these weights %s: %s", what, ", ".join(modules))
+    return {
+        weight: tuple(map(slice, stored[name].shape))
+        for name, weight in target.model.named_parameters()
+        if name in shared and not name.startswith(_TASK_FREE) and stored[name].shape != weight.shape
+    }
 
 
 def _refuse_other_architecture(target: Predictor, source: Predictor, unused: Iterable[str]) -> None:

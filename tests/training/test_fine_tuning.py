@@ -40,7 +40,7 @@ def test_old_weights_keep_their_places_when_labels_are_added(tuned, trained, tmp
     outcome = tuned(config, trained(config, setting), setting, *FROZEN)
     assert outcome.status == 0 and "new labels" in outcome.err and "start anew" not in outcome.err
     old, new = synie.load(trained(config, setting)), synie.load(tmp_path / "run")
-    assert new.reader.vocabulary.labels.names[:-1] == old.reader.vocabulary.labels.names
+    assert new.reader.main_labels.names[:-1] == old.reader.main_labels.names
     for name, weights in old.model.state_dict().items():
         torch.testing.assert_close(new.model.state_dict()[name][tuple(map(slice, weights.shape))], weights)
 
@@ -55,7 +55,7 @@ def test_another_task_takes_the_transformer_and_says_what_it_left(tuned, trained
     outcome = tuned("ner_baseline", trained("srl_late_gold"), *FROZEN)
     assert "start anew: heads.entities" in outcome.err and "fusion.encoder" in outcome.err
     old, new = synie.load(trained("srl_late_gold")), synie.load(tmp_path / "run")
-    assert new.reader.vocabulary.labels.names == ["TOY"]
+    assert new.reader.main_labels.names == ["TOY"]
     torch.testing.assert_close(new.model.embedder.state_dict(), old.model.embedder.state_dict())
 
 
@@ -108,7 +108,9 @@ def test_finetune_keeps_the_architecture_and_starts_from_the_models_scores(
 def test_finetune_takes_one_file_with_only_some_of_the_layers(cli, trained, tmp_path):
     records = ({"words": [*ADA["words"], str(n)], "entities": NEW["entities"]} for n in range(5))
     (tmp_path / "a.jsonl").write_text("\n".join(map(json.dumps, records)))
-    assert (
-        "dev ner f1" in cli("finetune", trained("english"), tmp_path / "a.jsonl", "-s", tmp_path / "run").out
+    outcome = cli(
+        "finetune", trained("english"), tmp_path / "a.jsonl", "-s", tmp_path / "run", "--set=trainer.epochs=1"
     )
-    assert "ARG0" in synie.load(tmp_path / "run").table([]).columns
+    assert "dev ner f1, TOY" in outcome.out and "dev parse uas *" in outcome.out
+    assert synie.load(tmp_path / "run").reader.layer == "frames"
+    assert cli("export", tmp_path / "run", tmp_path / "shared").status == 0

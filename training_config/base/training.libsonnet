@@ -11,13 +11,17 @@ local models = (import 'families.libsonnet').transformers;
       [vars.small_transformer]: { learning_rate: 5e-4, added_learning_rate: 2e-3 },
       [models.minilm]: { learning_rate: 2e-4, added_learning_rate: 5e-4 },
     }, transformer, { learning_rate: 3e-5, added_learning_rate: 2e-4 });
+    local trainer =
+      if !vars.is_cpu then paper.trainer
+      else { batch_size: 32, warmup: 0.06, weight_decay: 0.01 } + cpu_rates + cpu
+           + (if vars.is_sample then { epochs: 20, batch_size: 16, evaluate_every: 50 } else {});
     {
       seed: vars.seed,
       transformer: transformer,
       trainer:
-        if !vars.is_cpu then paper.trainer
-        else { batch_size: 32, warmup: 0.06, weight_decay: 0.01 } + cpu_rates + cpu
-             + (if vars.is_sample then { epochs: 20, batch_size: 16, evaluate_every: 50 } else {}),
+        if vars.has_exact_epochs then trainer
+        else { [key]: trainer[key] for key in std.objectFields(trainer) if key != 'epochs' }
+             + { min_epochs: trainer.epochs, min_updates: 300 },
     },
 
   // The biaffine parser, without its data: what parser_biaffine.jsonnet and `trees.parser` share.

@@ -22,6 +22,9 @@ function(sample='sample')
       if scale == 'cpu' || scale == 'paper' then scale
       else error '--var scale=%s: choose cpu or paper' % scale,
     is_cpu: self.scale == 'cpu',
+    // The sample has a schedule of its own, and a paper's corpus has the paper's. Other data may be small.
+    local is_at_hand = self.data_dir != null || std.member(['ewt', 'semeval', 'redwoods'], corpus),
+    has_exact_epochs: self.is_sample || !is_at_hand || (corpus != null && !self.is_cpu),
 
     seed:
       if seed != '' && std.stripChars(seed, '0123456789') == '' then std.parseInt(seed)

@@ -1,10 +1,12 @@
 """What a study found, and what it cannot show, in plain words."""
 
 from collections.abc import Iterator, Sequence
+from math import isclose
 
 from synie.studies.results import Group, Row
 from synie.studies.statistics import FEWEST_SEEDS, Difference
 from synie.studies.study import FAILURE, Study
+from synie.training.splits import OVERLAPPING
 
 
 def conclude(groups: Sequence[Group]) -> Iterator[str]:
@@ -77,9 +79,9 @@ def caveats(study: Study, groups: Sequence[Group]) -> Iterator[str]:
             yield f"Failed: {failed[0].title}{others}: {cause}"
     if idle := [row.title for group in groups for row in group.finished if row.has_collapsed]:
         yield (
-            f"With some seed, these conditions scored 0 or gave one answer to everything, and so learnt "
-            f"nothing: {'; '.join(idle)}. Their comparisons mean nothing. Train for longer, with --set "
-            "trainer.epochs, or try another trainer.learning_rate."
+            f"With some seed, these conditions scored 0 or gave one answer to nearly everything, and so "
+            f"learnt nothing: {'; '.join(idle)}. Their comparisons mean nothing. Train for longer, with "
+            "--set trainer.epochs, or try another trainer.learning_rate."
         )
     if waiting := sum(cell.state == "to do" for cell in study.cells):
         yield (
@@ -88,6 +90,14 @@ def caveats(study: Study, groups: Sequence[Group]) -> Iterator[str]:
         )
     if unlike := [row.title for group in groups for row in group.controls if _is_other_size(row, group)]:
         yield f"These controls differ in size from every condition with structure: {'; '.join(unlike)}."
+    if any(row.setup.is_pruned for group in groups for row in group.controls):
+        yield (
+            "Each graph is pruned by its own shape, so the controls keep other words than a real tree, and "
+            "a chain or a complete graph keeps them all. With --set dataset_reader.prune=none, all are alike."
+        )
+    for row in (row for group in groups for row in group.finished):
+        if count := row.metrics[0].get("training", {}).get("left_out", {}).get(OVERLAPPING):
+            yield f"{row.title}: training left out {count:,} {OVERLAPPING}."
     if any(len(group.controls) > 1 and not group.controls[0].scores("dev") for group in groups):
         yield "The data has no dev split, so the best control was chosen on test, which favours that control."
     if study.options.paired:
@@ -104,7 +114,10 @@ def caveats(study: Study, groups: Sequence[Group]) -> Iterator[str]:
         "Task": [setup.purpose for setup in setups],
         "Data": [" in ".join(filter(None, (setup.corpus, setup.dir))) for setup in setups],
         "Transformer": [setup.transformer for setup in setups],
-        "Epochs": [str(setup.epochs) for setup in setups],
+        "Epochs": [
+            f"{setup.epochs}" + (f" or enough for {setup.min_updates} updates" if setup.min_updates else "")
+            for setup in setups
+        ],
     }
     if setups:
         yield " ".join(f"{name}: {', '.join(dict.fromkeys(values))}." for name, values in facts.items())
@@ -112,7 +125,7 @@ def caveats(study: Study, groups: Sequence[Group]) -> Iterator[str]:
 
 def _is_other_size(control: Row, group: Group) -> bool:
     sizes = {row.added_parameters for row in group.finished if row.condition.role == "structure"}
-    return bool(sizes) and control.added_parameters not in sizes
+    return bool(sizes) and not any(isclose(control.added_parameters, size, rel_tol=0.02) for size in sizes)
 
 
 def _finding(row: Row, group: Group) -> str:
