@@ -18,9 +18,11 @@ from synie.archives.base import Base, adapter_rank, checksum, without_adapters
 from synie.archives.location import find_archive
 from synie.archives.members import IN_THE_BASE, MANIFEST, MEMBERS, PARSER, REQUIRED, pack, read_members
 from synie.archives.migration import migrate_vocabulary, migrate_weights
+from synie.archives.plug_ins import as_flags, plug_ins
 from synie.archives.privacy import without_paths
 from synie.archives.self_check import make_check, verify_check
 from synie.data.files import atomic_path
+from synie.data.languages import ENGLISH
 from synie.data.layers import GRAPH, TREE, Layer
 from synie.decoding.calibration import Calibration
 from synie.errors import ArchiveError, ConfigError, first_line
@@ -79,6 +81,8 @@ class Archive:
         manifest |= {
             key: asdict(value) for key, value in (("base", base), ("calibration", calibration)) if value
         }
+        if modules := plug_ins(Blueprint.of(config)):
+            manifest["plug_ins"] = modules
         if isinstance(parser, TrainedParser):
             manifest["parser_name"] = parser.name
         members = {
@@ -247,7 +251,11 @@ def _assemble(
     else:
         tokenizer = PieceTokenizer(members["tokenizer.json"].decode(), manifest["unknown_piece_id"])
         pretrained = Pretrained.from_stored(json.loads(members["transformer.json"]), tokenizer)
-    blueprint = Blueprint.of(config)
+    try:
+        blueprint = Blueprint.of(config)
+    except ConfigError as error:
+        flags = as_flags(manifest.get("plug_ins", []))
+        raise ConfigError(f"{error}. It was trained with{flags}" if flags else str(error)) from error
     vocabulary = migrate_vocabulary(json.loads(members["vocabulary.json"]), blueprint.heads)
     reader = blueprint.build_reader(pretrained, Vocabulary.from_json(vocabulary))
     weights = migrate_weights(
@@ -269,6 +277,7 @@ def _assemble(
         cause = " ".join(str(error).split()[:40])
         raise ArchiveError(f"{place}: its weights do not fit its config ({cause}); copy it again") from error
     predictor = Predictor(reader, model.eval(), TreeSupply(manifest.get("training_trees")))
+    predictor.language = config.get("language") or ENGLISH
     if "calibration" in manifest:
         predictor.calibration = Calibration(**manifest["calibration"])
     return Archive(config, pretrained, predictor, has_base=bool(base))

@@ -5,9 +5,11 @@ from typing import Any
 
 from synie import __version__
 from synie.archives.archive import Archive
+from synie.archives.plug_ins import as_flags, plug_ins
 from synie.archives.privacy import is_public
 from synie.data.layers import FRAMES
 from synie.inference.tree_supply import plural
+from synie.models.blueprint import Blueprint
 
 
 def model_card(name: str, archive: Archive, results: Mapping[str, Any] | None) -> str:
@@ -16,9 +18,11 @@ def model_card(name: str, archive: Archive, results: Mapping[str, Any] | None) -
     base = config["transformer"]
     corpus = config.get("data", {}).get("corpus")
     purpose = ", ".join(layer.purpose for layer in reader.layers)
+    modules = plug_ins(Blueprint.of(config))
     lines = [
         "---",
         "library_name: synie",
+        *([f"language: {config['language']!r}"] if config.get("language") else []),
         *([f"base_model: {base}"] if is_public(base) and not config.get("init_from") else []),
         f"tags: [{', '.join(layer.purpose.replace(' ', '-') for layer in reader.layers)}]",
         "---",
@@ -26,8 +30,11 @@ def model_card(name: str, archive: Archive, results: Mapping[str, Any] | None) -
         f"A model for {purpose}, for synie {__version__} or later. It was trained on "
         + (f"the corpus `{corpus}`" if corpus else "its author's own data")
         + ", whose terms may apply to it.",
-        f"\n    synie predict OWNER/{name} input.jsonl\n",
+        f"\n    synie predict OWNER/{name} input.jsonl{as_flags(modules)}\n",
     ]
+    if modules:
+        names = " and ".join(f"`{module}`" for module in modules)
+        lines.append(f"It needs the plug-in {names}, whose code is not in the archive.\n")
     if corpus in ("sample", "sample_pairs"):
         lines.append("That sample is small and model-labelled, so this model is not fit for use.\n")
     if read := reader.parsed_layer:

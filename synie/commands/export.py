@@ -25,7 +25,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> None:
     from synie.archives.archive import copy_whole
     from synie.archives.model_card import model_card
+    from synie.archives.plug_ins import plug_ins
     from synie.config.registry import include_packages
+    from synie.models.blueprint import Blueprint
 
     folder: Path = options.folder
     for path in (folder / ARCHIVE_NAME, folder / "README.md", *[folder / "onnx"] * options.onnx):
@@ -50,6 +52,8 @@ def run(options: argparse.Namespace) -> None:
         print(f"{folder} holds the whole model, and needs no network:")
         print(f"  synie predict {shlex.quote(str(folder))} INPUT")
         return
+    for module in plug_ins(Blueprint.of(archive.config)):
+        print(f"The model needs your plug-in {module}, which is not in {folder}; share that too.")
     print(f"Add a licence to {folder / 'README.md'}, then upload it:")
     print(f"  hf upload OWNER/{name} {shlex.quote(str(folder))}")
 

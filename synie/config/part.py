@@ -7,7 +7,15 @@ from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from synie.config.annotations import alternatives, items, unwrapped
-from synie.config.registry import Option, arguments_of, construct, is_registry, options_of, registered
+from synie.config.registry import (
+    INFERRED,
+    Option,
+    arguments_of,
+    construct,
+    is_registry,
+    options_of,
+    registered,
+)
 from synie.errors import ConfigError, SynieError
 
 T = TypeVar("T")
@@ -59,6 +67,16 @@ class Part(Generic[T]):
     def without(self, name: str) -> "Part[T]":
         return Part(self.base, {key: value for key, value in self.config.items() if key != name}, self.path)
 
+    def with_defaults(self) -> dict[str, Any]:
+        """Its config, with each key that it leaves out, unless synie infers that from the widths."""
+        defaults = {
+            name: option.default
+            for name, option in options_of(self.cls).items()
+            if name not in INFERRED and isinstance(option.default, str | int | float | None)
+        }
+        parts = {name: _with_defaults(found) for name, found in self._unbuilt().items()}
+        return {**self.config, **defaults, **self.config, **parts}
+
     def build(self, **offered: Any) -> T:
         """Make the object. Of the `offered` arguments it takes those it has and the config leaves open."""
         children = self._unbuilt()
@@ -109,6 +127,14 @@ def _with_parts(annotation: Any, value: Any, path: str) -> Any:
         }:
             return found if isinstance(value, Mapping) else list(found.values())
     return value
+
+
+def _with_defaults(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _with_defaults(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [*map(_with_defaults, value)]
+    return value.with_defaults() if isinstance(value, Part) else value
 
 
 def _walk(value: Any) -> Iterator[Part[Any]]:

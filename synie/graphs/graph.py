@@ -66,7 +66,7 @@ class GraphBuilder(Component, ABC):
     reads_trees: ClassVar[bool] = False
     """Whether the graph depends on the record's `heads`."""
 
-    reads_semantic_graph: ClassVar[bool] = False
+    reads_semantic_graph: bool = False
     """Whether it depends on the record's `graph`, which a parser then supplies to data that has none."""
 
     @abstractmethod

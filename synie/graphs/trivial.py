@@ -23,6 +23,7 @@ class TrivialGraph(GraphBuilder):
     ) -> None:
         self.nodes = nodes
         self.edge_types = edge_types
+        self.reads_semantic_graph = nodes == "parse"
 
     @abstractmethod
     def connect(self, nodes: int, generator: np.random.Generator) -> tuple[np.ndarray, np.ndarray | None]:

@@ -1,6 +1,9 @@
 """Pieces to contextual states, through a pretrained transformer."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import partial
 from typing import Annotated, Any
 
 import torch
@@ -11,6 +14,7 @@ from synie.config.registry import PositiveCount, Range, Rate
 from synie.errors import ConfigError
 from synie.modules.adapters import add_adapters, is_adapter
 from synie.modules.fast_mode import PredicateMarker, SharedLayers, count_shared, fast_states
+from synie.modules.frozen_states import FrozenStates
 from synie.modules.inputs import Inputs
 from synie.modules.layer_stack import LayerStack, freeze_layers, keep_layers
 from synie.modules.layers import embedding
@@ -47,6 +51,11 @@ class TokenEmbedder(nn.Module, Component, ABC):
         """The weights that came from the pretrained transformer."""
         return []
 
+    @contextmanager
+    def caching(self, batches: Iterable[PieceBatch], budget: float) -> Iterator[int]:
+        """In this block, training may reuse what never changes for these rows. Gives how many it keeps."""
+        yield 0
+
 
 @TokenEmbedder.register("transformer")
 class TransformerEmbedder(TokenEmbedder):
@@ -80,6 +89,8 @@ class TransformerEmbedder(TokenEmbedder):
             keep_layers(self.transformer, pretrained.config, layers)
         if frozen_layers is not None:
             freeze_layers(self.transformer, frozen_layers)
+        self.frozen_layers = frozen_layers or 0
+        self._frozen_states: FrozenStates | None = None
         self.shared_layers = count_shared(shared_layers, pretrained.config)
         for module in self.transformer.modules():
             if isinstance(module, nn.Dropout) and dropout is not None:
@@ -117,9 +128,31 @@ class TransformerEmbedder(TokenEmbedder):
 
         self.stack = Int8Stack(self.transformer)
 
+    @contextmanager
+    def caching(self, batches: Iterable[PieceBatch], budget: float) -> Iterator[int]:
+        # A subclass may feed the lower layers something that learns, as Joint Fusion does.
+        is_plain = type(self) is TransformerEmbedder and not self.shared_layers
+        # The last layer of ModernBERT comes with a norm that still learns.
+        config = self.transformer.config
+        has_norm = config.model_type == "modernbert" and self.frozen_layers == config.num_hidden_layers
+        frozen = FrozenStates(partial(self.lower_layers, layers=self.frozen_layers))
+        if self.frozen_layers and is_plain and not has_norm:
+            with torch.random.fork_rng(
+                devices=[torch.cuda.current_device()] if self.transformer.device.type == "cuda" else []
+            ):
+                frozen.fill((pieces for pieces in batches if pieces.ids.shape[1] <= self.max_pieces), budget)
+        self._frozen_states = frozen if frozen.states else None
+        try:
+            yield len(frozen.states)
+        finally:
+            self._frozen_states = None
+
     def forward(self, pieces: PieceBatch) -> Tensor:
         if self.shared_layers:
             return fast_states(self, pieces)
+        if self.training and self._frozen_states and pieces.ids.shape[1] <= self.max_pieces:
+            stack = LayerStack(self.transformer)
+            return stack(self._frozen_states(pieces), pieces.mask, self.frozen_layers, len(stack.layers))
         if self.stack is not None:
             return self.lower_layers(pieces, len(self.stack.layers))
         windows = Windows.over(pieces.mask, self.max_pieces)
@@ -131,10 +164,10 @@ class TransformerEmbedder(TokenEmbedder):
 
     def lower_layers(self, pieces: PieceBatch, layers: int) -> Tensor:
         """The states after so many layers."""
-        assert self.stack is not None
+        stack = self.stack or LayerStack(self.transformer)
         windows = Windows.over(pieces.mask, self.max_pieces)
         embedded = self.transformer.embeddings(input_ids=None, **self._inputs(pieces, windows))
-        return windows.stitch(self.stack(embedded, windows.mask, 0, layers))
+        return windows.stitch(stack(embedded, windows.mask, 0, layers))
 
     def _attention_arguments(
         self, pieces: PieceBatch, windows: Windows, inputs: dict[str, Tensor]

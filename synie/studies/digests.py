@@ -9,14 +9,13 @@ from pathlib import Path
 from typing import Any
 
 from synie.archives.location import READY_MODELS, find_archive
+from synie.archives.plug_ins import plug_ins
 from synie.data.layers import GRAPH, TREE
 from synie.inference.parsers.cache import digest_of_files
 from synie.training.options import FileOptions, SourceOptions
 from synie.training.plan import Plan
 from synie.training.splits import digested, splits_of
 from synie.training.tree_sources import is_keyword, trains_a_parser
-
-_LIBRARIES = {"synie", "allennlp_light", "tango"}
 
 
 @dataclass
@@ -83,11 +82,8 @@ def cell_keys(plan: Plan, seed: int, contents: Callable[[FileOptions], Contents]
 def _plug_in_files(plan: Plan) -> list[Path]:
     """The Python files of each module or package that a part of the user's own comes from."""
     designs = [plan.experiment, *([plan.trees.parser.build()] if plan.trees.parser else [])]
-    parts = (
-        part for design in designs for top in (design.dataset_reader, design.model) for part in top.walk()
-    )
     files: list[Path] = []
-    for name in {part.cls.__module__.partition(".")[0] for part in parts} - _LIBRARIES:
+    for name in {module.partition(".")[0] for design in designs for module in plug_ins(design.blueprint)}:
         module = sys.modules[name]
         inside = [file for folder in getattr(module, "__path__", ()) for file in Path(folder).rglob("*.py")]
         files += inside or [Path(file) for file in [getattr(module, "__file__", None)] if file]

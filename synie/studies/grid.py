@@ -155,6 +155,10 @@ def _expand(
     options: StudyOptions = checked(StudyOptions, copy.deepcopy(given)).build()
     # Building wraps the objects among these values in a class of tango's, which is not JSON.
     options.tune = given.get("tune")
+    if not is_revised:  # Release 0.2 did the same for such data, with no key for it.
+        options.without_trees = load_config(path, variables, optional=STUDY_VARIABLES, is_revised=True).get(
+            "without_trees"
+        )
     for condition, written in zip(options.conditions, given["conditions"], strict=True):
         condition.set = written.get("set")
         if path.is_relative_to(bundled_folder()) and dict(settings).keys() - _NO_SCHEDULE:

@@ -38,7 +38,9 @@ def student_config(
     # The narrower a transformer, the higher the rate that it bears.
     rate = round(1e-3 * (128 / Pretrained.from_name(transformer).config.hidden_size) ** 1.5, 6)
     taught = {"dir": str(labelled), "by_sentence": True}
-    config = {key: stored[key] for key in ("dataset_reader", "seed", "calibrate") if key in stored}
+    config = {
+        key: stored[key] for key in ("dataset_reader", "seed", "calibrate", "language") if key in stored
+    }
     return config | {
         "transformer": transformer,
         "model": _smaller(stored["model"]) | {"embedder": {"type": "transformer", "layers": layers}},

@@ -34,7 +34,7 @@ def gentle_config(model: str, data: Mapping[str, Any]) -> dict[str, Any]:
     trainer["new_label_learning_rate"] = min(0.05, _NEW_LABEL_RATE_BY_WIDTH / width)
     config: dict[str, Any] = {
         key: stored[key]
-        for key in ("transformer", "dataset_reader", "model", "seed", "calibrate", "quantize")
+        for key in ("transformer", "dataset_reader", "model", "seed", "calibrate", "quantize", "language")
         if key in stored
     }
     config |= {

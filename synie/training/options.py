@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, fields
 from typing import Annotated, Any, Literal
 
+from pydantic import Field
+
 from synie.config import Part
 from synie.config.registry import NonNegative, Options, Positive, PositiveCount, Range, Rate, Share
 from synie.data.layers import LAYERS
@@ -11,6 +13,7 @@ from synie.errors import suggest
 from synie.models.blueprint import Design
 
 Seed = Annotated[int, Range("from 0 to 4294967295", lambda value: 0 <= value < 2**32)]
+LanguageCode = Annotated[str, Field(pattern="^[a-z]{2,3}$")]
 Folds = Annotated[int, Range("2 or more", lambda value: value >= 2)]
 
 
@@ -79,6 +82,7 @@ class TrainerOptions(Options):
     evaluate_every: PositiveCount | None = None
     patience: PositiveCount | None = None
     checkpoint_seconds: NonNegative = 300
+    cache_mb: NonNegative = 2048
     tensorboard: bool = False
     device: Literal["auto", "cpu"] = "auto"
 
@@ -119,6 +123,7 @@ class Experiment(Recipe):
     graph_parser: str | None = None
     evaluate_on_test: bool = True
     rehearse: bool = False
+    language: LanguageCode | None = None
 
     @classmethod
     def rules(cls, part: Part[Any]) -> Iterator[str]:

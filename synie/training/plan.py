@@ -59,6 +59,9 @@ class Plan:
     def is_sample(self) -> bool:
         return self.data.corpus in ("sample", "sample_pairs") and self.data.dir is None
 
+    def with_defaults(self) -> dict[str, Any]:
+        return checked(Experiment, self.config).with_defaults()
+
     def with_seed(self, seed: int) -> "Plan":
         plan = copy.copy(self)
         plan.config = {**self.config, "seed": seed}

@@ -8,6 +8,7 @@ from collections.abc import Collection, Sequence
 from typing import Any
 
 from synie.data.corpora import find_splits
+from synie.data.languages import ENGLISH
 from synie.data.layers import FRAMES, RELATIONS, TREE, Layer, SpanLayer
 from synie.data.layers.lists import ListLayer
 from synie.data.raw_text import with_words
@@ -41,7 +42,7 @@ class Teacher:
         has_all_predicates = 2 * given >= found
         return [self._completed(*pair, has_all_predicates) for pair in pairs]
 
-    def rehearsed(self, seed: int) -> list[Sentence]:
+    def rehearsed(self, seed: int, language: str = ENGLISH) -> list[Sentence]:
         """More text with the old model's labels: the records and the sample, with some words swapped."""
         if not hasattr(self.reader, "heads") or self.reader.parsed_layer:
             return []
@@ -51,8 +52,9 @@ class Teacher:
         words = sorted(word for piece in spellings if (word := piece.lstrip("Ġ▁")).isalpha())
         generator, sources, texts = random.Random(seed), [], []
         for number in range(min(_MOST_SENTENCES, _SENTENCES_PER_RECORD * len(self.records))):
-            source = generator.choice(sample if number % 2 else self.records)
-            sources.append(Sentence() if number % 2 else source)
+            is_sample = language == ENGLISH and number % 2
+            source = generator.choice(sample if is_sample else self.records)
+            sources.append(Sentence() if is_sample else source)
             swapped = [
                 generator.choice(words) if generator.random() < _SWAPPED_WORDS else word
                 for word in source.words

@@ -10,6 +10,7 @@ from typing import Any
 
 from synie import metrics
 from synie.archives.archive import Archive
+from synie.data.languages import ENGLISH
 from synie.inference.evaluation import evaluate, has_labels
 from synie.inference.processes import ALONE, Processes
 from synie.inference.tree_supply import OWN_TREES, TreeSupply
@@ -69,7 +70,9 @@ class Run:
     @cached_property
     def learner(self) -> Learner:
         learner = build(self._begun, self.data.training_set)
-        learner.predictor.processes = self._processes
+        learner.predictor.processes, learner.predictor.language = self._processes, self.data.language
+        if self.data.language != ENGLISH:
+            logger.info("the model's language is %r; the key `language` sets another", self.data.language)
         del self._begun  # This frees the model that `init_from` loaded.
         return learner
 
@@ -82,7 +85,10 @@ class Run:
         supply = (
             TreeSupply(trees.names()["train"], trees.bundled()) if self.data.reader.parsed_layer else None
         )
-        Archive(plan.config, self.learner.pretrained, self.learner.predictor).save(archive, supply)
+        config = (
+            plan.config if self.data.language == ENGLISH else {**plan.config, "language": self.data.language}
+        )
+        Archive(config, self.learner.pretrained, self.learner.predictor).save(archive, supply)
 
     def score(self, held_out: HeldOut, plan: Plan, folder: RunFolder) -> dict[str, Any]:
         """Write the predictions, and last of all `metrics.json`."""

@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
+from synie.data.languages import ENGLISH, detect_language
 from synie.data.layers import TREE, Layer
 from synie.data.sentence import Sentence
 from synie.inference.loop import encode_record
@@ -55,6 +56,10 @@ class RunData:
         # Dev gets the same kind of trees as train, so the test trees never affect the choice of checkpoint.
         self.dev = self._usable(trees.apply(self._learnable("dev"), trees.options.train))
 
+    @cached_property
+    def language(self) -> str:
+        return self.plan.experiment.language or detect_language(self._learnable("train")) or ENGLISH
+
     def held_out(self, plan: Plan) -> HeldOut:
         """The dev and test splits to score, with the plan's test trees."""
         trees = self.trees(plan)
@@ -101,7 +106,7 @@ class RunData:
         teacher = Teacher(old, [record for source in sources for record in source.records])
         self.marked, completed = teacher.marked, iter(teacher.completed())
         yield from (source._replace(records=[next(completed) for _ in source.records]) for source in sources)
-        if records := teacher.rehearsed(self.plan.experiment.seed):
+        if records := teacher.rehearsed(self.plan.experiment.seed, self.language):
             yield Source("the old model's labels", records, min(1, len(teacher.records) / len(records)), True)
 
     @cached_property

@@ -4,8 +4,9 @@ import importlib.util
 import logging
 import math
 import time
+from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import closing, nullcontext
+from contextlib import ExitStack, closing, contextmanager, nullcontext
 from itertools import islice, takewhile
 from pathlib import Path
 from statistics import fmean
@@ -14,12 +15,14 @@ import numpy as np
 import torch
 from accelerate import Accelerator, DistributedDataParallelKwargs
 from accelerate.state import AcceleratorState
+from more_itertools import chunked
 
 from synie.errors import ConfigError
 from synie.inference.processes import ALONE, Processes
 from synie.models import Model
 from synie.modules.memory import explaining_out_of_memory
 from synie.readers import DatasetReader
+from synie.readers.batches import PieceBatch
 from synie.readers.reader import Instance, TrainingSet
 from synie.signals import Interrupted, deferred_stop
 from synie.training.checkpoint import History, TrainingState
@@ -111,6 +114,7 @@ class Trainer:
         if len(set(processes.gather(history.steps))) > 1:
             raise ConfigError(f"{self.checkpoint}: not every process sees it; use a folder that all share")
         with (
+            self._caching(model, reader, data, frozen),
             closing(
                 Progress(history.steps, steps, self.tensorboard_folder, has_bar=processes.is_main)
             ) as progress,
@@ -189,6 +193,29 @@ class Trainer:
                 self._update(prepared, optimizer, reader, batches[round(share * (len(batches) - 1))])
             seconds.append(time.perf_counter() - started)
         return fmean(seconds[1:]) * self.steps(data)
+
+    @contextmanager
+    def _caching(
+        self, model: Model, reader: DatasetReader, data: TrainingSet, frozen: FrozenLayers
+    ) -> Iterator[None]:
+        """Keep the states of frozen layers for the instances that come again, the most frequent first."""
+
+        def batches() -> Iterator[PieceBatch]:
+            counts = Counter(row for _, rows in self._batches(model, data) for row in rows.tolist())
+            again = (row for row, count in counts.items() if count > self.processes.count)
+            ordered = sorted(again, key=lambda row: (-counts[row], len(data.instances[row])))
+            for rows in chunked(ordered, math.ceil(self.options.batch_size / self.options.micro_batches)):
+                batch = reader.collate([data.instances[row] for row in rows])
+                if isinstance(pieces := getattr(batch, "pieces", None), PieceBatch):
+                    yield pieces.to(self.accelerator.device)
+
+        model.train()
+        with ExitStack() as stack:
+            with frozen.in_use(), self.accelerator.autocast():
+                kept = stack.enter_context(model.embedder.caching(batches(), self.options.cache_mb * 2**20))
+            if kept:
+                logger.info("keeping the frozen layers' states for %s inputs", f"{kept:,}")
+            yield
 
     def _batches(self, model: Model, data: TrainingSet) -> Iterator[tuple[int, np.ndarray]]:
         """For each update, its epoch and the positions of its instances in the training set."""

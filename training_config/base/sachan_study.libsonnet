@@ -14,7 +14,7 @@ local baseline(task, corpus, figure) = [s.baseline(task) + s.paper(corpus, figur
     local trees = if std.extVar('parser') == null then {} else s.trees(s.parser, s.parser),
     conditions: baseline(task, corpus, base)
                 + fused(task, corpus, null, if trees == {} then figures else [null, null], trees),
-  },
+  } + s.given_predicates,
 
   sources(title, task, corpus, base, gold, parsed, in_domain=null):: s.study(title, 5) {
     conditions:
@@ -24,5 +24,5 @@ local baseline(task, corpus, figure) = [s.baseline(task) + s.paper(corpus, figur
          else fused(task, corpus, 'gold to train, in-domain to test', in_domain, s.trees('file', 'in-domain')))
       + fused(task, corpus, s.parser_name + ' trees', if s.parser == 'stanza' then parsed else [null, null],
               s.trees(s.parser, s.parser)),
-  },
+  } + s.given_predicates,
 }

@@ -7,6 +7,16 @@ local given(name, default) = if std.extVar(name) == null then default else std.e
   vars: vars,
   given: given,
 
+  // False for a folder that release 0.2 began, whose conditions must stay as they were.
+  is_revised: std.extVar('revised') != null,
+  // Sachan et al. give the predicates, and so spend no training on finding them. Add this to a study with `+`.
+  given_predicates:: {
+    conditions: [
+      row + if $.is_revised && std.startsWith(row.config, 'srl') then { set+: { 'dataset_reader.detect_predicates': false } } else {}
+      for row in super.conditions
+    ],
+  },
+
   // A study's title and seeds. --var seeds=N sets their number.
   study(title, seeds=3)::
     local count = given('seeds', std.toString(seeds));

@@ -36,12 +36,18 @@ local models = {
   pooling: { name: 'Zero layers', role: 'control' },
   transformer: { name: 'Extra transformer', role: 'control' },
 };
+// The RGCN's two layers have 80 bases and a self loop each. Pairs add two more, and the attention between them.
+local rgcn_parameters(corpus) =
+  (if std.member(['mrpc', 'stsb', 'rte', 'qnli', 'qqp', 'mnli'], corpus) then 4 * 81 + 5 else 2 * 81) * 512 * 512;
+local as_large_as_rgcn(corpus) =
+  if s.is_revised && !s.vars.is_cpu then { set+: { 'model.encoder.num_parameters': rgcn_parameters(corpus) } } else {};
 
 {
   all_tasks: tasks,
   corpora(wanted):: if s.vars.corpus == 'glue' then wanted else [if s.vars.is_sample then 'sample_pairs' else s.vars.corpus],
 
-  condition(model, corpus):: models[model] { config: 'glue_' + model, vars: if corpus == null then {} else { corpus: corpus } },
+  condition(model, corpus):: models[model] { config: 'glue_' + model, vars: if corpus == null then {} else { corpus: corpus } }
+                             + if model == 'transformer' then as_large_as_rgcn(corpus) else {},
 
   table(wanted, kinds):: [
     $.condition(model, corpus) {

@@ -12,4 +12,4 @@ s.study('Sachan et al., Figure 3: how F1 follows the quality of the tree, in Lat
     { parsed: parsed, gold: gold, paper: line('y = 0.075x - 9.27') },
     { parsed: mixed, gold: gold, paper: line('y = 0.345x - 38.9') },
   ],
-}
+} + s.given_predicates

@@ -14,4 +14,4 @@ s.study('Sachan et al., Table 8: larger transformers, with gold trees', 5) {
     for transformer in s.transformers(std.objectFields(figures))
     for i in [0, 1]
   ],
-}
+} + s.given_predicates

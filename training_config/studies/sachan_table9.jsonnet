@@ -22,4 +22,4 @@ s.study('Sachan et al., Table 9: out of domain, with gold trees', 5) {
       'On Brown the paper has, for the baseline and Late Fusion: 81.5 and 83.9 with BERT-base, 82.5 and 84.6 with '
       + 'BERT-large, and 84.0 and 85.5 with RoBERTa-large.',
     ] else if s.vars.is_sample then ['The sample has one domain, so there is no out-of-domain table.'],
-}
+} + s.given_predicates

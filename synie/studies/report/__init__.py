@@ -21,7 +21,7 @@ def write_report(study: Study) -> str:
     groups, folder = gather_results(study), study.folder
     opening = [*conclusion.conclude(groups), *conclusion.caveats(study, groups)]
     results = [*map(tables.results_table, groups)]
-    further = [*comparisons.recovered_shares(groups, study.options.recovery)]
+    further = [*tables.glue_tables(groups), *comparisons.recovered_shares(groups, study.options.recovery)]
     further += comparisons.choices_and_comparisons(groups)
     if study.graphs:
         further.append(Table("Training graphs", study.graphs[0], study.graphs[1:]))

@@ -1,14 +1,16 @@
 """The tables of scores. Scores are from 0 to 100."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 import numpy as np
 
 from synie.archives.location import READY_MODELS
+from synie.data.corpora.glue import TASKS as GLUE_TASKS
 from synie.inference.tree_supply import OWN_TREES
 from synie.studies.analyses import attachment_score
 from synie.studies.report.document import Table
@@ -98,6 +100,26 @@ def precision_table(group: Group) -> Iterator[Table]:
     if rows:
         key = "Mean ± standard deviation over seeds."
         yield Table(_about("precision and recall", group), ["Condition", "Trees' UAS", *figures], rows, key)
+
+
+def glue_tables(groups: Sequence[Group]) -> Iterator[Table]:
+    """A column for each task and their plain mean, as in Yu et al. A row that lacks a task has no mean."""
+    alike: dict[str, dict[str, Group]] = defaultdict(dict)
+    for group in groups:
+        if (corpus := group.rows[0].setup.corpus) in GLUE_TASKS:
+            alike[", ".join(part for part in group.name.split(", ") if part != corpus)][corpus] = group
+    for name, tasks in ((name, tasks) for name, tasks in alike.items() if len(tasks) > 1):
+        conditions: dict[str, dict[str, Row]] = defaultdict(dict)
+        for corpus, group in tasks.items():
+            for row in group.rows:
+                conditions[_with_role(row)][corpus] = row
+        rows = []
+        for condition, found in conditions.items():
+            scores = [found[corpus].scores() if corpus in found else [] for corpus in tasks]
+            average = mean_and_spread([fmean(map(fmean, scores))]) if all(scores) else ""
+            rows.append([condition, *map(mean_and_spread, scores), average])
+        key = "Mean ± standard deviation over seeds, in each task's own metric."
+        yield Table(f"GLUE: {name}" if name else "GLUE", ["Condition", *tasks, "Average"], rows, key)
 
 
 def _about(subject: str, group: Group) -> str:

@@ -1,0 +1,45 @@
+import json
+
+import pytest
+
+from synie.archives.archive import stored_parts
+from synie.data.languages import detect_language, only_senses, with_words_in
+from synie.data.records import from_record
+from tests.building import read_jsonl
+
+TEXT = "Die Sitzung am 3. Mai hat z.B. lange gedauert. Wir gingen nach Hause.\n\nEin Titel\n\nDas war alles."
+WORDS = ["Der", "Lehrer", "hat", "gestern", "mit", "den", "Kindern", "über", "das", "Buch", "gesprochen", "."]
+
+
+@pytest.fixture(scope="module")
+def german(tmp_path_factory, trained):
+    data = tmp_path_factory.mktemp("german")
+    frame = {"predicate": 10, "sense": "sprechen.01", "arguments": [{"role": "ARG0", "start": 0, "end": 2}]}
+    (data / "train.jsonl").write_text(f"{json.dumps({'words': WORDS, 'frames': [frame]})}\n" * 12)
+    return trained("srl_one_pass", data=data)
+
+
+def test_the_language_is_detected_and_stored_unless_it_is_english(german, trained, sample, cli, tmp_path):
+    assert detect_language(map(from_record, read_jsonl((sample / "dev.jsonl").read_text("utf-8")))) == "en"
+    assert (
+        stored_parts(german)[0]["language"] == "de"
+        and "language" not in stored_parts(trained("ner_baseline"))[0]
+    )
+    cli("export", german, tmp_path / "shared")
+    assert "language: 'de'" in (tmp_path / "shared/README.md").read_text()
+
+
+def test_text_is_cut_by_its_languages_rules():
+    record = with_words_in("de", from_record({"text": TEXT}))
+    assert record.words[3:7] == ["3.", "Mai", "hat", "z.B."]
+    assert [record.words[span.start] for span in record.sentences] == ["Die", "Wir", "Ein", "Das"]
+    assert with_words_in("qq", from_record({"text": " Ab cd."})).words == ["Ab", "cd", "."]
+
+
+def test_guessed_senses_are_left_out():
+    frames = [
+        {"predicate": 0, "sense": "a.01", "lemma": "a"},
+        {"predicate": 1, "sense": "b.01", "lemma": "b"},
+    ]
+    found = only_senses({"a.01"}, from_record({"words": WORDS, "frames": frames})).frames
+    assert [(frame.sense, frame.extra) for frame in found] == [("a.01", {"lemma": "a"}), (None, {})]
