@@ -3,7 +3,8 @@ import json
 import pytest
 import torch
 
-from tests.building import build, read_jsonl
+from tests.building import ADA, build, read_jsonl
+from tests.tiny_transformers import FAMILIES
 
 FROZEN = (
     "model.embedder.frozen_layers=1",
@@ -18,7 +19,7 @@ FROZEN = (
     [
         ("srl_baseline", "roberta", ()),
         ("glue_baseline", "bert", ("model.embedder.adapter_rank=2",)),
-        ("re_late", "modernbert", ()),
+        ("re_late", "bert", ()),
     ],
 )
 def test_kept_states_give_the_same_losses(cli, quick, tmp_path, config, family, more):
@@ -45,3 +46,15 @@ def test_frozen_layers_rest_within_the_budget_unless_they_have_dropout(tiny, sam
         model.embedder.transformer.encoder.layer[0].register_forward_hook(lambda *_: calls.append(1))
         model(batch)
     assert len(calls) == runs
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+@pytest.mark.parametrize("layers", [1, 2])
+def test_every_family_gives_the_same_states(tiny, family, layers):
+    records = [ADA, {"words": ["Go", "on"], "frames": [{"predicate": 0, "arguments": []}]}]
+    reader, instances, model = build(tiny(family), records, embedder={"frozen_layers": layers, "dropout": 0})
+    pieces, embedder = reader.collate(instances).pieces, model.train().embedder
+    with embedder.caching([reader.collate(instances[:1]).pieces], 1e9) as kept:
+        found = embedder(pieces)
+    assert kept == ((family, layers) != ("modernbert", 2))
+    torch.testing.assert_close(found[pieces.mask], embedder(pieces)[pieces.mask], atol=1e-4, rtol=1e-4)
