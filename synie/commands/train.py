@@ -65,7 +65,7 @@ def print_scores(results: dict[str, Any]) -> None:
     for name, scores in results.items():
         if not name.startswith(("dev", "test")):
             continue
-        line = f"{name:<5} {metric} {100 * scores[metric]:.2f}"
+        line = f"{name:<5} {_headline(scores, metric)}"
         if "end_to_end" in scores:
             line += (
                 f" with given predicates; finding predicates {100 * scores['predicates']['f1']:.2f}, "
@@ -77,17 +77,27 @@ def print_scores(results: dict[str, Any]) -> None:
             for key, figures in scores.items()
             if isinstance(figures, dict) and "scored" in figures and key != "labels"
         ):
-            print(f"      {task} {TASKS[task].main} {100 * scores[task][TASKS[task].main]:.2f}")
+            print(f"      {task} {_headline(scores[task], TASKS[task].main)}")
         if scores["unseen_in_training"]:
             print(
                 f"      missed, since training never showed them: {', '.join(scores['unseen_in_training'])}"
             )
 
 
+def _headline(figures: dict[str, Any], metric: str) -> str:
+    line = f"{metric} {100 * figures[metric]:.2f}"
+    if "boundaries" in figures:
+        line += f" strict, {100 * figures['boundaries'][metric]:.2f} by boundaries"
+    return line + (f" with given {figures['given']}" if "given" in figures else "")
+
+
 def _print_next_steps(config: str, folder: Path, sample: Path, task: str) -> None:
     program = os.environ.get("SYNIE_PROGRAM") or "synie"
-    corpus = {"srl": "ewt", "ner": "ewt", "parse": "ewt", "tacred": "semeval"}.get(
-        task, "cola --var data_dir=GLUE_DIR"
+    corpora = {"srl": "ewt", "ner": "ewt", "parse": "ewt", "tacred": "semeval"}
+    data = (
+        "data_dir=DIR"
+        if task == "relations"
+        else f"corpus={corpora.get(task, 'cola --var data_dir=GLUE_DIR')}"
     )
     if sample.is_relative_to(Path.cwd()):
         sample = sample.relative_to(Path.cwd())
@@ -95,4 +105,4 @@ def _print_next_steps(config: str, folder: Path, sample: Path, task: str) -> Non
     print("about the method, and the model is not fit for use. Next, predict:")
     print(f"  {program} predict {shlex.quote(str(folder))} {shlex.quote(str(sample))}")
     print("or train on a real corpus:")
-    print(f"  {program} train {shlex.quote(config)} --var corpus={corpus} --var scale=cpu")
+    print(f"  {program} train {shlex.quote(config)} --var {data} --var scale=cpu")

@@ -1,9 +1,9 @@
 """A corpus of documents as one of sentences, each with an id and a text."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from synie.data.layers import LAYERS
-from synie.data.offsets import OFFSETS, record_offsets, spelled
+from synie.data.offsets import OFFSETS, PAGE_STARTS, record_offsets, spelled
 from synie.data.raw_text import with_words
 from synie.data.segments import cut, placed
 from synie.data.sentence import Sentence, replace
@@ -12,9 +12,11 @@ DOCUMENT = "document"
 """The field that names the record which a sentence was cut from."""
 
 
-def by_sentence(records: Iterable[Sentence]) -> Iterator[Sentence]:
-    """No cut goes through any annotation, so a record with a label, a pair or a graph stays whole."""
-    of_the_whole = {OFFSETS, *(name for name, layer in LAYERS.items() if layer.spans_document)}
+def by_sentence(
+    records: Iterable[Sentence], cut: Callable[[Sentence], list[Sentence]] = cut
+) -> Iterator[Sentence]:
+    """The default `cut` divides no annotation, so a record with a label, a pair or a graph stays whole."""
+    of_the_whole = {OFFSETS, PAGE_STARTS, *(name for name, layer in LAYERS.items() if layer.spans_document)}
     for number, given in enumerate(records, 1):
         record = with_words(given)
         if record.pair is not None or record.parse is not None or len(parts := cut(record)) == 1:

@@ -45,6 +45,14 @@ def split_record(record: Sentence, *names: str) -> list[Sentence]:
     return parts if parts[1:] else [record]
 
 
+def cut_to_learn(record: Sentence, whole: Sequence[Layer]) -> list[Sentence]:
+    """The sentences that `split_record` gives, with their answers. No annotation of `whole` is divided."""
+    read = Sentence(record.words, sentences=record.sentences)
+    for layer in LAYERS.values():
+        read = layer.inform(record, read)
+    return cut(record, [*layers_in(read), *whole])
+
+
 def join_records(record: Sentence, parts: Sequence[Sentence], *names: str) -> Sentence:
     """The record, with these layers taken from its labelled parts."""
     if len(parts) == 1 and parts[0].sentences == record.sentences:

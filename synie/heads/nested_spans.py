@@ -1,7 +1,7 @@
 """Entities that may nest: a class for each span of up to `LONGEST` words (Eberts and Ulges 2020)."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 import torch
@@ -14,6 +14,7 @@ from synie.data.sentence import Sentence
 from synie.decoding.nested_spans import NestedSpanDecoder
 from synie.heads.decoded import DecodedHead
 from synie.heads.head import Head, HeadContext
+from synie.heads.relations import partial_cross_entropy
 from synie.inputs.vocabulary import Names
 from synie.modules.backbone import States
 from synie.modules.layers import Dropout, embedding, linear
@@ -21,6 +22,9 @@ from synie.modules.span_pooler import SpanPooler
 
 LONGEST = 16
 _FIRST_LOGIT = 4.0  # Few spans are entities, so that is where the logit of "none" starts.
+
+SpanTargets = tuple[np.ndarray, Collection[str] | None]
+"""(spans, 3): each one's first word, its further words, and its class. And the types that were judged."""
 
 
 @Head.register("nested_entities")
@@ -39,8 +43,7 @@ class NestedSpanHead(DecodedHead):
         self.classifier.bias.data[0] = _FIRST_LOGIT
 
     @classmethod
-    def targets(cls, record: Sentence, labels: Names, left_out: Counter[str]) -> np.ndarray:
-        """(spans, 3): each one's first word, its further words, and its class."""
+    def targets(cls, record: Sentence, labels: Names, left_out: Counter[str]) -> SpanTargets:
         classes: dict[tuple[int, int], int] = {}
         for span in cls.layer.get(record):
             place = span.start, span.end - span.start - 1
@@ -48,9 +51,8 @@ class NestedSpanHead(DecodedHead):
                 left_out[f"spans of over {LONGEST} words, or with the same words as another"] += 1
             else:
                 classes[place] = 1 + labels.add(span.label)
-        return np.array([(*place, number) for place, number in classes.items()], dtype=np.int64).reshape(
-            -1, 3
-        )
+        spans = np.array([(*place, number) for place, number in classes.items()], dtype=np.int64)
+        return spans.reshape(-1, 3), cls.layer.judged(record)
 
     def forward(self, words: Tensor) -> Tensor:
         """(batch, first word, further words, classes). A span past the end stops at the last word."""
@@ -62,12 +64,20 @@ class NestedSpanHead(DecodedHead):
         states = states + self.inside.pooled(sums[:, lasts + 1] - sums[:, :-1, None]) + self.lengths.weight
         return self.classifier(functional.gelu(states)).float()
 
-    def loss(self, states: States, targets: Sequence[np.ndarray]) -> Tensor:
+    def loss(self, states: States, targets: Sequence[SpanTargets]) -> Tensor:
         fits = functional.pad(states.mask, (0, LONGEST - 1)).unfold(1, LONGEST, 1)
-        spans = np.concatenate([np.insert(found, 0, row, axis=1) for row, found in enumerate(targets)])
+        spans = np.concatenate([np.insert(found, 0, row, axis=1) for row, (found, _) in enumerate(targets)])
         *places, numbers = torch.from_numpy(spans).to(fits.device).T
-        classes = torch.where(fits, 0, -100).index_put(tuple(places), numbers)
-        return functional.cross_entropy(self(states.words).flatten(0, 2), classes.flatten(), reduction="sum")
+        # A span that is not marked is no entity, or one of a type that was not judged.
+        unmarked = fits.new_tensor(
+            [
+                [True, *(judged is not None and label not in judged for label in self.labels.names)]
+                for _, judged in targets
+            ]
+        )
+        possible = unmarked[:, None, None].repeat(1, *fits.shape[1:], 1)
+        possible[tuple(places)] = functional.one_hot(numbers, possible.shape[-1]).bool()
+        return (partial_cross_entropy(self(states.words), possible) * fits).sum()
 
     def scores(self, states: States) -> dict[str, Tensor]:
         probabilities = self(states.words).softmax(dim=-1)

@@ -11,6 +11,7 @@ from torch.nn import functional
 
 from synie.config.registry import PositiveCount, Rate
 from synie.data.layers import ENTITIES, RELATIONS
+from synie.data.layers.relations import related_pairs
 from synie.data.sentence import Sentence
 from synie.decoding.relation_extractor import RelationDecoder, mention
 from synie.decoding.relations import number_relations
@@ -24,7 +25,6 @@ from synie.modules.span_pooler import SpanPooler
 
 _REACH = 24
 _FIRST_LOGIT = -3.0  # Few pairs are related, so that is where the logits start.
-_UNRELATED = ("no_relation", "Other")
 
 
 @dataclass
@@ -90,15 +90,14 @@ class RelationExtractorHead(DecodedHead):
     def targets(cls, record: Sentence, labels: Names, left_out: Counter[str]) -> RelationTargets:
         number_relations(record, Names())  # This refuses a relation with no label.
         types, facts = {(start, end): kind for start, end, kind in map(mention, record.entities or ())}, []
-        for pair in record.relations or ():
+        for pair in related_pairs(record):
             ends = [(span.start, span.end) for span in (pair.subject, pair.object)]
             kinds = [
                 types.setdefault(place, span.label or "")
                 for place, span in zip(ends, (pair.subject, pair.object), strict=True)
             ]
-            if pair.label not in _UNRELATED:
-                labels.add([pair.label, *kinds])
-                facts.append((str(pair.label), *ends[0], *ends[1]))
+            labels.add([pair.label, *kinds])
+            facts.append((str(pair.label), *ends[0], *ends[1]))
         mentions = [(*place, kind) for place, kind in types.items()]
         return RelationTargets(record.words, mentions, facts, cls.layer.judged(record))
 

@@ -10,12 +10,17 @@ from torch.nn import functional
 from synie.config.registry import Rate
 from synie.data.layers import RELATIONS
 from synie.data.sentence import Sentence
-from synie.decoding.relations import number_relations, with_classes, with_pairs
+from synie.decoding.relations import number_relations, possible_labels, with_classes, with_pairs
 from synie.heads.head import Head, HeadContext, best_classes
 from synie.inputs.vocabulary import Names
 from synie.modules.backbone import States
 from synie.modules.layers import Dropout, linear, masked_max
 from synie.readers.batches import entity_masks
+
+
+def partial_cross_entropy(logits: Tensor, possible: Tensor) -> Tensor:
+    """Each row's loss, when all that is known of its class is that it is one of the `possible`."""
+    return logits.logsumexp(dim=-1) - logits.masked_fill(~possible, -torch.inf).logsumexp(dim=-1)
 
 
 @Head.register("relations")
@@ -45,8 +50,12 @@ class RelationHead(Head):
 
     def loss(self, states: States, targets: Sequence[tuple[Sentence, list[int]]]) -> Tensor:
         logits = self._logits(states, [record for record, _ in targets]).float()
-        labels = states.owners.new_tensor([label for _, labels in targets for label in labels])
-        return functional.cross_entropy(logits, labels, reduction="sum")
+        numbers = [label for _, labels in targets for label in labels]
+        judged = [self.layer.judged(record) for record, labels in targets for _ in labels]
+        if any(names is not None for names in judged):
+            possible = torch.from_numpy(possible_labels(numbers, judged, self.labels))
+            return partial_cross_entropy(logits, possible.to(logits.device)).sum()
+        return functional.cross_entropy(logits, states.owners.new_tensor(numbers), reduction="sum")
 
     def label(self, states: States, records: Sequence[Sentence]) -> list[Sentence]:
         records = [*map(with_pairs, records)]

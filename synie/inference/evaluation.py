@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Protocol
 
 from synie import metrics
-from synie.data.layers import FRAMES
-from synie.data.sentence import Sentence
+from synie.data.layers import FRAMES, RELATIONS
+from synie.data.layers.relations import EXTRACTION
+from synie.data.sentence import Sentence, replace
 from synie.errors import DataError
 from synie.inputs.reader import BaseReader
 from synie.runtimes.batches import DEFAULT_BATCH_SIZE
@@ -47,20 +48,30 @@ def evaluate(
         outputs = iter(list(predictor.stream(sentences, batch_size=batch_size)))
         return [next(outputs) if reader.is_labelled(sentence) else sentence for sentence in gold]
 
-    predicted = predict(labelled)
+    def score(task: str) -> dict[str, Any]:
+        has_given_entities = task == EXTRACTION and not reader.finds_entities
+        return metrics.score(task, gold, predicted) | ({"given": "entities"} if has_given_entities else {})
+
+    questions = labelled
+    if RELATIONS in present:
+        task = reader.task_for(RELATIONS, gold)
+        questions = [_without_answers(record, task, reader) for record in labelled]
+    predicted = predict(questions)
     scores: dict[str, Any] = {}
     if has_labels(reader, labelled):
-        scores = metrics.score(reader.task, gold, predicted)
+        scores, known = score(task := reader.task_for(reader.layers[0], gold)), reader.main_labels
         labels = (label for sentence in labelled for label in reader.gold_labels(sentence))
-        unseen = Counter(str(label) for label in labels if reader.main_labels.find(label) is None)
+        if task == EXTRACTION:
+            labels = (label for label in labels if label in scores["labels"])
+        unseen = Counter(str(label) for label in labels if known.find(label) is None)
         scores["unseen_in_training"] = dict(sorted(unseen.items()))
 
     if brief:
         return scores, predicted
     for layer in reader.layers[1:]:
         if layer in present:
-            task = layer.task_for(gold)
-            scores[task] = metrics.score(task, gold, predicted)
+            task = reader.task_for(layer, gold)
+            scores[task] = score(task)
     if reader.detect_predicates and FRAMES in present:
         found = predict([*map(FRAMES.clear, labelled)])
         for name, task in (("predicates", "predicates"), ("end_to_end", "srl")):
@@ -69,3 +80,12 @@ def evaluate(
                 key: figures[key] for key in ("precision", "recall", "f1", "correct", "excess", "missed")
             }
     return scores, predicted
+
+
+def _without_answers(record: Sentence, task: str, reader: BaseReader) -> Sentence:
+    """A model that must find the related pairs is not shown them."""
+    if task == EXTRACTION and (record.entities is not None or reader.finds_entities):
+        return RELATIONS.clear(record)
+    return RELATIONS.put(
+        record, record.relations and [replace(pair, label=None) for pair in record.relations]
+    )

@@ -4,13 +4,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from synie.data.layers import FRAMES, Layer
+from synie.data.layers import ENTITIES, FRAMES, Layer
 from synie.data.raw_text import with_words
 from synie.data.segments import join_records
 from synie.data.sentence import Sentence
 from synie.inputs.pieces import Pieces
 from synie.inputs.reader import BaseReader, Run
-from synie.inputs.vocabulary import Names
 
 
 @dataclass(slots=True)
@@ -47,13 +46,18 @@ class BaseLayeredReader(BaseReader):
     def detect_predicates(self) -> bool:  # type: ignore[override]
         return FRAMES in self.layers
 
-    @property
-    def main_labels(self) -> Names:
-        return self.vocabulary.heads[self.main]
+    def _entries(self, layer: Layer) -> list[Any]:
+        known = self.vocabulary.heads
+        kinds = (name for name, head in self.heads.items() if head.layer is layer and name in known)
+        return [entry for name in kinds for entry in known[name].names]
 
-    def labels_of(self, layer: Layer) -> list[Any]:
-        kinds = (name for name, head in self.heads.items() if head.layer is layer)
-        return [label for name in kinds for label in self.vocabulary.heads[name].names]
+    @property
+    def replaced(self) -> list[Layer]:
+        return [head.layer for name, head in self.heads.items() if head.replaces and name not in self._hidden]
+
+    @property
+    def finds_entities(self) -> bool:
+        return any(head.layer is ENTITIES for head in self.heads.values())
 
     def is_labelled(self, sentence: Sentence) -> bool:
         return any(
@@ -62,12 +66,6 @@ class BaseLayeredReader(BaseReader):
 
     def gold_labels(self, sentence: Sentence) -> Iterable[Any]:
         return self.layers[0].labels(sentence)
-
-    def question(self, record: Sentence) -> Sentence:
-        for name, head in self.heads.items():
-            if head.replaces and name not in self._hidden:
-                record = head.layer.clear(record)
-        return record
 
     def keep_only(self, names: Iterable[str]) -> None:
         """A head's type stands for its layer. A layer that lies in another brings that, and the reverse."""

@@ -6,7 +6,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, ClassVar, Protocol
 
-from synie.data.layers import TREE, Layer, layer_named
+from synie.data.layers import RELATIONS, TREE, Layer, layer_named
+from synie.data.layers.lists import ListLayer
+from synie.data.layers.relations import EXTRACTION, NO_RELATION, UNLISTED, is_unrelated, relation_task
 from synie.data.limits import check_length
 from synie.data.sentence import Sentence
 from synie.errors import ConfigError, DataError, suggest
@@ -15,6 +17,9 @@ from synie.inputs.tokenizer import PieceTokenizer
 from synie.inputs.vocabulary import Names, Vocabulary
 
 logger = logging.getLogger(__name__)
+
+_FEWEST_RELATIONS = 30
+"""Among fewer named pairs, it may be chance that none is unrelated, so the training data decides."""
 
 
 class Instance(Protocol):
@@ -60,16 +65,48 @@ class BaseReader(ABC):
 
     @property
     def main_labels(self) -> Names:
-        return self.vocabulary.labels
+        return Names(self.labels_of(self.layers[0]))
 
     def labels_of(self, layer: Layer) -> list[Any]:
-        """Those that the model can give in this layer."""
-        return self.main_labels.names if layer is self.layers[0] else []
+        """Those that the model can give in this layer. A head may note more after an annotation's label."""
+        if not isinstance(layer, ListLayer):
+            return self._entries(layer)
+        names = (entry[0] if isinstance(entry, list | tuple) else entry for entry in self._entries(layer))
+        return [*dict.fromkeys(NO_RELATION if name == UNLISTED else name for name in names)]
+
+    def _entries(self, layer: Layer) -> list[Any]:
+        """What the vocabulary holds for a layer."""
+        return self.vocabulary.labels.names if layer.name == self.layer else []
+
+    @property
+    def replaced(self) -> Sequence[Layer]:
+        """The layers that its model finds afresh, whatever a record has."""
+        return ()
+
+    @property
+    def finds_entities(self) -> bool:
+        return False
+
+    @property
+    def finds_pairs(self) -> bool:
+        """Whether its model has learnt which pairs of entities are related, and leaves out the others."""
+        return RELATIONS in self.replaced or (
+            RELATIONS in self.layers and UNLISTED in self._entries(RELATIONS)
+        )
 
     @property
     def task(self) -> str:
         """The name of its scorer in `synie.metrics`."""
-        return self.layers[0].task
+        return EXTRACTION if self.layer == RELATIONS.name and self.finds_pairs else self.layers[0].task
+
+    def task_for(self, layer: Layer, records: Sequence[Sentence]) -> str:
+        """The scorer for one of its layers. Whether pairs are given or must be found is up to the records."""
+        suited = EXTRACTION if layer is RELATIONS and layer in self.replaced else layer.task_for(records)
+        if suited == EXTRACTION and self.vocabulary.frozen and not self.finds_pairs:
+            labels, count = self.labels_of(layer), sum(len(record.relations or ()) for record in records)
+            if count < _FEWEST_RELATIONS and any(map(is_unrelated, labels)):
+                suited = relation_task(labels)
+        return self.task if layer.name == self.layer and EXTRACTION not in (suited, self.task) else suited
 
     def is_labelled(self, sentence: Sentence) -> bool:
         return any(layer.is_in(sentence) for layer in self.layers)
@@ -84,7 +121,12 @@ class BaseReader(ABC):
         return TREE if self.reads_trees else None
 
     def question(self, record: Sentence) -> Sentence:
-        """The record, without what its model would only replace."""
+        """The record, without what its model would only replace. A relation with no label is a question."""
+        for layer in self.replaced:
+            record = layer.clear(record)
+        has_entities = record.entities is not None or self.finds_entities
+        if record.relations is not None and has_entities and self.finds_pairs:
+            return record if None in RELATIONS.labels(record) else RELATIONS.clear(record)
         return record
 
     def pieces_of(self, words: Sequence[str]) -> Pieces:

@@ -2,15 +2,20 @@
 
 from abc import abstractmethod
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, ClassVar
 
 import numpy as np
 
 from synie.config import Component, Part
-from synie.data.layers import GRAPH, Layer
+from synie.data.by_sentence import by_sentence
+from synie.data.layers import ENTITIES, GRAPH, RELATIONS, Layer
+from synie.data.layers.relations import EXTRACTION
+from synie.data.segments import cut_to_learn
 from synie.data.sentence import Sentence
+from synie.decoding.relations import with_unlisted
 from synie.errors import DataError
 from synie.graphs import Graph, GraphBuilder
 from synie.graphs.parsed import require_tree
@@ -88,16 +93,34 @@ class DatasetReader(BaseReader, Component):
     def training_set(self, sentences: Iterable[Sentence]) -> TrainingSet:
         """Read the training data, which fills the vocabulary. What it leaves out is counted in `left_out`."""
         data = TrainingSet([], [])
-        for sentence in sentences:
-            self.check(sentence)
-            if not self.is_labelled(sentence):
-                self.left_out[f"records with no {self.layer_names}"] += 1
-            else:
-                instances = self.instances(sentence)
-                data.instances += instances
-                data.places += [sentence.place] * len(instances)
+        for sentence in self._as_predicted(sentences):
+            instances = self.instances(sentence)
+            data.instances += instances
+            data.places += [sentence.place] * len(instances)
         self.vocabulary.frozen = True
         return data
+
+    def _as_predicted(self, records: Iterable[Sentence]) -> Iterator[Sentence]:
+        """The labelled records as prediction shows them: by sentence, and with each pair to ask about."""
+        whole, extracts = list(self.layers), False
+        if RELATIONS in whole:
+            records = list(records)
+            if extracts := self.task_for(RELATIONS, records) == EXTRACTION:
+                whole[whole.index(RELATIONS)] = ENTITIES
+        cut = partial(cut_to_learn, whole=whole)
+        for record in records:
+            if not self.is_labelled(record):
+                self.check(record)
+                self.left_out[f"records with no {self.layer_names}"] += 1
+                continue
+            parts = list(by_sentence([record], cut)) if self.labels_words and record.sentences else [record]
+            kept = sum(len(part.relations or ()) for part in parts)
+            if extracts and kept < len(record.relations or ()):
+                self.left_out["relations that cross sentences"] += len(record.relations or ()) - kept
+            adds_pairs = extracts and RELATIONS.is_in(record) and RELATIONS not in self.replaced
+            for part in parts:
+                self.check(part)
+                yield with_unlisted(part) if adds_pairs else part
 
     def end_training_data(self) -> None:
         """Called once every source has been read, before the model is built."""

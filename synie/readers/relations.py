@@ -1,6 +1,6 @@
 """Relation extraction: one instance per pair of entities."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -10,10 +10,11 @@ from torch import Tensor
 
 from synie.config import Part
 from synie.config.registry import Count
-from synie.data.layers.relations import relation_task
+from synie.data.layers import RELATIONS, Layer
+from synie.data.layers.relations import EXTRACTION, relation_task
 from synie.data.raw_text import with_words
 from synie.data.sentence import Relation, Sentence, Span
-from synie.decoding.relations import number_relations, with_classes, with_pairs
+from synie.decoding.relations import number_relations, possible_labels, with_classes, with_pairs
 from synie.graphs import Graph, GraphBuilder
 from synie.graphs.pruning import nodes_to_keep
 from synie.inputs.pieces import Pieces
@@ -29,6 +30,7 @@ class RelationInstance:
     subject: Span
     object: Span
     label: int | None = None
+    judged: Collection[str] | None = None
 
     def __len__(self) -> int:
         return len(self.pieces.ids)
@@ -36,12 +38,16 @@ class RelationInstance:
 
 @dataclass
 class RelationBatch(Tensors):
-    """subject, object: (batch, pieces), True on the entity's pieces; labels: (batch,)"""
+    """subject, object: (batch, pieces), True on the entity's pieces; labels: (batch,)
+
+    possible: (batch, labels), if a pair may have a label that its record has not judged
+    """
 
     pieces: PieceBatch
     subject: Tensor
     object: Tensor
     labels: Tensor | None
+    possible: Tensor | None = None
 
 
 @DatasetReader.register("re")
@@ -52,7 +58,8 @@ class RelationReader(DatasetReader):
         new piece on either side of each entity; "plain" changes nothing
     prune: "lca" keeps the subtree under the entities' lowest common ancestor; a number keeps only the nodes
         of it within that many hops of the path between them; "none" keeps the whole graph
-    metric: by default "semeval" when the labels are SemEval's, and "tacred" otherwise
+    metric: "relations" takes the pairs that the data does not list as unrelated; "tacred" and "semeval" train
+        and score on the listed pairs alone. By default the data decides
     """
 
     layer = "relations"
@@ -64,7 +71,7 @@ class RelationReader(DatasetReader):
         graph: Part[GraphBuilder] | str = "dependency",
         entities: Literal["mask", "markers", "plain"] = "markers",
         prune: Literal["lca", "none"] | Count = "lca",
-        metric: Literal["tacred", "semeval"] | None = None,
+        metric: Literal["relations", "tacred", "semeval"] | None = None,
     ) -> None:
         super().__init__(context, graph)
         self.entities = entities
@@ -73,7 +80,12 @@ class RelationReader(DatasetReader):
 
     @property
     def task(self) -> str:
-        return self.metric or relation_task(self.vocabulary.labels.names)
+        return self.metric or (
+            EXTRACTION if self.finds_pairs else relation_task(self.vocabulary.labels.names)
+        )
+
+    def task_for(self, layer: Layer, records: Sequence[Sentence]) -> str:
+        return self.metric or super().task_for(layer, records)
 
     def gold_labels(self, sentence: Sentence) -> Iterable[str | None]:
         return self.layers[0].labels(sentence)
@@ -83,7 +95,7 @@ class RelationReader(DatasetReader):
         for instance, label in zip(
             instances, number_relations(sentence, self.vocabulary.labels), strict=True
         ):
-            instance.label = label
+            instance.label, instance.judged = label, RELATIONS.judged(sentence)
         return instances
 
     def encode(self, sentence: Sentence) -> tuple[Sentence, list[RelationInstance]]:
@@ -103,7 +115,11 @@ class RelationReader(DatasetReader):
         )
         labels = [instance.label for instance in instances if instance.label is not None]
         pieces = PieceBatch.of([instance.pieces for instance in instances])
-        return RelationBatch(pieces, subjects, objects, torch.tensor(labels) if labels else None)
+        batch = RelationBatch(pieces, subjects, objects, torch.tensor(labels) if labels else None)
+        judged = [instance.judged for instance in instances]
+        if any(names is not None for names in judged):
+            batch.possible = torch.from_numpy(possible_labels(labels, judged, self.vocabulary.labels))
+        return batch
 
     def _instance(
         self, sentence: Sentence, relation: Relation, words: list[tuple[int, ...]], graph: Graph | None

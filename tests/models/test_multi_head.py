@@ -83,7 +83,7 @@ def test_every_head_learns_its_layer_together_with_the_others(tiny, lstm_width):
     assert [found[key] for key in keys] == [FULL[key] for key in keys] and short["label"] == "no"
     [frame] = found["frames"]
     assert (frame["lemma"], frame["sense"], frame["arguments"][0]["text"]) == ("sell", "sell.01", "Ada")
-    assert [pair["subject"]["text"] for pair in found["relations"]] == ["Ada", "Brunel"]
+    assert [pair["subject"]["text"] for pair in found["relations"]] == ["Ada"]
     assert empty["frames"] == empty["entities"] == empty["heads"] == []
     assert [predictor.predict(record) for record in records] == approximately([found, short, empty])
 

@@ -173,7 +173,7 @@ def test_unseen_entity_types_and_edge_labels_warn_once(tiny, caplog):
     reader, _, _ = build(tiny(), reader={"type": "re", "entities": "mask"}, encoder={"type": "rgcn"})
     for _ in range(2):
         reader.encode(from_record(RELATION, "new.jsonl:4"))
-    assert caplog.text.count("new.jsonl:4: training had no SUBJ-PER") == 1
+    assert caplog.text.count("new.jsonl:4: training had no OBJ-ENTITY") == 1
     assert caplog.text.count("no edge labelled 'unlabelled'") == 1
 
 

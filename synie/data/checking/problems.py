@@ -6,7 +6,7 @@ from typing import Literal
 
 from synie.data.bio import flatten, predicate_parts
 from synie.data.formats.treebank import phrases_and_tags
-from synie.data.offsets import record_offsets
+from synie.data.offsets import OFFSETS, record_offsets
 from synie.data.sentence import Sentence, Span
 from synie.errors import DataError
 
@@ -59,7 +59,7 @@ def _nested_arguments(sentence: Sentence) -> Iterator[str]:
 
 def _nested_entities(sentence: Sentence) -> Iterator[str]:
     for span in flatten(sentence.entities or ())[1]:
-        yield f"{_describe(span)} overlaps another entity; {_NESTING_POLICY}"
+        yield f"{_describe(span)} overlaps another entity; in a tagger, {_NESTING_POLICY}"
 
 
 def _overlapping_pairs(sentence: Sentence) -> Iterator[str]:
@@ -72,7 +72,7 @@ def _misspelling(sentence: Sentence) -> Iterator[str]:
     if sentence.text is None or not sentence.words or sentence.is_skeleton:
         return
     offsets = record_offsets(sentence)
-    if offsets is None or sentence.text[offsets[-1][1] :].strip():
+    if offsets is None or (OFFSETS not in sentence.extra and sentence.text[offsets[-1][1] :].strip()):
         yield 'the words do not spell "text", so character offsets are unreliable; mend one or the other'
 
 

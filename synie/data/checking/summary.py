@@ -1,12 +1,14 @@
 """The sizes, lengths, labels and graph figures of one split, gathered record by record."""
 
 import math
+from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from statistics import fmean
 from typing import Any
 
-from synie.data.sentence import SemanticGraph, Sentence
+from synie.data.layers.relations import names_pairs
+from synie.data.sentence import SemanticGraph, Sentence, sentence_bounds
 from synie.data.word_graphs import SKELETON_LABELS
 
 CLASSES = "classes"
@@ -41,7 +43,8 @@ class Summary:
     def __init__(self) -> None:
         self.records = 0
         self.labels: defaultdict[str, Counter[str]] = defaultdict(Counter)
-        self._predicates = 0
+        self._predicates = self._crossing = 0
+        self._relates_entities = False
         self._layers: Counter[str] = Counter()
         self._lengths: Counter[int] = Counter()
         self._graphs: Counter[str] = Counter()
@@ -51,6 +54,11 @@ class Summary:
         self._layers.update(layer for layer in _LAYERS if getattr(record, layer) is not None)
         for name, label in labels_of(record):
             self.labels[name][label] += 1
+        self._relates_entities |= record.relations is not None and bool(record.entities)
+        bounds = sentence_bounds(record)
+        for pair in record.relations or ():
+            first, second = (bisect_right(bounds, end.start) for end in (pair.subject, pair.object))
+            self._crossing += first != second
         for sentence in sentences_of(record):
             self._lengths[len(sentence.words or (sentence.text or "").split())] += 1
             self._predicates += len(sentence.frames or ())
@@ -71,9 +79,12 @@ class Summary:
         values = self.regression_values()
         if values:
             del labels[CLASSES]
+        is_named = names_pairs(labels.get("relations", ()), self._relates_entities)
         optional = {
             "words": sum(length * times for length, times in self._lengths.items()),
             "predicates": self._predicates,
+            "relations_across_sentences": self._crossing,
+            "pairs": "relations" in labels and ("named" if is_named else "related"),
             "lengths": _quantiles(self._lengths),
             "layers": {layer: self._layers[layer] for layer in _LAYERS if self._layers[layer]},
             "values": values and {"lowest": min(values), "mean": fmean(values), "highest": max(values)},

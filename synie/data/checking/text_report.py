@@ -12,6 +12,10 @@ _WIDTH = 100
 _MARGIN = 18
 _GLUE = "\N{NO-BREAK SPACE}"  # Keeps a name and its figure on one line.
 _HEADINGS = {"lengths": "sentence length", "layers": "records with", "values": "label values"}
+_PAIRS = {
+    "named": "it names the pairs to classify, and others are not judged",
+    "related": "it lists the related pairs, and other pairs of entities are unrelated",
+}
 
 
 def render(report: Report) -> str:
@@ -26,10 +30,14 @@ def render(report: Report) -> str:
 
 def _split_lines(name: str, figures: dict[str, Any]) -> Iterator[str]:
     yield name if name == figures["path"] else f"{name}: {figures['path']}"
-    yield _row("size", {key: value for key, value in figures.items() if isinstance(value, int)})
+    yield _row(
+        "size", {key.replace("_", " "): value for key, value in figures.items() if isinstance(value, int)}
+    )
     for key, value in figures.items():
         if key == "labels":
             yield from (_row(f"{len(counts)} {inventory}", counts) for inventory, counts in value.items())
+        elif key == "pairs":
+            yield f"  {key:<{_MARGIN}}{_PAIRS[value]}"
         elif isinstance(value, dict):
             named = {name.replace("_", " "): figure for name, figure in value.items()}
             yield _row(_HEADINGS.get(key, key), named)

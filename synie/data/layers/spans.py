@@ -7,7 +7,7 @@ from synie.data.bio import tags_to_spans
 from synie.data.fields import Fields
 from synie.data.layers import marks
 from synie.data.layers.lists import BOUNDS_TYPE, TEXT_TYPE, ListLayer, span_from_json, span_to_json
-from synie.data.layers.scorer import Item, Need, Scorer, count_items, labelled_match_figures
+from synie.data.layers.scorer import Counts, Item, Need, Scorer, count_matches, labelled_match_figures
 from synie.data.layers.table import PLACE_AND_SCORE, Row, TableKind, Text
 from synie.data.layers.tags import take_tags
 from synie.data.sentence import Sentence, Span
@@ -40,13 +40,20 @@ class SpanLayer(ListLayer):
         return {self.name: TableKind({"sentence": str, "text": str, "type": str} | PLACE_AND_SCORE, rows)}
 
     def scorers(self) -> dict[str, Scorer]:
-        """The counts are those of conlleval.pl."""
+        """The counts are those of conlleval.pl. A span of a type that was not `judged` is never in excess."""
 
         def spans(record: Sentence) -> list[Item]:
             return [(str(span.label), (span.start, span.end)) for span in self.get(record) or ()]
 
+        def count(gold: Sentence, predicted: Sentence) -> Counts:
+            counts, judged = count_matches(spans(gold), spans(predicted)), self.judged(gold)
+            if judged is not None:
+                for label in set(self.labels(predicted)).difference(judged):
+                    del counts["excess", label]
+            return counts
+
         need = Need(f'"{self.name}"', self.is_in, can_be_empty=True)
-        return {self.task: Scorer("f1", need, count_items(spans), labelled_match_figures)}
+        return {self.task: Scorer("f1", need, count, labelled_match_figures)}
 
     def draw(self, record: Sentence, gold: Sentence, drawing: marks.Drawing) -> None:
         found, expected = (

@@ -1,9 +1,7 @@
 """Dialects that come with words, and count in them."""
 
-from typing import Any
-
-from synie.data.fields import Fields, as_integers, as_list, as_strings, to_integer
-from synie.data.formats.dialects.item import Item, Json, as_row, first_of, lacks
+from synie.data.fields import Fields, as_integers, as_list, as_strings
+from synie.data.formats.dialects.item import Item, Json, as_row, first_of, lacks, one_of
 from synie.data.formats.tags import is_tag
 from synie.errors import DataError
 
@@ -53,6 +51,8 @@ def tagged(item: Item) -> None:
         raise DataError(f"{item.place}: {len(tags)} {key} for {len(words)} words; give one per word")
     spans = item.tags.spans(tags, lambda word: f"{item.place}: {key}[{word}]")
     item.rest["entities"] = [{"type": span.label, "start": span.start, "end": span.end} for span in spans]
+    if isinstance(first := first_of(item.rest.get("relations")), dict) and "head" in first:
+        _take_numbered_relations(item)
 
 
 def is_allennlp(fields: Json) -> bool:
@@ -86,58 +86,20 @@ def is_spert(fields: Json) -> bool:
 
 def spert(item: Item) -> None:
     _take_words(item)
-    entities = item.rest["entities"]
-
-    def entity(value: object, place: str) -> Any:
-        index = to_integer(value, place)
-        if not 0 <= index < len(entities):
-            raise DataError(f"{place}: there is no entity {index}; give a position in the list, from 0")
-        return entities[index]
-
     if not lacks(item.rest, "relations"):
-        item.rest["relations"] = [
-            {
-                "subject": relation.need("head", entity),
-                "object": relation.need("tail", entity),
-                "label": relation.rest.get("type"),
-            }
-            for relation in item.objects("relations")
-        ]
+        _take_numbered_relations(item)
 
 
-def is_dygie(fields: Json) -> bool:
-    sentences = fields.get("sentences")
-    has_words = isinstance(sentences, list) and any(
-        isinstance(first_of(sentence), str) for sentence in sentences
-    )
-    return has_words and lacks(fields, "words")
-
-
-def dygie(item: Item) -> None:
-    words: list[str] = []
-    bounds = []
-    for sentence in filter(None, item.each("sentences", as_strings) or ()):
-        bounds.append([len(words), len(words) + len(sentence)])
-        words += sentence
-    item.rest |= {"words": words, "sentences": bounds}
-    item.rest.setdefault("id", item.rest.pop("doc_key", None))
-
-    def rows(key: str, *names: str) -> list[list[Any]]:
-        place = f"{item.place}: {key}"
-        return [as_row(row, place, *names) for sentence in item.each(key, as_list) or () for row in sentence]
-
-    def span(first: object, last: object) -> Json:
-        return {"start": first, "end": to_integer(last, item.place) + 1}
-
-    if not lacks(item.rest, "ner"):
-        item.rest["entities"] = [
-            span(*row[:2]) | {"type": row[2]} for row in rows("ner", "first", "last", "type")
-        ]
-    if not lacks(item.rest, "relations"):
-        item.rest["relations"] = [
-            {"subject": span(*row[:2]), "object": span(*row[2:4]), "label": row[4]}
-            for row in rows("relations", "first", "last", "first", "last", "label")
-        ]
+def _take_numbered_relations(item: Item) -> None:
+    entity = one_of(item.rest["entities"], "entity")
+    item.rest["relations"] = [
+        {
+            "subject": relation.need("head", entity),
+            "object": relation.need("tail", entity),
+            "label": relation.rest.get("type"),
+        }
+        for relation in item.objects("relations")
+    ]
 
 
 def is_opennre(fields: Json) -> bool:

@@ -1,10 +1,12 @@
 """One JSON object on its way to becoming a record."""
 
+from collections.abc import Callable, Sequence
 from typing import Any
 
-from synie.data.fields import Fields, as_list, wrong
+from synie.data.fields import Fields, as_list, to_integer, wrong
 from synie.data.formats.base import Source
 from synie.data.formats.tags import TagReader
+from synie.errors import DataError
 
 Json = dict[str, Any]
 
@@ -36,6 +38,18 @@ def as_row(value: object, place: str, *names: str) -> list[Any]:
     if len(row) < len(names):
         raise wrong(value, place, f"[{', '.join(names)}]")
     return row[: len(names)]
+
+
+def one_of(values: Sequence[Any], name: str) -> Callable[[object, str], Any]:
+    """Reads a field that gives one of the values by its position."""
+
+    def look_up(value: object, place: str) -> Any:
+        index = to_integer(value, place)
+        if not 0 <= index < len(values):
+            raise DataError(f"{place}: there is no {name} {index}; give a position in the list, from 0")
+        return values[index]
+
+    return look_up
 
 
 def first_of(value: object) -> Any:
