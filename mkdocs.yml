@@ -29,6 +29,7 @@ nav:
       - documents.md
       - tables.md
       - correcting.md
+      - relations.md
       - viewing-and-serving.md
       - data.md
       - trees.md

@@ -54,7 +54,7 @@ class Blueprint:
     def parsed_layer(self) -> Layer | None:
         """As the reader's."""
         graph = self.reader.children().get("graph")
-        reads_graph = self.reads_graph and graph is not None and graph.cls.reads_semantic_graph
+        reads_graph = self.reads_graph and graph is not None and graph.build().reads_semantic_graph
         return TREE if self.reads_trees else GRAPH if reads_graph else None
 
     @property

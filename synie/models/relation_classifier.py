@@ -6,7 +6,7 @@ from torch.nn import functional
 from synie.config import Part
 from synie.config.registry import Rate
 from synie.heads.head import best_classes
-from synie.heads.relations import RelationHead
+from synie.heads.relations import RelationHead, partial_cross_entropy
 from synie.models.model import BackboneModel, Model
 from synie.modules import Seq2SeqEncoder, TokenEmbedder
 from synie.modules.pretrained import Pretrained
@@ -40,7 +40,10 @@ class RelationClassifier(BackboneModel):
 
     def loss(self, batch: RelationBatch) -> Tensor:
         assert batch.labels is not None
-        return functional.cross_entropy(self.logits(batch).float(), batch.labels)
+        logits = self.logits(batch).float()
+        if batch.possible is not None:
+            return partial_cross_entropy(logits, batch.possible).mean()
+        return functional.cross_entropy(logits, batch.labels)
 
     def decode(self, batch: RelationBatch) -> list[tuple[int, float]]:
         return best_classes(self.logits(batch))

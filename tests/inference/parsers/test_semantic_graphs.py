@@ -121,3 +121,16 @@ def test_a_study_parses_what_lacks_graphs(cli, tiny, parser, plain, tmp_path, mo
     ]
     edges, nodes = (sum(len(graph[key]) for graph in graphs) for key in ("edges", "nodes"))
     assert f" {2 * edges / nodes:.2f} " in outcome.out
+
+
+def test_a_trivial_graph_over_the_parses_nodes_gets_the_parser(cli, quick, parser, plain, tmp_path):
+    outcome = cli(
+        *quick(
+            "glue_sequential",
+            tmp_path,
+            "dataset_reader.graph.nodes=parse",
+            f"graph_parser={parser}",
+            data=plain,
+        )
+    )
+    assert outcome.status == 0 and f"graphs come from the parser {parser}" in outcome.err
