@@ -78,7 +78,7 @@ def word_splitters() -> Iterator[tuple[str, Splitter]]:
 
 def main() -> None:
     sentences, paragraphs, documents = [], [], []
-    for tree in conllu.parse(Path(sys.argv[1]).read_text(encoding="utf-8")):
+    for tree in (tree for path in sys.argv[1:] for tree in conllu.parse(Path(path).read_text("utf-8"))):
         text = tree.metadata["text"]
         sentences.append((text, [token["form"] for token in tree if isinstance(token["id"], int)]))
         if not paragraphs or any(key.startswith(("newpar", "newdoc")) for key in tree.metadata):

@@ -64,10 +64,10 @@ def run(options: argparse.Namespace) -> None:
     if options.resume and not is_stored(target):
         raise ConfigError("--resume needs the --output-file of the job that stopped")
     inputs = streams.input_paths(options)
-    for path in (*inputs, archive) if target else ():
+    for path in (*inputs, str(archive)) if target else ():
         if not Path(path).is_dir():
             refuse_overwriting(partial_name(target), path)
-        if path is archive or not holds_as_output(Path(path), Path(target), Hints.of(options)):
+        if path == str(archive) or not holds_as_output(Path(path), Path(target), Hints.of(options)):
             refuse_overwriting(target, path)
     if options.jobs < 1:
         raise ConfigError(f"--jobs {options.jobs}: give 1 or more")

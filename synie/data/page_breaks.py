@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import starmap
 
 FORM_FEED = "\f"
 
@@ -29,41 +30,46 @@ def running_lines(lines: Sequence[str]) -> list[int]:
 def find_bodies(pages: Sequence[Sequence[str]]) -> list[slice]:
     """Each page's lines, none blank, without those at its top and foot that repeat or count the pages."""
     pages = [[" ".join(line.split()) for line in page] for page in pages]
+    # The first page's top is the title, even if the others repeat it.
+    tops = [0, *_count_margins(pages)[1:]]
+    feet = _count_margins([page[top:][::-1] for page, top in zip(pages, tops, strict=True)])
+    return [slice(top, len(page) - foot) for page, top, foot in zip(pages, tops, feet, strict=True)]
+
+
+def _count_margins(pages: Sequence[Sequence[str]]) -> list[int]:
+    """How many of each page's first lines are no part of its text."""
     shown_on: dict[str, set[int]] = defaultdict(set)
     # A printed page number is a fixed distance from the page's position.
     distances: Counter[int] = Counter()
     for position, page in enumerate(pages):
-        margins = [*page[:_LINES_IN_A_MARGIN], *page[-_LINES_IN_A_MARGIN:]]
-        for line in margins:
+        margin = page[: min(_LINES_IN_A_MARGIN, (len(page) + 1) // 2)]
+        for line in margin:
             shown_on[line].add(position)
-        distances.update({number - position for line in margins for number in _numbers(line)})
+        distances.update({number - position for line in margin for number in _numbers(line)})
     count = sum(map(bool, pages))
     least = 2 if count == 2 else 3
-    distance = next(
-        (found for found, times in distances.most_common(1) if times >= max(least, count / 3)), None
-    )
+    [(distance, times)] = distances.most_common(1) or [(0, 0)]
+    has_numbers = times >= max(least, count / 3)
 
-    def count_margin(lines: Sequence[str], position: int) -> int:
+    def is_repeated(line: str, position: int) -> bool:
+        # Two letters may share a sentence, and far pages a heading such as "Example".
+        needed = max(3, count / 2) if line[-1] in ".!?:" or line[0].islower() else least
+        return len(shown_on[line]) >= needed and any(
+            position + step in shown_on[line] for step in (-2, -1, 1, 2)
+        )
+
+    def count_margin(position: int, lines: Sequence[str]) -> int:
         is_numbered = False
         for taken, line in enumerate(lines[:_LINES_IN_A_MARGIN]):
-            has_number = distance is not None and position + distance in _numbers(line)
-            # A page's only line is its text, and so are the sentences that two letters share.
             may_be_head = len(lines) > taken + 1 and len(line) < _LONGEST_HEAD
-            needed = max(3, count / 2) if line[-1] in ".!?" or line[0].islower() else least
-            is_repeated = len(shown_on[line]) >= needed
+            has_number = has_numbers and position + distance in _numbers(line) and line[-1] not in ".!?"
             if not is_numbered and (_PAGE_NUMBER.fullmatch(line) or (has_number and may_be_head)):
-                is_numbered = line[-1] not in ".!?"
-                if is_numbered:
-                    continue
-            if not (may_be_head and is_repeated):
+                is_numbered = True
+            elif not (may_be_head and is_repeated(line, position)):
                 return taken
         return min(len(lines), _LINES_IN_A_MARGIN)
 
-    bodies = []
-    for position, page in enumerate(pages):
-        top = count_margin(page, position) if position else 0
-        bodies.append(slice(top, len(page) - count_margin(page[top:][::-1], position)))
-    return bodies
+    return [*starmap(count_margin, enumerate(pages))]
 
 
 def _numbers(line: str) -> set[int]:

@@ -32,13 +32,13 @@ _NUMBERED = re.compile(rf"\b(?:{BEFORE_A_NUMBER})\.\s\d\d?\.$", re.IGNORECASE)
 _GLUED_STOP = re.compile(r"""(?<![\w./@%-])(?P<word>[\w./@%-]*[\w%)])(?:\.|[!?]+)(?P<closing>["”’)]?)$""")
 _GLUED_START = re.compile(r"[“‘]?(?P<word>[A-Z][a-z]+|[AI]|[A-Z]{2,5}(?= [a-z]))(?![\w(/@=]|\.\w)")
 # Most gaps are like these, which end nothing and need no closer look.
-_PLAIN_GAP = re.compile(r" (?<=[\w,] )(?=[a-z])| (?<=\w[a-z] )(?=[A-Z])|[,.](?= )(?<=\w.)")
+_PLAIN_GAP = re.compile(r" (?<=[\w,] )(?=[a-z])(?!http)| (?<=\w[a-z] )(?=[A-Z])|[,.](?= )(?<=\w.)")
 _SMILEY = r"(?:[:;=]-?[()DP]|\^_\^)(?!\w)"
 _CLINGS = re.compile(rf"""[,;)\]”»]|& |[.!?:"']+(?!\S)|{_SMILEY}""")
 _ENDS_WITH_SMILEY = re.compile(rf"{_SMILEY}$")
 _TIMESTAMP = r"\d\d?/\d\d?/\d{2,4} \d\d?:\d\d(?::\d\d)? [AP]M"
 _STARTS_A_LINE = re.compile(rf"{_TIMESTAMP}|[-=_*~]{{5}}")
-_ENDS_A_LINE = re.compile(rf"(?:{_TIMESTAMP}|[-=_*~]{{5}}|\b[Rr]egards,|\bSincerely,)$")
+_ENDS_A_LINE = re.compile(rf"(?:{_TIMESTAMP}|[-=_*~]{{5}}|\b[Rr]egards,|\bSincerely,|\w ?>>)$")
 
 
 class _Gap(NamedTuple):
@@ -79,6 +79,8 @@ def _divides(gap: _Gap) -> bool:
     next_word, second_word, *_ = [*re.findall(r"\w+", gap.after), "", ""]
     is_lower_case = next_word[:1].islower()
     stop = None if gap.last_word.isalnum() else _STOP.search(gap.before)
+    if "://" in gap.last_word and gap.after.startswith(("http://", "https://")):
+        return True
     if stop is None:
         return not is_lower_case and _divides_without_stop(gap)
     if gap.after.startswith(("http://", "https://")) and (stop["closing"] or len(stop["mark"]) > 1):
@@ -124,7 +126,7 @@ def _divides_without_stop(gap: _Gap) -> bool:
 
 
 def _could_divide(gap: _Gap) -> bool:
-    if not gap.space:
+    if not gap.space or _LEADING.fullmatch(gap.last_word.removesuffix(".")):
         return False
     next_word = gap.after.split()[0]
     opens = (next_word in _OPENERS and next_word != "I") or "://" in next_word

@@ -106,7 +106,8 @@ def test_a_web_page_is_its_article_with_its_stated_date(stored):
     story = STORY.replace(". ", ".|").split("|")
     assert sentences(path) == ["Library sold", *story, "Zoë liked it.", "First loaf", "Second loaf"]
     assert fields(path) == {"date": "2021-05-04"}
-    assert fields(stored("b.html.gz", gzip.compress(PAGE.format("").encode("windows-1252")))) == {}
+    year = '<meta itemprop="copyrightyear" content="2014">'
+    assert fields(stored("b.html.gz", gzip.compress(PAGE.format(year).encode("windows-1252")))) == {}
 
 
 def test_a_short_web_page_keeps_its_paragraphs_apart(stored):
@@ -254,6 +255,17 @@ def test_text_in_a_box_or_a_comment_is_read_across_its_lines(stored, frame, form
     text = "\n".join(map(frame.format, [*lines, "", "Ada left."]))
     path = stored("a.txt", f"/*\n{text}\n */" if frame == " * {}" else text)
     assert sentences(path, format) == [" ".join(lines), "Ada left."]
+
+
+def test_only_the_margin_that_counts_the_pages_loses_its_line(stored):
+    pages = [
+        f"{page} ships came\nto the port and sank.\nReport {page}\n"
+        if page == 2
+        else f"Day {'abcd'[page - 1]}\nIt rained on day {page}.\nReport {page}\n"
+        for page in range(1, 5)
+    ]
+    found = sentences(stored("a.txt", "\f".join(pages)), "document")
+    assert "2 ships came" in " ".join(found) and "Report" not in " ".join(found)
 
 
 def test_markdown_has_the_date_of_its_front_matter(stored):

@@ -99,7 +99,7 @@ def _page_texts(pages: list[list[_Line]]) -> list[str]:
     usual_drop = median(drops) if drops else math.inf
     texts = []
     for page, body in zip(pages, find_bodies([[line.text for line in page] for page in pages]), strict=True):
-        parts = []
+        parts: list[str] = []
         for block in _blocks(page[body], usual_size):
             parts += ["\n" if parts else "", *(f"{line.text}\n" for line in block[:1])]
             for above, line in pairwise(block):

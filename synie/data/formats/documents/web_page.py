@@ -4,14 +4,21 @@ import logging
 import re
 import warnings
 from functools import partial
+from typing import Any
 
 from synie.data.formats.base import Source
-from synie.data.formats.documents.extraction import Extract, library, read_bytes
+from synie.data.formats.documents.extraction import Extract, iso_date, library, read_bytes
 from synie.data.formats.documents.html import visible_text
 
 _NO_PROSE = ["//del", "//s", "//strike", "//nav", "//pre[code]", "//sup[a]", "//a[@class='headerlink']"]
-# Without the extensive search, only a stated date counts. The latest day allowed would else be the clock's.
-_STATED_DATE = {"extensive_search": False, "original_date": True, "max_date": "2200-01-01"}
+# trafilatura's own date may be a guess, from a copyright's year or a picture's address.
+_STATED_DATES = (
+    "//meta[@*[contains(., 'ublished') or contains(., 'publish_date') or contains(., 'pubdate')]]/@content",
+    "//meta[@name='date' or @name='dc.date' or @name='DC.date' or @name='dcterms.date']/@content",
+    "//time[@pubdate or @itemprop='datePublished' or contains(@class, 'publish')]/@datetime",
+    "//article//header//time/@datetime",
+)
+_PUBLISHED = re.compile(r'"datePublished"\s*:\s*"([^"]*)')
 _SHORT_ARTICLE = 250
 _BLOCKS = ("p", "head", "item", "list", "cell", "row", "table", "quote", "div")
 _SPACE = re.compile(r"[^\S\u2028\u2029]+")
@@ -21,12 +28,13 @@ def read_web_page(source: Source) -> Extract:
     with warnings.catch_warnings(action="ignore"):
         trafilatura = library("trafilatura", source)
     logging.getLogger("trafilatura").setLevel(logging.CRITICAL)
+    content = source.whole_text() if source.hints.encoding else read_bytes(source)
     find_article = partial(
         trafilatura.bare_extraction,
-        source.whole_text() if source.hints.encoding else read_bytes(source),
+        content,
         include_comments=False,
         with_metadata=True,
-        date_extraction_params=dict(_STATED_DATE),
+        date_extraction_params={"extensive_search": False},
         prune_xpath=_NO_PROSE,
     )
     page = find_article()
@@ -50,4 +58,10 @@ def read_web_page(source: Source) -> Extract:
         and not any(line in page.title or page.title in line for line in paragraphs[:3])
     ):
         paragraphs.insert(0, page.title)
-    return "\n\n".join(paragraphs), {"date": page.date}
+    return "\n\n".join(paragraphs), {"date": _stated_date(trafilatura.load_html(content))}
+
+
+def _stated_date(tree: Any) -> str | None:
+    stamps = _PUBLISHED.findall(" ".join(tree.xpath("//script[@type='application/ld+json']/text()")))
+    stamps += (stamp for place in _STATED_DATES for stamp in tree.xpath(place))
+    return next(filter(None, map(iso_date, stamps)), None)
