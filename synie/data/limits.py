@@ -1,12 +1,17 @@
 """Bounds on input, far above what corpora hold, so that a wrong file is refused before it fills memory."""
 
 import os
+import re
 from dataclasses import dataclass
+from itertools import pairwise
 
 from synie.data.sentence import Sentence
+from synie.data.sentence_starts import sentence_starts
+from synie.data.tokens import split_words
 from synie.errors import ConfigError, DataError
 
 _CHARACTERS_PER_WORD = 40
+_UNBROKEN = re.compile(r"[^.!?\r\n]+|$")
 
 
 @dataclass(frozen=True)
@@ -40,6 +45,19 @@ def check_length(record: Sentence) -> None:
         if len(words) > most or characters > most * _CHARACTERS_PER_WORD:
             problem = f"this sentence has {len(words):,} words and {characters:,} characters"
             raise WORDS.refusal(record.place, problem, "split it")
+
+
+def check_unbroken_text(text: str, place: str) -> None:
+    """Refuse a huge line with no stops by a sample of it, since splitting it all would take a minute."""
+    most = WORDS.value
+    if len(text) <= (size := most * _CHARACTERS_PER_WORD):
+        return
+    start, end = max((run.span() for run in _UNBROKEN.finditer(text)), key=lambda span: span[1] - span[0])
+    if end - start > size:
+        offsets = split_words(sample := text[start : start + size])
+        bounds = [0, *sentence_starts(sample, offsets), len(offsets)]
+        if any(last - first > most for first, last in pairwise(bounds)):
+            raise WORDS.refusal(place, f"a sentence with no stops has over {most:,} words", "split it")
 
 
 def too_large(place: str, what: str) -> DataError:

@@ -23,8 +23,8 @@ from synie.inputs.vocabulary import Names
 
 CORE_ROLE = re.compile(r"A(RG)?\d")
 
-# Each predicate gets a copy of its sentence's arcs, so this many pairs of words at once bounds the memory.
-_MOST_PAIRS = 1 << 22
+# Each predicate gets a state for each word and a copy of its sentence's arcs, so these bound the memory.
+_MOST_STATES, _MOST_ARCS = 1 << 14, 1 << 21
 
 
 @dataclass
@@ -46,7 +46,8 @@ class FrameDecoder(Decoder):
         asked = [(row, frame) for row, frames in enumerate(given) for frame in frames]
         tree = [scores[name] for name in ("arcs", "deprels") if name in scores.arrays]
         labelled: list[Frame] = []
-        size = _MOST_PAIRS // min(scores.mask.shape[1], WINDOW_WORDS) ** 2
+        words = min(scores.mask.shape[1], WINDOW_WORDS)
+        size = min(_MOST_STATES // words, _MOST_ARCS // words**2)
         for group in (asked[first : first + size] for first in range(0, len(asked), size)):
             places = [(row, frame.predicate) for row, frame in group]
             inputs, starts = role_inputs(places, scores["words"], scores.mask, tree)

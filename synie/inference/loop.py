@@ -7,14 +7,17 @@ from contextlib import contextmanager
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from synie.allocator import is_out_of_memory
 from synie.data.layers import FRAMES, TREE
+from synie.data.limits import check_unbroken_text
 from synie.data.raw_text import with_words
 from synie.data.segments import join_records, split_record
-from synie.data.sentence import Sentence
+from synie.data.sentence import Sentence, sentence_bounds
 from synie.decoding.calibration import Calibration
 from synie.errors import ConfigError, DataError
 from synie.inference.groups import gather
 from synie.inference.processes import ALONE
+from synie.inference.stretches import stretches, with_one_root
 from synie.inference.surface import with_span_text
 from synie.inference.tree_supply import TreeSupply
 from synie.inputs.reader import BaseReader
@@ -50,7 +53,10 @@ class LabellingLoop:
 
     @contextmanager
     def checking(self, check: Callable[[], None]) -> Iterator[None]:
-        """Call `check` before each batch, also those of its parsers. It raises to abandon the work."""
+        """Call `check` between batches, also those of its parsers, in the thread that asked for the labels.
+
+        It raises to abandon the work.
+        """
         parsers = (getattr(parser, "predictor", None) for parser in (self.trees.chosen, self.trees.bundled))
         predictors = [self, *filter(None, parsers)]
         for predictor in predictors:
@@ -62,7 +68,7 @@ class LabellingLoop:
                 predictor._checks.remove(check)
 
     def _before_batch(self) -> None:
-        for check in self._checks:
+        for check in [*self._checks]:
             check()
 
     def stream(
@@ -94,14 +100,23 @@ class LabellingLoop:
     def _label(self, group: Sequence[Sentence | DataError], batch_size: int) -> list[Sentence | DataError]:
         try:
             records = [item for item in group if isinstance(item, Sentence)]
+            for record in records:
+                if record.is_raw_text:
+                    check_unbroken_text(record.text or "", record.place)
             labelled = iter(self._label_all(records, batch_size))
+            return [next(labelled) if isinstance(item, Sentence) else item for item in group]
         except DataError as error:
-            # The error does not say which record caused it, so halve the group until that one stands alone.
             if len(group) == 1:
                 return [error]
-            half = len(group) // 2
-            return self._label(group[:half], batch_size) + self._label(group[half:], batch_size)
-        return [next(labelled) if isinstance(item, Sentence) else item for item in group]
+        except Exception as error:
+            if not is_out_of_memory(error):
+                raise
+            if len(group) == 1:
+                way_out = f"free some, split the record, or lower --batch-size from {batch_size}"
+                return [DataError(f"{records[0].place}: out of memory while predicting; {way_out}")]
+        # The error does not say which record caused it, so halve the group until that one stands alone.
+        half = len(group) // 2
+        return self._label(group[:half], batch_size) + self._label(group[half:], batch_size)
 
     def _label_all(self, records: list[Sentence], batch_size: int) -> list[Sentence | DataError]:
         reader, names = self.reader, [layer.name for layer in self.reader.layers]
@@ -114,6 +129,8 @@ class LabellingLoop:
         def whole(record: Sentence, sentences: list[Any]) -> Sentence:
             were_given = record.frames is not None
             record = join_records(record, [next(labelled) for _ in sentences], *names)
+            if record.heads and TREE in reader.layers and len(sentences) >= len(sentence_bounds(record)):
+                record = with_one_root(record)
             if FRAMES in reader.layers:
                 record = (self.calibration or Calibration()).apply(record, were_given=were_given)
             for name in names:
@@ -137,4 +154,4 @@ def encode_record(reader: BaseReader, record: Sentence) -> tuple[Sentence, list[
         parts = split_record(record, *(layer.name for layer in reader.layers))
     for part in parts:
         reader.check(part)
-    return record, [reader.encode(part) for part in parts]
+    return record, [reader.encode(stretch) for part in parts for stretch in stretches(part, reader)]

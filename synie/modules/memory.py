@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 import torch
 
+from synie.allocator import is_out_of_memory
 from synie.errors import ConfigError
 
 
@@ -13,8 +14,7 @@ def explaining_out_of_memory(situation: str, way_out: str) -> Iterator[None]:
     try:
         yield
     except (MemoryError, RuntimeError) as error:
-        # On a CPU, torch raises a plain RuntimeError, which only its words tell apart.
-        if isinstance(error, MemoryError | torch.OutOfMemoryError) or "allocate memory" in str(error):
+        if isinstance(error, torch.OutOfMemoryError) or is_out_of_memory(error):
             raise ConfigError(f"out of memory {situation}; {way_out}") from error
         raise
 

@@ -2,9 +2,10 @@
 
 import gc
 import json
+import threading
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, closing, nullcontext
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -28,6 +29,10 @@ from synie.sessions import open_session, with_only
 
 SETTINGS, TOKENIZER, CONSTANTS = "settings.json", "tokenizer.json", "constants.safetensors"
 ENCODER, HEADS = "encoder.onnx", "heads.onnx"
+# One word can have any number of pieces, and the encoder's session keeps the memory of its largest run.
+_WINDOWS_AT_ONCE = 4
+# A batch of very long rows takes about 100 MB, so only two run at once, however many threads there are.
+_LONG_ROW, _LONG_BATCHES = 256, threading.Semaphore(2)
 
 
 @dataclass
@@ -86,8 +91,8 @@ class OnnxRuntime(Runtime):
 
     def run(self, instances: Sequence[Any], batch_size: int, before_batch: Callable[[], None]) -> list[Any]:
         def decode(rows: list[int]) -> list[Sentence]:
-            before_batch()
-            return self._decode([instances[row] for row in rows])
+            with _LONG_BATCHES if len(instances[rows[-1]]) > _LONG_ROW else nullcontext():
+                return self._decode([instances[row] for row in rows])
 
         if (skipped := self.reader.skipped) != self._left_out:
             wanted = [name for name in self._outputs if name.partition(".")[0] not in skipped]
@@ -96,8 +101,9 @@ class OnnxRuntime(Runtime):
         # The longest go first, so that the threads finish together.
         groups = list(batches(list(map(len, instances)), batch_size, on_cpu=True))[::-1]
         outputs: dict[int, Sentence] = {}
-        with ThreadPoolExecutor(usable_threads()) as threads:
-            for rows, records in zip(groups, threads.map(decode, groups), strict=True):
+        with ThreadPoolExecutor(usable_threads()) as threads, closing(threads.map(decode, groups)) as decoded:  # type: ignore[type-var]
+            for rows, records in zip(groups, decoded, strict=True):
+                before_batch()
                 outputs.update(zip(rows, records, strict=True))
         return [outputs[row] for row in range(len(instances))]
 
@@ -112,8 +118,15 @@ class OnnxRuntime(Runtime):
         if ids.shape[1] <= self._max_pieces:
             return self._call(ENCODER, ids, real_positions(lengths).astype(np.int32))["pieces"]
         mask, cuts, stitches = plan_windows(lengths, ids.shape[1], self._max_pieces)
-        windows = self._call(ENCODER, ids.ravel()[cuts], mask.astype(np.int32))["pieces"]
-        return windows.reshape(cuts.size, -1)[stitches]
+        states = None
+        for first in range(0, len(cuts), _WINDOWS_AT_ONCE):
+            some = slice(first, first + _WINDOWS_AT_ONCE)
+            found = self._call(ENCODER, ids.ravel()[cuts[some]], mask[some].astype(np.int32))["pieces"]
+            found, places = found.reshape(-1, found.shape[-1]), stitches - first * cuts.shape[1]
+            states = np.empty((*ids.shape, found.shape[-1]), found.dtype) if states is None else states
+            is_here = (places >= 0) & (places < len(found))
+            states[is_here] = found[places[is_here]]
+        return states  # type: ignore[return-value]
 
     def _decode(self, instances: list[LayeredInstance]) -> list[Sentence]:
         rows, records = [row.pieces for row in instances], [row.record for row in instances]

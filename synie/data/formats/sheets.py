@@ -21,7 +21,7 @@ from synie.data.formats.tables import (
 from synie.data.sentence import Sentence
 from synie.errors import ConfigError, DataError, first_line
 
-_BATCH_ROWS = 1024
+_BATCH_ROWS, _BATCH_BYTES = 1024, 1 << 24
 _PARQUET_ENDINGS = (".parquet", ".pq")
 _LISTS_OF_WORDS = ("words", "tokens")
 # Up to here, a fraction holds every whole number exactly.
@@ -51,10 +51,9 @@ def _read_parquet(source: Source) -> Iterator[Sentence]:
     """With a column of words the rows are annotated records, which are read as their JSON would be."""
     parquet, arrow = table_library("pyarrow.parquet"), table_library("pyarrow")
     try:
-        with parquet.ParquetFile(_path(source)) as file:
+        with parquet.ParquetFile(_path(source), buffer_size=1 << 20, pre_buffer=False) as file:
             schema = file.schema_arrow
-            batches = ([column.to_pylist() for column in batch] for batch in file.iter_batches(_BATCH_ROWS))
-            rows = enumerate((list(row) for columns in batches for row in zip(*columns, strict=True)), 1)
+            rows = enumerate(_parquet_rows(file), 1)
             if any(field.name in _LISTS_OF_WORDS and arrow.types.is_nested(field.type) for field in schema):
                 objects = ((at, dict(zip(schema.names, as_json(row), strict=True))) for at, row in rows)
                 yield from read_objects(source, ((f"{source.name}:{at}", row) for at, row in objects))
@@ -64,6 +63,18 @@ def _read_parquet(source: Source) -> Iterator[Sentence]:
         raise DataError(
             f"{source.name}: this is no Parquet file, or a damaged one ({first_line(error)}); save it again"
         ) from None
+
+
+def _parquet_rows(file: Any) -> Iterator[list[Any]]:
+    """A file may store a repeated text once, so its stated sizes say little. Batches follow those seen.
+
+    pyarrow's reader takes up a new size between two batches.
+    """
+    size = 1
+    for batch in file.iter_batches(size, use_threads=False):
+        size = max(1, min(2 * size, _BATCH_ROWS, len(batch) * _BATCH_BYTES // max(1, batch.nbytes)))
+        file.reader.set_batch_size(size)
+        yield from map(list, zip(*(column.to_pylist() for column in batch), strict=True))
 
 
 def _read_workbook(source: Source) -> Iterator[Sentence]:
@@ -79,8 +90,14 @@ def _read_workbook(source: Source) -> Iterator[Sentence]:
         }
     # Reading a sheet with no such column shows what it has.
     headers = headers or {name: first_wide_row(openings[name]) for name in islice(found, 1)}
-    if others := [repr(name) for name in found if name not in headers]:
-        source.report.chose(f"passing over the sheet(s) {', '.join(others)}, with no column of text")
+    for name in found:
+        if name not in headers:
+            cells = openings[name][first_wide_row(openings[name])][1]
+            titles = ", ".join(repr(str(cell)[:30]) for cell in cells[:10] if is_filled(cell))
+            problem = f"this sheet is not read, since none of {titles} names a column of text"
+            source.report.warn(
+                f"{source.name}[{name}]", f"{problem}; to read one, name it with --text-column"
+            )
     for name, position in headers.items():
         place = f"{source.name}[{name}]" if len(found) > 1 else source.name
         part = Source(place, [], source.path, source.hints, source.report)

@@ -39,9 +39,10 @@ def test_every_visible_sheet_is_read_and_no_hidden_one(defaults, records):
     assert records(defaults / "hidden_sheet.xlsx") == [{"id": "2", "text": "Ben bought the mill."}]
 
 
-def test_a_sheet_without_the_texts_column_is_passed_over(workbook, records):
+def test_a_sheet_without_the_texts_column_is_passed_over(workbook, records, caplog):
     path = workbook([["year", "kind"], [1843, "Comment"]], [["Review"], ["id", "text"], [1, "Ada left."]])
     assert records(path) == [{"id": "1", "text": "Ada left."}]
+    assert "[S0]: this sheet is not read, since none of 'year', 'kind' names" in caplog.text
 
 
 @pytest.mark.parametrize("column", [None, "text", "3"])

@@ -1,0 +1,42 @@
+"""A sentence far longer than any real one, in stretches that a model with several heads takes one by one.
+
+Heads score pairs of words, so a whole one would need time and memory by the square of its length.
+"""
+
+from itertools import accumulate, pairwise
+
+from more_itertools import constrained_batches
+
+from synie.data.layers import GRAPH, TREE
+from synie.data.segments import split_record
+from synie.data.sentence import Sentence, Span, replace, sentence_bounds
+from synie.inputs.layered import BaseLayeredReader
+from synie.inputs.reader import BaseReader
+
+_MOST_WORDS, _MOST_CHARACTERS = 512, 8192
+_UNSPECIFIED = "dep"
+
+
+def stretches(sentence: Sentence, reader: BaseReader) -> list[Sentence]:
+    """No cut goes through a tree or graph that the model reads, or a pair that it is asked about."""
+    words = sentence.words
+    is_short = len(words) <= _MOST_WORDS and sum(map(len, words)) <= _MOST_CHARACTERS
+    if is_short or not isinstance(reader, BaseLayeredReader) or reader.parsed_layer:
+        return [sentence]
+    groups = constrained_batches(words, _MOST_CHARACTERS, _MOST_WORDS, strict=False)
+    bounds = pairwise([0, *accumulate(map(len, groups))])
+    divided = replace(GRAPH.clear(TREE.clear(sentence)), sentences=[Span(*ends) for ends in bounds])
+    parts = split_record(divided, *(layer.name for layer in reader.layers))
+    return parts if parts[1:] else [sentence]
+
+
+def with_one_root(record: Sentence) -> Sentence:
+    """In each sentence, the roots of the later stretches hang from that of the first."""
+    heads, deprels = list(record.heads or ()), record.deprels and [*record.deprels]
+    for start, end in pairwise(sentence_bounds(record)):
+        roots = [word for word in range(start, end) if not heads[word]]
+        for word in roots[1:]:
+            heads[word] = roots[0] + 1
+            if deprels:
+                deprels[word] = _UNSPECIFIED
+    return replace(record, heads=heads, deprels=deprels)
