@@ -9,6 +9,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from synie import __version__
 from synie.archives.location import archive_digest, find_archive
 from synie.archives.members import read_members
 from synie.errors import ArchiveError, ConfigError, suggest
@@ -54,7 +55,7 @@ class Request:
         if self.layers is not None:
             predictor.reader.keep_only(name.strip().lower() for name in self.layers)
         places: dict[str, Any] = {key: _absolute(getattr(self, key)) for key in ("model", "parser", "base")}
-        predictor.origin = (_reloaded, (replace(self, **places), digest))
+        predictor.origin = (_reloaded, (replace(self, **places), digest, __version__))
         return predictor
 
     def _check(self) -> None:
@@ -72,7 +73,7 @@ class Request:
         import torch
 
         from synie.archives.archive import load_archive
-        from synie.runtimes.export import fits_onnx, onnx_files
+        from synie.runtimes.export import ExportError, fits_onnx, onnx_files
         from synie.runtimes.torch import TorchRuntime
 
         archive = load_archive(path, device="cpu" if quantize else self.device, base=self.base)
@@ -80,11 +81,17 @@ class Request:
         model, reader = predictor.model, predictor.reader
         if quantize and fits_onnx(model, reader):
             logger.info("preparing %s for ONNX Runtime", self.model)
-            graphs = onnx_files(model, reader, predictor.calibration, archive.has_base)
-            # A plug-in's code can change while its archive stays the same.
-            if all(type(part).__module__.startswith("synie.") for part in (reader, *model.heads.values())):  # type: ignore[operator]
-                cache_graphs(digest, graphs)
-            return _in_onnx(graphs)
+            try:
+                graphs = onnx_files(model, reader, predictor.calibration, archive.has_base, digest)
+            except ExportError as error:
+                logger.warning("warning: %s. Its heads run in torch instead, which is slower", error)
+            else:
+                # A plug-in's code can change while its archive stays the same.
+                if all(
+                    type(part).__module__.startswith("synie.") for part in (reader, *model.heads.values())
+                ):  # type: ignore[operator]
+                    cache_graphs(digest, graphs)
+                return _in_onnx(graphs)
         if quantize:
             model.embedder.quantize()
         if half := _HALVES[self.mixed_precision]:
@@ -117,8 +124,11 @@ def _absolute(name: str | Path | None) -> str | None:
 
 
 @lru_cache(maxsize=2)
-def _reloaded(request: Request, digest: str) -> Predictor:
-    """A worker gets the same pickle with task after task, and loads the model only once."""
+def _reloaded(request: Request, digest: str, version: str = "") -> Predictor:
+    """A worker gets the same pickle with task after task, and loads the model only once.
+
+    `version` is there for Hugging Face Datasets, which reuses its results while the pickle is the same.
+    """
     if archive_digest(find_archive(request.model)) != digest:
         raise ArchiveError(
             f"{request.model}: it is not the model that was pickled; give every machine the same"

@@ -27,17 +27,17 @@ class Int8Stack(LayerStack):
     def __init__(self, transformer: Any) -> None:
         _check(transformer.config)
         super().__init__(transformer)
-        self._sessions: dict[tuple[int, int], Any] = {}
+        self._sessions: dict[tuple[int, int, int], Any] = {}
 
     def __call__(self, states: Tensor, mask: Tensor, start: int, stop: int) -> Tensor:
         if start == stop or not len(states):
             return states
-        if (start, stop) not in self._sessions:
+        if (key := (start, stop, torch.get_num_threads())) not in self._sessions:
             graph, inputs = OnnxGraph(), {"states": (TensorProto.FLOAT, [*_AXES, "width"])} | _MASK
             content = graph.serialised(inputs, _layers(graph, self, "states", start, stop))
-            self._sessions[start, stop] = open_session(content, torch.get_num_threads())
+            self._sessions[key] = open_session(content, torch.get_num_threads())
         given = {"states": states.contiguous().numpy(), "mask": mask.int().numpy()}
-        return torch.from_numpy(self._sessions[start, stop].run(None, given)[0])
+        return torch.from_numpy(self._sessions[key].run(None, given)[0])
 
 
 def encoder_graph(transformer: Any) -> bytes:

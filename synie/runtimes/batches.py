@@ -3,6 +3,8 @@
 import os
 from collections.abc import Iterator, Sequence
 
+from loky import cpu_count
+
 DEFAULT_BATCH_SIZE = 64
 
 _PIECES_PER_ROW = 64
@@ -13,11 +15,10 @@ _MOST_THREADS = 16
 
 
 def usable_threads() -> int:
-    """`OMP_NUM_THREADS` sets it, as it does for torch."""
+    """`OMP_NUM_THREADS` sets it, as it does for torch. Otherwise a container's CPU quota bounds it."""
     if (asked := os.environ.get("OMP_NUM_THREADS", "")).isdecimal():
         return max(1, int(asked))
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return min(cores, _MOST_THREADS)
+    return min(cpu_count(), _MOST_THREADS)
 
 
 def batches(lengths: Sequence[int], batch_size: int, *, on_cpu: bool) -> Iterator[list[int]]:

@@ -13,6 +13,7 @@ import torch
 from torch import Tensor, nn
 
 from synie.decoding.calibration import Calibration
+from synie.errors import ConfigError, first_line
 from synie.heads import DecodedHead
 from synie.models import Model
 from synie.models.multi_head import MultiHeadModel
@@ -22,6 +23,7 @@ from synie.modules.onnx_graph import OPSET
 from synie.readers import DatasetReader
 from synie.readers.layered import LayeredReader
 from synie.runtimes.onnx import CONSTANTS, ENCODER, HEADS, SETTINGS, TOKENIZER
+from synie.runtimes.outlines import outline_path, with_weights, without_weights
 
 # Two batches, as each piece's word. An axis whose size differs between them can have any size.
 _EXAMPLES = (
@@ -31,6 +33,10 @@ _EXAMPLES = (
 _AXES = {(2, 3): "batch", (7, 9): "length", (5, 7): "words"}
 
 Tensors = dict[str, Tensor]
+
+
+class ExportError(ConfigError):
+    """torch could not trace a model."""
 
 
 def fits_onnx(model: Model, reader: DatasetReader) -> bool:
@@ -43,21 +49,17 @@ def fits_onnx(model: Model, reader: DatasetReader) -> bool:
     return is_plain and all(type(head).label is DecodedHead.label for head in model.heads.values())
 
 
-@torch.no_grad()
-def onnx_files(model: Any, reader: Any, calibration: Calibration | None, has_base: bool) -> dict[str, bytes]:
-    """By their names, for a model that `fits_onnx`."""
-    network = _SentencePass(model).eval()
+def onnx_files(
+    model: Any, reader: Any, calibration: Calibration | None, has_base: bool, digest: str | None = None
+) -> dict[str, bytes]:
+    """By their names, for a model that `fits_onnx`. `digest` is that of its archive."""
     heads = {name: head for name, head in model.heads.items() if head.writes}
-    batches = [_batch(torch.tensor(owners), model.embedder.width) for owners in _EXAMPLES]
-    scores = [network.scores(**batch) for batch in batches]
-    outputs = [f"{name}.{key}" for name in heads for key in scores[0][name]]
-    files = {ENCODER: encoder_graph(model.embedder.transformer), HEADS: _trace(network, batches, outputs)}
-    for name, head in heads.items():
-        if head.outputs:
-            examples = [
-                head.example(found[name], batch["mask"]) for found, batch in zip(scores, batches, strict=True)
-            ]
-            files[f"{name}.onnx"] = _trace(head, examples, head.outputs)
+    with torch.no_grad():
+        files = {ENCODER: encoder_graph(model.embedder.transformer)}
+    is_shipped = digest is not None and outline_path(digest, HEADS).is_file()
+    traced = {} if is_shipped else traced_outlines(model)
+    for name, network in _networks(model).items():
+        files[name] = with_weights(traced.get(name) or outline_path(str(digest), name).read_bytes(), network)
 
     settings = {
         "main": reader.main,
@@ -86,6 +88,28 @@ def onnx_files(model: Any, reader: Any, calibration: Calibration | None, has_bas
         TOKENIZER: reader.tokenizer.definition.encode(),
         SETTINGS: json.dumps(settings).encode(),
     }
+
+
+@torch.no_grad()
+def traced_outlines(model: Any) -> dict[str, bytes]:
+    """Its graphs but the encoder, without their weights."""
+    network = _SentencePass(model).eval()
+    batches = [_batch(torch.tensor(owners), model.embedder.width) for owners in _EXAMPLES]
+    scores = [network.scores(**batch) for batch in batches]
+    outputs = [f"{name}.{key}" for name, found in scores[0].items() for key in found]
+    outlines = {HEADS: _trace(network, batches, outputs)}
+    for name, head in model.heads.items():
+        if head.writes and head.outputs:
+            examples = [
+                head.example(found[name], batch["mask"]) for found, batch in zip(scores, batches, strict=True)
+            ]
+            outlines[f"{name}.onnx"] = _trace(head, examples, head.outputs)
+    return outlines
+
+
+def _networks(model: Any) -> dict[str, nn.Module]:
+    asked = {f"{name}.onnx": head for name, head in model.heads.items() if head.writes and head.outputs}
+    return {HEADS: _SentencePass(model), **asked}
 
 
 class _SentencePass(nn.Module):
@@ -121,18 +145,24 @@ def _trace(module: nn.Module, examples: Sequence[Tensors], outputs: Sequence[str
     for name, *pair in zip((*inputs, *outputs), *map(shapes, examples), strict=True):
         sizes = enumerate(zip(*pair, strict=True))
         axes[name] = {axis: _AXES.get(both, f"{name}_{axis}") for axis, both in sizes if both[0] != both[1]}
-    # The newer exporter needs another package and far more time. This one warns of itself and of each LSTM.
-    with warnings.catch_warnings(action="ignore"):
-        torch.onnx.export(
-            module,
-            tuple(inputs.values()),
-            content,  # type: ignore[arg-type]
-            input_names=list(inputs),
-            output_names=list(outputs),
-            dynamic_axes=axes,
-            opset_version=OPSET,
-            dynamo=False,
-        )
+    try:
+        with warnings.catch_warnings(action="ignore"):  # It warns of itself and of each LSTM.
+            torch.onnx.export(
+                module,
+                tuple(inputs.values()),
+                content,  # type: ignore[arg-type]
+                input_names=list(inputs),
+                output_names=list(outputs),
+                dynamic_axes=axes,
+                opset_version=OPSET,
+                do_constant_folding=False,  # ONNX Runtime does that, and the weights keep their names.
+                dynamo=False,
+            )
+    except Exception as error:  # It has no base class for its errors, and a later torch may lack it.
+        raise ExportError(
+            f"torch {torch.__version__} cannot export this model to ONNX ({first_line(error)}); "
+            "synie is tested with the torch in its constraints.txt"
+        ) from error
     # The exporter drops an input that nothing uses, but callers give them all, by position.
     exported = onnx.load_from_string(content.getvalue())
     kept = {place.name: place for place in exported.graph.input}
@@ -142,4 +172,4 @@ def _trace(module: nn.Module, examples: Sequence[Tensors], outputs: Sequence[str
             exported.graph.input.insert(
                 position, onnx.helper.make_tensor_value_info(name, kind, [None] * tensor.dim())
             )
-    return exported.SerializeToString()
+    return without_weights(exported.SerializeToString(), module)

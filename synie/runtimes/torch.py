@@ -1,18 +1,24 @@
 """Runs a model in torch, batch by batch."""
 
 import gc
+import os
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Any
 
 import torch
+from loky import cpu_count
 
 from synie.models import Model
-from synie.modules.memory import explaining_out_of_memory, without_kernel_cache
+from synie.modules.memory import without_kernel_cache
 from synie.readers import DatasetReader
 from synie.runtimes.batches import batches
 from synie.runtimes.runtime import Runtime
+
+# A forked process has none of its parent's OpenMP threads, and would wait for them for ever.
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=lambda: torch.set_num_threads(1))
 
 
 @dataclass
@@ -27,7 +33,6 @@ class TorchRuntime(Runtime):
         with (
             torch.inference_mode(),
             torch.autocast(device.type, self.half_precision, enabled=self.half_precision is not None),
-            explaining_out_of_memory("while predicting", f"lower --batch-size from {batch_size}"),
         ):
             for rows in batches(list(map(len, instances)), batch_size, on_cpu=device.type == "cpu"):
                 before_batch()
@@ -38,4 +43,6 @@ class TorchRuntime(Runtime):
     def tuned(self) -> AbstractContextManager[None]:
         # This spares the garbage collector from walking through torch's and transformers' objects each time.
         gc.freeze()
+        if "OMP_NUM_THREADS" not in os.environ and cpu_count() < torch.get_num_threads():
+            torch.set_num_threads(cpu_count())  # torch does not know of a container's quota.
         return without_kernel_cache(self.half_precision is None)
