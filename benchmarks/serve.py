@@ -1,8 +1,9 @@
 """`synie serve` under concurrent clients on loopback, against `synie predict` on the same records.
 
-    python -m benchmarks.serve MODEL DATA.jsonl [--clients 32] [--seconds 60]
+    python -m benchmarks.serve MODEL DATA.jsonl [--clients 32] [--seconds 60] [--large 916000]
 
-Each request is one record. The clients run in this process, so they share the machine with the server.
+Each request is one record. Then the same clients go on while one more posts all the texts as one, of about
+`--large` bytes. The clients run in this process, so they share the machine with the server.
 """
 
 import argparse
@@ -12,7 +13,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import cycle
 from pathlib import Path
 from typing import Any
@@ -53,30 +54,54 @@ def without_scores(value: Any, scores: list[float]) -> Any:
     return [without_scores(item, scores) for item in value] if isinstance(value, list) else value
 
 
-async def client(port: int, requests: Iterator[tuple[int, bytes]], until: float, answers: list[Any]) -> None:
-    reader, writer = await asyncio.open_connection("127.0.0.1", port)
-    while time.perf_counter() < until:
-        index, body = next(requests)
+async def client(port: int, requests: Iterator[tuple[int, bytes]], goes_on: Callable[[], bool]) -> list[Any]:
+    """Each answer's request, status, body and seconds."""
+    answers, (reader, writer) = [], await asyncio.open_connection("127.0.0.1", port)
+    while goes_on() and (request := next(requests, None)):
+        (index, body), started = request, time.perf_counter()
         writer.write(
             b"POST /predict HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n\r\n%b" % (len(body), body)
         )
         head = await reader.readuntil(b"\r\n\r\n")
-        length = int(head.lower().partition(b"content-length:")[2].split()[0])
-        answers.append((index, int(head.split()[1]), await reader.readexactly(length)))
+        content = await reader.readexactly(int(head.lower().partition(b"content-length:")[2].split()[0]))
+        answers.append((index, int(head.split()[1]), content, time.perf_counter() - started))
     writer.close()
+    return answers
+
+
+async def crowd(port: int, lines: list[bytes], clients: int, goes_on: Callable[[], bool]) -> list[Any]:
+    requests = cycle(enumerate(lines))
+    shares = await asyncio.gather(*(client(port, requests, goes_on) for _ in range(clients)))
+    return [answer for share in shares for answer in share]
 
 
 async def load(
     port: int, server: psutil.Process, lines: list[bytes], clients: int, seconds: float
 ) -> tuple[list[Any], list[float]]:
-    requests, answers, memory = cycle(enumerate(lines)), [], []
-    until = time.perf_counter() + seconds
-    running = asyncio.gather(*(client(port, requests, until, answers) for _ in range(clients)))
+    until, memory = time.perf_counter() + seconds, []
+    running = asyncio.create_task(crowd(port, lines, clients, lambda: time.perf_counter() < until))
     for _ in range(6):
         await asyncio.sleep(seconds / 6)
         memory.append(server.memory_info().rss / 1e6)
-    await running
-    return answers, memory
+    return await running, memory
+
+
+async def beside_a_large_one(
+    port: int, server: psutil.Process, lines: list[bytes], clients: int, size: int
+) -> str:
+    text = " ".join(record.get("text") or " ".join(record["words"]) for record in map(json.loads, lines))
+    body = json.dumps({"text": (f"{text} " * (1 + size // len(text)))[:size]}, ensure_ascii=False).encode()
+    large = asyncio.create_task(client(port, iter([(0, body)]), lambda: True))
+    small = await crowd(port, lines, clients, lambda: not large.done())
+    [(_, status, _, seconds)], times = await large, sorted(answer[3] for answer in small)
+    held = server.memory_info().rss / 1e6
+    await asyncio.sleep(10)
+    return (
+        f"one request of {len(body):,} bytes: status {status} after {seconds:.1f} s\n"
+        f"{len(small):,} small ones beside it, {sum(answer[1] != 200 for answer in small)} errors: "
+        f"median {times[len(times) // 2]:.2f} s, slowest {times[-1]:.2f} s\n"
+        f"server memory in MB: {held:.0f} then, {server.memory_info().rss / 1e6:.0f} ten seconds later"
+    )
 
 
 def main() -> None:
@@ -87,6 +112,7 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("--clients", type=int, default=32)
     parser.add_argument("--seconds", type=float, default=60)
+    parser.add_argument("--large", type=int, default=916_000)
     options = parser.parse_args()
     lines = options.data.read_bytes().splitlines(keepends=True)
     reference_rate, expected = predict_rate(options.model, lines)
@@ -97,12 +123,15 @@ def main() -> None:
             answers, memory = asyncio.run(
                 load(port, psutil.Process(server.pid), lines, options.clients, options.seconds)
             )
+            beside = asyncio.run(
+                beside_a_large_one(port, psutil.Process(server.pid), lines, options.clients, options.large)
+            )
         finally:
             server.terminate()
 
     errors = differing = 0
     largest = 0.0
-    for index, status, body in answers:
+    for index, status, body, _ in answers:
         found, wanted = [], []
         if status != 200:
             errors += 1
@@ -115,6 +144,7 @@ def main() -> None:
     print(f"{len(answers):,} answers, {errors} errors, {differing} with other labels")
     print(f"largest difference in a score: {largest:.0e}")
     print("server memory in MB:", *(f"{size:.0f}" for size in memory))
+    print(beside)
 
 
 if __name__ == "__main__":

@@ -12,8 +12,6 @@ from synie.errors import ConfigError
 
 logger = logging.getLogger(__name__)
 
-_SHUTDOWN_SECONDS = 5
-
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_model_options(parser, required=False)
@@ -44,9 +42,8 @@ def run(options: argparse.Namespace) -> None:
             "serving needs two more packages; run `pip install fastapi uvicorn` (in a clone, use "
             ".venv/bin/pip)"
         )
-    import uvicorn
-
     from synie.serving.app import make_app
+    from synie.serving.server import make_server
 
     for flag in ("batch_size", "max_queue", "max_body", "max_seconds"):
         if getattr(options, flag) < 1:
@@ -78,6 +75,4 @@ def run(options: argparse.Namespace) -> None:
             allowed_hosts=options.allow_host,
         )
         logger.info("serving on http://%s:%d", host, listener.getsockname()[1])
-        uvicorn.Server(
-            uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=_SHUTDOWN_SECONDS)
-        ).run([listener])
+        make_server(app).run([listener])

@@ -47,10 +47,12 @@ class DecodedHead(Head):
             tensors = [answer] if isinstance(answer, Tensor) else answer
             return dict(zip(self.outputs, map(as_array, tensors), strict=True))
 
-        if self._constants is None:
-            self._constants = {name: as_array(weights) for name, weights in self.constants().items()}
+        if (constants := self._constants) is None:  # Another thread may reset it.
+            constants = self._constants = {
+                name: as_array(weights) for name, weights in self.constants().items()
+            }
         return Scores(
-            {**{name: as_array(value) for name, value in scores.items()}, **self._constants},
+            {**{name: as_array(value) for name, value in scores.items()}, **constants},
             as_array(mask),
             ask,
         )

@@ -18,7 +18,7 @@ from synie.data.sentence import Sentence
 from synie.errors import DataError, SynieError
 from synie.inference.predictor import Predictor
 from synie.serving.batcher import Batcher
-from synie.serving.demo import Demo, as_pasted, with_marked_spans
+from synie.serving.demo import Demo, with_marked_spans
 from synie.viewing.page import render
 
 _RECORD = {"type": "object", "description": "A record, as `synie predict` reads and writes it."}
@@ -125,10 +125,12 @@ def make_app(
             raise DataError(f"?{request.url.query}: /predict takes no options; filter its answer yourself")
         if not isinstance(body, list):
             [labelled] = await label(request, [from_record(body)])
-            return _json(to_record(labelled))
+            return await asyncio.to_thread(lambda: _json(to_record(labelled)))
         records = [from_record(record, f"record {number}") for number, record in enumerate(body, 1)]
-        return _json([to_record(record) for record in await label(request, records)])
+        results = await label(request, records)
+        return await asyncio.to_thread(lambda: _json([*map(to_record, results)]))
 
+    @app.head("/health", include_in_schema=False)
     @app.get("/health")
     async def health() -> dict[str, str]:
         """The model is loaded, and fills in the field `predicts`."""
@@ -145,7 +147,7 @@ def make_app(
     @app.post("/draw", include_in_schema=False)
     async def drawing(request: Request) -> Response:
         record = from_record(await _body(request, most_bytes, "the input"), "the input")
-        record = with_marked_spans(as_pasted(record), request.query_params)
+        record = with_marked_spans(record, request.query_params)
         [labelled] = await label(request, [record])
         return _json(await asyncio.to_thread(demo.answer, record, labelled))
 

@@ -7,8 +7,6 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from synie.data.corpora.rolesets import rolesets_path
-from synie.data.formats.documents import with_passages
-from synie.data.formats.documents.plain import plain_passages
 from synie.data.layers import ENTITIES, FRAMES, GRAPH, RELATIONS, SENSES, TREE
 from synie.data.offsets import record_offsets
 from synie.data.raw_text import with_words
@@ -120,13 +118,6 @@ class Demo:
             }
             for end, prefix in (("subject", "SUBJ-"), ("object", "OBJ-"))
         }
-
-
-def as_pasted(record: Sentence) -> Sentence:
-    """Text of several lines is read as a document is, so a heading or a list item ends its sentence."""
-    text = record.text or ""
-    is_document = record.is_raw_text and record.pair is None and "\n" in text.strip()
-    return with_passages(record, plain_passages(text)) if is_document else record
 
 
 def with_marked_spans(record: Sentence, marked: Mapping[str, str]) -> Sentence:

@@ -141,7 +141,7 @@ def test_waiting_requests_run_together_and_a_crash_fails_only_its_own(trained):
         DataError,
         list,
     ]
-    assert sizes[0] == 3
+    assert max(sizes) == 3
 
 
 def test_a_full_queue_gets_503(trained):

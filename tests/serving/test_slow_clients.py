@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import select
 import socket
 import subprocess
 import sys
@@ -13,8 +14,9 @@ import pytest
 
 import synie
 from synie.data.records import from_record
-from synie.serving import app
+from synie.serving import app, server
 from synie.serving.batcher import Batcher
+from tests.building import approximately
 from tests.serving.server import served
 
 LONG = json.dumps({"text": "Ada sold the engine. " * 4000}).encode()
@@ -78,15 +80,43 @@ def test_a_long_list_lets_others_go_between_its_parts(trained):
     asyncio.run(scenario())
 
 
+def test_small_requests_are_answered_while_one_long_text_is_labelled(slow):
+    with served(slow) as url, sending(url, LONG) as long, httpx.Client(trust_env=False, timeout=60) as client:
+        slow.begun.wait(60)
+        with sending(url, json.dumps({"text": "Ben left. " * 20000}).encode()):
+            assert client.post(f"{url}/predict", json={"text": "Hi"}).json()["words"] == ["Hi"]
+        assert client.head(f"{url}/health").status_code == 200
+        assert len(slow.batches) < 500 and not select.select([long], [], [], 0)[0]
+
+
+def test_a_client_that_leaves_stops_no_other_long_text(trained):
+    model, text = synie.load(trained("ner_baseline")), "Ada sold the engine. " * 600
+    with served(model) as url:
+        sending(url, json.dumps({"text": 10 * text}).encode()).close()
+        answer = httpx.post(f"{url}/predict", json={"text": text}, trust_env=False, timeout=120)
+    assert answer.json() == approximately(dict(model.predict(text)))
+
+
+@pytest.mark.parametrize("before", [b"", b"HEAD /health HTTP/1.1\r\nHost: localhost\r\n\r\n"])
+def test_headers_have_a_time_limit(slow, monkeypatch, before):
+    monkeypatch.setattr(server, "_HEADER_SECONDS", 1)
+    with served(slow) as url, socket.create_connection(("127.0.0.1", httpx.URL(url).port), 20) as client:
+        if before:
+            client.sendall(before)
+            assert client.recv(1000).startswith(b"HTTP/1.1 200")
+        client.sendall(b"POST /predict HTTP/1.1\r\nHost: loc")
+        assert client.recv(1000) == b""
+
+
 def test_half_a_body_does_not_block_shutdown(trained):
     command = [sys.executable, "-m", "synie", "serve", trained("ner_baseline"), "--port", "0"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         try:
-            url = next(line.split()[-1] for line in server.stderr if line.startswith("serving on"))
+            url = next(line.split()[-1] for line in process.stderr if line.startswith("serving on"))
             with sending(url, b"{", 100) as stalled:
                 httpx.get(f"{url}/health", trust_env=False, timeout=60)
-                server.terminate()
-                log = server.communicate(timeout=120)[1]
+                process.terminate()
+                log = process.communicate(timeout=120)[1]
                 assert not stalled.recv(100).startswith(b"HTTP/1.1 408") and "Traceback" not in log
         finally:
-            server.kill()
+            process.kill()

@@ -1,3 +1,0 @@
-from synie.data.plain_text import plain_passages
-
-__all__ = ["plain_passages"]
