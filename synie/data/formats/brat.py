@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from synie.data.formats.base import Format, Source
 from synie.data.formats.json_values import json_object, parse_json
 from synie.data.formats.review.task import CARRIED, apply_corrections, carried_record
-from synie.data.formats.review.writers import BRAT_RECORD, save_brat
+from synie.data.formats.review.writers import BRAT_RECORD, from_brat_label, save_brat
 from synie.data.formats.standoff import Link, Mention, standoff_fields
 from synie.data.raw_text import with_words
 from synie.data.records import from_record
@@ -65,6 +66,8 @@ def _read(source: Source) -> Iterator[Sentence]:
             source.report.warn(at, "an entity in several pieces is read as one span, with its gaps")
     if beside.is_file():
         stored = json_object(parse_json(Source.open(beside).whole_text(), str(beside)), str(beside), CARRIED)
+        mentions = [replace(mention, type=from_brat_label(mention.type)) for mention in mentions]
+        links = [(subject, object_, from_brat_label(label)) for subject, object_, label in links]
         yield apply_corrections(
             carried_record(stored[CARRIED], record["text"], place), mentions, links, source.report
         )

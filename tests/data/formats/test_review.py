@@ -1,6 +1,7 @@
 """Records to Label Studio, doccano and brat, and the corrected ones back."""
 
 import json
+import re
 from dataclasses import replace
 
 import pytest
@@ -89,6 +90,22 @@ def test_a_correction_replaces_only_what_it_changes(tmp_path, tool):
     assert record == SOLD | {
         "frames": [{"predicate": 1, "sense": "sell.01", "arguments": arguments}, SOLD["frames"][1]]
     }
+
+
+def test_an_export_of_label_studio_itself_is_read(fixtures):
+    """Label Studio 1.23.2 wrote it, after a script had used its editor in a browser.
+
+    In the first task it changed a role, and drew a span and an arrow. It submitted the second as it was, and
+    never opened the third.
+    """
+    path = fixtures / "review/label_studio_export.json"
+    given = [task["data"]["synie"] | {"text": task["data"]["text"]} for task in json.loads(path.read_bytes())]
+    corrected, accepted, unseen = map(to_record, formats.read(path))
+    sold, left = given[0]["frames"]
+    added = [{"role": "ARG1", "start": 3, "end": 5}, {"role": "ARG2", "start": 5, "end": 7}]
+    changed = {"predicate": 2, "sense": "sell.01", "arguments": [sold["arguments"][0], *added]}
+    assert corrected == given[0] | {"frames": [changed, left]}
+    assert accepted == given[1] and "frames" not in unseen
 
 
 def test_a_role_needs_an_arrow_unless_its_sentence_has_one_predicate(tmp_path):
@@ -193,6 +210,22 @@ def test_brat_never_writes_over_corrections_or_outside_its_folder(cli, tmp_path)
     command = ("data", "convert", tmp_path / "in.jsonl", "--to", "brat", "-o", tmp_path / "brat")
     assert cli(*command).status == 0 and (tmp_path / "brat/000001-x.txt").read_text() == SOLD["text"]
     assert "may hold corrections" in cli(*command).err and "-o" in cli(*command[:-2]).err
+
+
+@pytest.mark.parametrize(
+    "label", ["per:title", "Cause-Effect(e1,e2)", "born in", "Straße|😀", "a_x3a_b", "a_x3:"]
+)
+def test_brat_gets_only_labels_and_lines_that_it_can_parse(tmp_path, label):
+    ends = {"subject": {"type": label, "start": 0, "end": 3}, "object": {"type": "X", "start": 3, "end": 4}}
+    words = {"text": "Ada\fvan\u2028Moss left", "words": ["Ada", "van", "Moss", "left"]}
+    record = from_record(words | {"entities": [*ends.values()], "relations": [ends | {"label": label}]})
+    formats.save([record], tmp_path, "brat")
+    assert list(formats.read(tmp_path)) == [record]
+    lines = (tmp_path / "000001.ann").read_text("utf-8").splitlines()
+    names = {line.split()[1] for line in lines}
+    assert len(lines) == 3 and lines[0].endswith(" 0 3;4 7;8 12\tAda van Moss")
+    assert all(re.fullmatch("[a-zA-Z0-9_-]+", name) for name in names)
+    assert names <= set((tmp_path / "annotation.conf").read_text("utf-8").split())
 
 
 def test_sentences_keep_their_annotation(sample):

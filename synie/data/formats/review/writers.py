@@ -20,6 +20,8 @@ logger = logging.getLogger(__name__)
 BRAT_RECORD = ".synie"
 """The ending of the file that carries the record, beside brat's X.txt and X.ann."""
 
+# brat ends a line wherever `str.splitlines` does.
+_WITHIN_A_LINE = re.compile(r"\S(?:[^\n-\r\x1c-\x1e\x85\u2028\u2029]*\S)?")
 _USUAL_ROLES = (
     *(f"ARG{number}" for number in range(5)),
     *(
@@ -141,33 +143,45 @@ def save_brat(records: Iterable[Sentence], folder: Path) -> None:
             with atomic_output(folder / (name[:80].rstrip("-") + ending)) as stream:
                 stream.write(content)
     with atomic_output(folder / "annotation.conf") as stream:
-        arrows = (f"{name}\tArg1:<ENTITY>, Arg2:<ENTITY>" for name in sorted(labels.arrows))
+        arrows = (f"{to_brat_label(name)}\tArg1:<ENTITY>, Arg2:<ENTITY>" for name in sorted(labels.arrows))
         overlap = "<OVERLAP>\tArg1:<ENTITY>, Arg2:<ENTITY>, <OVL-TYPE>:<ANY>"
-        lines = (
-            "[entities]",
-            *sorted(labels.spans),
-            "[relations]",
-            *arrows,
-            overlap,
-            "[events]",
-            "[attributes]",
-        )
+        spans = map(to_brat_label, sorted(labels.spans))
+        lines = ("[entities]", *spans, "[relations]", *arrows, overlap, "[events]", "[attributes]")
         print(*lines, sep="\n", file=stream)
+    with atomic_output(folder / "visual.conf") as stream:
+        names = (
+            name for name in sorted(labels.spans | labels.arrows) if name.isprintable() and "|" not in name
+        )
+        print(
+            "[labels]",
+            *(f"{to_brat_label(name)} | {name}" for name in names),
+            "[drawing]",
+            sep="\n",
+            file=stream,
+        )
+
+
+def to_brat_label(label: str) -> str:
+    """brat allows only `[a-zA-Z0-9_-]`, so `per:title` becomes `per_x3a_title`."""
+    return re.sub(r"[^a-zA-Z0-9_-]|_(?=x[0-9a-f])", lambda found: f"_x{ord(found[0]):x}_", label)
+
+
+def from_brat_label(label: str) -> str:
+    return re.sub(r"_x([0-9a-f]{1,5}|10[0-9a-f]{4})_", lambda found: chr(int(found[1], 16)), label)
 
 
 def _annotations(task: AnnotationTask) -> str:
     def checked(label: str | None) -> str:
-        if not label or label.split() != [label]:
+        if not label:
             raise DataError(
-                f"{task.record.place}: brat needs a label of one word, and this is {label!r}; rename it, or "
-                "choose label-studio"
+                f"{task.record.place}: brat needs a label on each relation; give one, or choose label-studio"
             )
-        return label
+        return to_brat_label(label)
 
     lines = io.StringIO()
     for (start, end, label), number in task.regions.items():
         # brat takes a span over a line end only as one piece for each line.
-        pieces = [*re.compile(r"\S(?:[^\r\n]*\S)?").finditer(task.text, start, end)]
+        pieces = [*_WITHIN_A_LINE.finditer(task.text, start, end)]
         places = ";".join(f"{piece.start()} {piece.end()}" for piece in pieces)
         print(f"T{number}\t{checked(label)} {places}\t{' '.join(piece[0] for piece in pieces)}", file=lines)
     for number, (first, second, name) in enumerate(task.arrows, 1):
