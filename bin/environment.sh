@@ -1,10 +1,10 @@
 # Sourced by the other scripts. `prepare_environment [EXTRA]` makes .venv and installs the tested versions
-# into it, unless it already has them.
+# into it, unless it already has them. Without EXTRA, it installs those that the commands use.
 
 prepare_environment() {
     stamp="$root/.venv/installed-${1:-base}"
     wanted=$(echo "$root" | cat - "$root/setup.cfg" "$root/constraints.txt" | cksum)
-    is_installed || install_once "$@" 9<"$root/setup.cfg"
+    is_installed || install_once "$@" 9>>"$root/.venv.lock"
 }
 
 is_installed() {
@@ -12,6 +12,7 @@ is_installed() {
 }
 
 # The commands of a pipe start together. A lock on descriptor 9 lets one install while the others wait.
+# On NFS, an exclusive lock needs a file that is open for writing.
 install_once() {
     python=$(find_python)
     "$python" -c 'import fcntl; fcntl.flock(9, fcntl.LOCK_EX)'
@@ -23,7 +24,7 @@ install_once() {
     fi
     echo "Installing into $root/.venv. The first time, this takes a few minutes." >&2
     "$root/.venv/bin/python" -m pip install --quiet --disable-pip-version-check \
-        --constraint "$root/constraints.txt" --editable "$root${1:+[$1]}" </dev/null >&2
+        --constraint "$root/constraints.txt" --editable "$root[${1:-documents,tables,serve}]" </dev/null >&2
     echo "$wanted" >"$stamp"
     echo "$wanted" >"$root/.venv/installed-base"
 }

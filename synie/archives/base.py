@@ -18,6 +18,8 @@ from synie.modules.pretrained import Pretrained
 logger = logging.getLogger(__name__)
 
 _RANK = "adapter_rank"
+# A repository may hold its weights five times over, for other libraries.
+_NEEDED = "config.json model.safetensors tokenizer.json tokenizer_config.json"
 
 
 @dataclass(frozen=True)
@@ -49,9 +51,8 @@ class Base:
         return ArchiveError(
             f"{place}: it holds only adapters, and its base {self.name} cannot be loaded "
             f"({first_line(error.__cause__ or error)}). On a machine with a network, run `synie export MODEL "
-            f"DIR` for a copy that needs no base. Or there run `hf download {self.name}{revision} "
-            "--local-dir "
-            "DIR`, and pass that folder as --base DIR"
+            f"DIR` for a copy that needs no base. Or there run `hf download {self.name}{revision} {_NEEDED} "
+            "--local-dir DIR`, and pass that folder as --base DIR"
         )
 
     def verify(self, frozen: Mapping[str, Tensor], place: str) -> None:

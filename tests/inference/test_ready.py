@@ -78,7 +78,9 @@ def test_a_local_path_comes_first(cli, trained, tmp_path, monkeypatch):
 
 
 def test_without_its_base_it_says_what_to_fetch(tmp_path):
-    with pytest.raises(ArchiveError, match=r"synie export .*hf download roberta-base --revision e2da8e2f"):
+    with pytest.raises(
+        ArchiveError, match=r"synie export .*hf download roberta-base --revision e2da\w+ config"
+    ):
         synie.load("en", base=tmp_path)
 
 
