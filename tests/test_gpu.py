@@ -1,4 +1,4 @@
-"""What needs CUDA, against the CPU."""
+"""What needs CUDA, against the CPU. The test of every head also runs without it."""
 
 import json
 import math
@@ -9,15 +9,63 @@ from torch.utils._python_dispatch import TorchDispatchMode
 
 import synie
 from synie.decoding.bio import best_tags, forbidden_tags, tag_names
+from synie.heads import Head
+from synie.inference.predictor import Predictor
 from synie.modules.crf import Crf
 from synie.readers.batches import as_array, length_mask
-from tests.building import approximately, read_jsonl
+from synie.runtimes.torch import TorchRuntime
+from tests.building import approximately, build, read_jsonl
 
-pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no CUDA GPU")
+needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no CUDA GPU")
 
 CONFIGS = ["srl_fast", "srl_late_gold", "ner_joint_gold", "re_late", "glue_semantic", "parser_biaffine"]
+HEADS = [name for name in Head.list_available() if Head.by_name(name).__module__.startswith("synie.")]
+BEFORE = {"roles": ["tree"], "role_pointers": ["tree"], "relation_extractor": ["entities"]}
+BEFORE |= {name: ["roles"] for name in ("senses", "rolesets", "happened")}
+AFTER = {name: ["roles"] for name in ("balanced_tree", "latent_tree", "given_tree")}
 
 
+def annotated(record):
+    """The sample's record, with the layers that it lacks."""
+    frames = [
+        frame | {"sense": f"{record['words'][frame['predicate']]}.01", "happened": number % 2}
+        for number, frame in enumerate(record["frames"])
+    ]
+    lemmas = [word.lower().removesuffix("s").removesuffix("ed") for word in record["words"]]
+    return record | {"frames": frames, "lemmas": lemmas, "label": "ab"[len(lemmas) % 2]}
+
+
+@pytest.mark.parametrize(
+    ("device", "half"),
+    [("cpu", None), *(pytest.param("cuda", half, marks=needs_gpu) for half in (None, "bfloat16", "float16"))],
+)
+@pytest.mark.parametrize("head", HEADS)
+def test_every_head_learns_on_the_device_and_predicts_as_on_the_cpu(tiny, sample, head, device, half):
+    records = read_jsonl((sample / "train.jsonl").read_text("utf-8"))
+    records = [annotated(record) for record in records if record["relations"] and record["frames"]][:6]
+    heads, half = [*BEFORE.get(head, ()), head, *AFTER.get(head, ())], half and getattr(torch, half)
+    reader, instances, model = build(
+        tiny(), records, reader={"type": "layers", "main": heads[-1]}, type="multi_head", heads=heads
+    )
+    optimizer, losses = torch.optim.Adam(model.to(device).parameters(), 1e-3), []
+    for is_training in (False, True, True, True, False):
+        optimizer.zero_grad()
+        with torch.autocast(device, half, enabled=bool(half)):
+            losses.append(model.train(is_training)(reader.collate(instances).to(device)))
+        if is_training:
+            losses[-1].backward()
+            gradients = [weights.grad for weights in model.heads[head].parameters()]
+            assert all(gradient.isfinite().all() for gradient in gradients if gradient is not None)
+            assert any(gradient is not None for gradient in gradients) or head == "given_tree"
+            optimizer.step()
+    assert losses[-1] < losses[0]
+
+    assert len(Predictor(reader, TorchRuntime(model, reader, half)).predict(records)) == len(records)
+    found = Predictor(reader, model).predict(records)
+    assert found == approximately(Predictor(reader, model.cpu()).predict(records))
+
+
+@needs_gpu
 @pytest.mark.parametrize("precision", ["no", "bf16", "fp16"])
 @pytest.mark.parametrize("config", CONFIGS)
 def test_a_model_trained_on_the_gpu_predicts_alike_on_the_cpu(
@@ -36,6 +84,7 @@ def test_a_model_trained_on_the_gpu_predicts_alike_on_the_cpu(
     assert len(read_jsonl(cli("predict", tmp_path, data, "--mixed-precision", precision).out)) == len(on_cpu)
 
 
+@needs_gpu
 def test_the_scan_finds_the_cpus_tags():
     torch.manual_seed(0)
     tags = tag_names("AB")
@@ -44,6 +93,7 @@ def test_the_scan_finds_the_cpus_tags():
     assert (as_array(crf.cuda().scan(emissions.cuda(), mask.cuda())) == wanted)[mask.numpy()].all()
 
 
+@needs_gpu
 @pytest.mark.parametrize("config", [*CONFIGS, "srl_one_pass"])
 def test_prediction_makes_no_float64_on_the_device(trained, few_records, config):
     class Watch(TorchDispatchMode):
