@@ -1,60 +1,122 @@
 """`nlp.add_pipe("synie")`: a spaCy component that puts a model's annotation on the `Doc`."""
 
-from collections.abc import Iterable, Iterator
+import sys
+import weakref
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span
-from spacy.util import minibatch
+from spacy.util import filter_spans, minibatch, raise_error
+
+# Keys of `doc.user_data`: where the tokens were when a layer was set, and whether the tree is ours.
+_OFFSETS, _OWN_TREE = "synie.offsets", "synie.tree"
+_NATIVE_LAYERS = ("pos", "lemmas", "heads", "label")
+_BEFORE_A_NOUN = ("det", "amod", "compound", "nummod", "nmod:poss", "det:predet")
 
 
 class FrameLabeller:
-    """Fills `doc.spans`, `doc.ents`, `doc.cats`, `doc._.frames` and `doc._.relations`, as the model can.
+    """Fills `doc.spans`, `doc.ents` and `doc.cats`, and an extension for each layer, as `doc._.frames`.
 
     Tags, lemmas and the tree are set only on a `Doc` that has none.
     """
 
-    def __init__(self, model: str, parser: str | None, device: str | None) -> None:
+    def __init__(self, name: str, model: str, **options: Any) -> None:
         # spaCy imports this module for every pipeline, whether or not it has this component.
         import synie
 
-        self._predictor = synie.load(model, parser=parser, device=device)
-        for name in ("frames", "relations"):
-            Doc.set_extension(name, default=None, force=True)
+        self.name, self._predictor = name, synie.load(model, **options)
+        self._error_handler: Callable[..., Any] = raise_error
+        layers = {layer.carrier.name for layer in self._predictor.reader.layers}
+        self._extensions = layers.difference(_NATIVE_LAYERS)
+        self._reads_entities = "relations" in layers and "entities" not in layers
+        for layer in self._extensions | {"frames", "relations"}:
+            Doc.set_extension(layer, getter=partial(_get, layer), setter=partial(_set, layer), force=True)
+
+    def get_error_handler(self) -> Callable[..., Any]:
+        return self._error_handler
+
+    def set_error_handler(self, error_handler: Callable[..., Any]) -> None:
+        self._error_handler = error_handler
 
     def __call__(self, doc: Doc) -> Doc:
-        return next(self.pipe([doc]))
+        if error := self._annotate([doc])[0]:
+            raise error
+        return doc
 
     def pipe(self, docs: Iterable[Doc], batch_size: int = 128) -> Iterator[Doc]:
-        from synie.data.layers import RELATIONS
-
-        reads_entities = RELATIONS in self._predictor.reader.layers
+        """As with spaCy's own components, a `Doc` is left out if the handler does not raise its error."""
         for batch in minibatch(docs, batch_size):
-            # spaCy makes a token of extra white space, which the model has never seen.
-            positions = [[token.i for token in doc if not token.is_space] for doc in batch]
-            records = [_record(*pair, reads_entities) for pair in zip(batch, positions, strict=True)]
-            for doc, tokens, record in zip(batch, positions, self._predictor.pipe(records), strict=True):
+            for doc, error in zip(batch, self._annotate(batch), strict=True):
+                if error is None:
+                    yield doc
+                else:
+                    self._error_handler(self.name, self, [doc], error)
+
+    def _annotate(self, docs: list[Doc]) -> list[Exception | None]:
+        from synie.data.records import to_record
+        from synie.inference.inputs import records_or_errors
+
+        given = records_or_errors((_record(doc, self._reads_entities) for doc in docs), "record")
+        outcomes = list(self._predictor.attempt(given))
+        for doc, outcome in zip(docs, outcomes, strict=True):
+            if not isinstance(outcome, Exception):
+                record, tokens = to_record(outcome), _tokens(doc)
+                for layer in self._extensions:
+                    _set(layer, doc, _renumbered(record.get(layer), tokens.__getitem__, tokens.__getitem__))
                 _set_words(doc, record, tokens)
-                _set_spans(doc, record, tokens, sets_entities=not reads_entities)
-                yield doc
+                doc.spans.data = _FollowingGroups(doc, self._extensions)
+                doc.spans.update(_span_groups(doc, self._extensions))
+                if "entities" in self._extensions:
+                    _add_entities(doc)
+                if "label" in record:
+                    is_class = "score" in record
+                    doc.cats |= (
+                        {str(record["label"]): record["score"]} if is_class else {"label": record["label"]}
+                    )
+        return [outcome if isinstance(outcome, Exception) else None for outcome in outcomes]
 
 
 @Language.factory(
     "synie",
-    default_config={"model": "en", "parser": None, "device": None},
+    default_config={"model": "en", "mixed_precision": "no"}
+    | dict.fromkeys(("parser", "device", "quantize", "base", "layers")),
     assigns=["doc._.frames", "doc._.relations", "doc.spans", "doc.ents", "doc.cats"],
 )
 def make_component(
-    nlp: Language, name: str, model: str, parser: str | None, device: str | None
+    nlp: Language,
+    name: str,
+    model: str,
+    parser: str | None,
+    device: str | None,
+    quantize: bool | None,
+    mixed_precision: str,
+    base: str | None,
+    layers: list[str] | str | None,
 ) -> FrameLabeller:
-    return FrameLabeller(model, parser, device)
+    nlp.vocab.get_noun_chunks = partial(_noun_chunks, nlp.vocab.get_noun_chunks)  # type: ignore[attr-defined]
+    options = {"quantize": quantize, "mixed_precision": mixed_precision, "base": base, "layers": layers}
+    return FrameLabeller(name, model, parser=parser, device=device, **options)
 
 
-def _record(doc: Doc, tokens: list[int], with_entities: bool) -> dict[str, Any]:
+def _tokens(doc: Doc) -> list[int]:
+    """spaCy makes a token of extra white space, which the model has never seen."""
+    return [token.i for token in doc if not token.is_space]
+
+
+def _offsets(doc: Doc) -> list[int]:
+    """Where each token starts, and then a place past the last."""
+    return [*doc.to_array("IDX").tolist(), sys.maxsize]
+
+
+def _record(doc: Doc, with_entities: bool) -> dict[str, Any]:
     from synie.data.offsets import words_within
     from synie.data.sentence_starts import sentence_starts
 
+    tokens = _tokens(doc)
     text, offsets = doc.text, [(doc[at].idx, doc[at].idx + len(doc[at])) for at in tokens]
     record: dict[str, Any] = {"text": text, "words": [doc[token].text for token in tokens]}
     if doc.has_annotation("SENT_START"):
@@ -70,43 +132,83 @@ def _record(doc: Doc, tokens: list[int], with_entities: bool) -> dict[str, Any]:
     return record
 
 
-def _set_spans(doc: Doc, record: dict[str, Any], tokens: list[int], *, sets_entities: bool) -> None:
-    def span(fields: dict[str, Any], label: str = "") -> Span:
-        """This also makes the record's span count the `Doc`'s tokens."""
-        fields["start"], fields["end"] = tokens[fields["start"]], tokens[fields["end"] - 1] + 1
+def _set(layer: str, doc: Doc, value: Any) -> None:
+    doc.user_data["._.", layer, None, None] = value  # where spaCy keeps a plain extension
+    doc.user_data[_OFFSETS, layer] = _offsets(doc)
+
+
+def _get(layer: str, doc: Doc) -> Any:
+    """The layer's JSON, counting the tokens that the `Doc` has now, after any merging or splitting."""
+    value, now = doc.user_data.get(("._.", layer, None, None)), _offsets(doc)
+    if (then := list(doc.user_data.get((_OFFSETS, layer), now))) == now:
+        return value
+    return _renumbered(
+        value,
+        lambda token: bisect_right(now, then[token]) - 1,
+        lambda token: bisect_left(now, then[token + 1]) - 1,
+    )
+
+
+def _renumbered(value: Any, first: Callable[[int], int], last: Callable[[int], int]) -> Any:
+    """`first` and `last` give the tokens that a word starts and ends in. All layers share these keys."""
+    if isinstance(value, list | tuple):
+        return [_renumbered(item, first, last) for item in value]
+    if not isinstance(value, dict):
+        return value
+    changed = {key: item if key == "value" else _renumbered(item, first, last) for key, item in value.items()}
+    changed |= {
+        key: first(value[key]) for key in ("start", "predicate", "head") if value.get(key) is not None
+    }
+    return changed | ({"end": last(value["end"] - 1) + 1} if "end" in value else {})
+
+
+class _FollowingGroups(dict[str, Any]):
+    """What `doc.spans` holds. spaCy leaves groups as they were when tokens change, so ours are made again."""
+
+    def __init__(self, doc: Doc, layers: set[str]) -> None:
+        super().__init__(doc.spans)
+        self._doc, self._layers, self._offsets = weakref.ref(doc), layers, _offsets(doc)
+
+    def __getitem__(self, key: str) -> Any:
+        if (doc := self._doc()) is not None and (offsets := _offsets(doc)) != self._offsets:
+            self._offsets = offsets
+            doc.spans.update(group for group in _span_groups(doc, self._layers) if group[0] in self)
+        return super().__getitem__(key)
+
+
+def _span_groups(doc: Doc, layers: set[str]) -> Iterator[tuple[str, list[Span]]]:
+    def span(fields: dict[str, Any], label: str) -> Span:
         return Span(doc, fields["start"], fields["end"], label)
 
-    if "frames" in record:
-        doc._.frames, predicates, arguments = record["frames"], [], []
-        for frame in record["frames"]:
-            frame["predicate"] = at = tokens[frame["predicate"]]
-            predicates.append(Span(doc, at, at + 1, frame.get("sense", "V")))
-            arguments += [span(argument, argument["role"]) for argument in frame["arguments"]]
-            for part in frame.get("predicate_spans", ()):
-                span(part)
-        doc.spans["predicates"], doc.spans["arguments"] = predicates, arguments
-    if sets_entities and "entities" in record:
-        doc.spans["entities"] = found = [span(entity, entity["type"]) for entity in record["entities"]]
-        taken = {token.i for entity in doc.ents for token in entity}
-        doc.ents = [
-            *doc.ents,
-            *(entity for entity in found if taken.isdisjoint(range(entity.start, entity.end))),
-        ]
-    if "relations" in record:
-        doc._.relations = record["relations"]
-        doc.spans["subjects"], doc.spans["objects"] = (
-            [span(pair[end], pair["label"]) for pair in record["relations"]] for end in ("subject", "object")
-        )
-    if "label" in record:
-        is_class = "score" in record
-        doc.cats |= {str(record["label"]): record["score"]} if is_class else {"label": record["label"]}
+    if "frames" in layers:
+        frames = doc._.frames or []
+        verbs = ((frame["predicate"], frame.get("sense", "V")) for frame in frames)
+        yield "predicates", [Span(doc, at, at + 1, sense) for at, sense in verbs]
+        yield "arguments", [span(part, part["role"]) for frame in frames for part in frame["arguments"]]
+    if "entities" in layers:
+        yield "entities", [span(entity, entity["type"]) for entity in doc._.entities or ()]
+    if "relations" in layers:
+        for end in ("subject", "object"):
+            yield f"{end}s", [span(pair[end], pair["label"]) for pair in doc._.relations or ()]
+
+
+def _add_entities(doc: Doc) -> None:
+    """Of nested entities, `doc.ents` can hold only the outer."""
+    taken = {token.i for entity in doc.ents for token in entity}
+    free = (span for span in doc.spans["entities"] if taken.isdisjoint(range(span.start, span.end)))
+    doc.ents = [*doc.ents, *filter_spans(free)]
 
 
 def _set_words(doc: Doc, record: dict[str, Any], tokens: list[int]) -> None:
-    for field, attribute, name in (("pos", "tag_", "TAG"), ("lemmas", "lemma_", "LEMMA")):
+    from synie.data.formats.upos import universal_tag
+
+    if "pos" in record:
+        relations = record.get("deprels") or ["_"] * len(tokens)
+        record["upos"] = [*map(universal_tag, record["pos"], record["words"], relations)]
+    for field, name in (("pos", "TAG"), ("upos", "POS"), ("lemmas", "LEMMA")):
         if field in record and not doc.has_annotation(name):
             for at, value in zip(tokens, record[field], strict=True):
-                setattr(doc[at], attribute, value)
+                setattr(doc[at], f"{name.lower()}_", value)
     if record.get("deprels") and not doc.has_annotation("DEP"):
         # White space hangs from the word before it, as spaCy's own parser has it.
         heads, deprels = (
@@ -117,3 +219,20 @@ def _set_words(doc: Doc, record: dict[str, Any], tokens: list[int]) -> None:
             heads[at], deprels[at] = (tokens[head - 1], deprel) if head else (at, "ROOT")
         parsed = Doc(doc.vocab, [token.text for token in doc], heads=heads, deps=deprels)
         doc.from_array(["HEAD", "DEP"], parsed.to_array(["HEAD", "DEP"]))
+        doc.user_data[_OWN_TREE] = True
+
+
+def _noun_chunks(usual: Any, part: Doc | Span) -> Iterator[tuple[int, int, int]]:
+    """spaCy's rules for English do not know Universal Dependencies, and would miss the objects."""
+    if not part.doc.user_data.get(_OWN_TREE):
+        if usual is None:
+            raise NotImplementedError(f"spaCy finds no noun chunks in the language {part.doc.lang_!r}")
+        yield from usual(part)
+        return
+    end = 0
+    for word in part:
+        if word.pos_ in ("NOUN", "PROPN", "PRON") and word.dep_ not in _BEFORE_A_NOUN and word.i >= end:
+            edges = (left.left_edge.i for left in word.lefts if left.dep_ in _BEFORE_A_NOUN)
+            start = max(end, min(edges, default=word.i))
+            end = 1 + max((right.i for right in word.rights if right.dep_ == "flat"), default=word.i)
+            yield start, end, part.vocab.strings.add("NP")

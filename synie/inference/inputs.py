@@ -1,5 +1,6 @@
 """Records from the values that a Python program has."""
 
+import math
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -18,7 +19,10 @@ from synie.data.records import from_record
 from synie.data.sentence import Sentence
 from synie.errors import DataError
 
-_FILE_NAME = re.compile(r"[^\s:]+\.(?:txt|md|[ct]sv|jsonl?|conllu?|parquet|xlsx?|ods|gz)", re.IGNORECASE)
+_FILE_NAME = re.compile(
+    r"[^\s:]+\.(?:txt|md|[ct]sv|jsonl?|conllu?|parquet|xlsx?|ods|gz|pdf|docx|eml|srt|vtt)|[^\s:]+/",
+    re.IGNORECASE,
+)
 _ENDS_A_SENTENCE = re.compile(r"""\w\w[.!?…。！？]+["'”’)]*\s*$""")
 _PART_OF_A_PATH = re.compile(r"\w[/\\]|[./\\]\w")
 _WORDS_OF_A_NAME = 4
@@ -67,22 +71,29 @@ def are_words(items: Any) -> bool:
     bare = [item for item in items if len(item.split()) == 1 and not _ENDS_A_SENTENCE.search(item)]
     if not bare or max(lengths) > _WORDS_OF_A_NAME or sentences > len(items) / 2:
         return False
-    if sentences or len(phrases) >= len(bare):
+    are_all_openings = len(items) > 1 and all(item.istitle() for item in items)
+    if sentences or len(phrases) >= len(bare) or are_all_openings:
         raise DataError(
-            f"cannot tell whether {phrases[0]!r} and {bare[0]!r} are texts or words of one sentence; call "
-            'model.pipe(texts) for texts, or pass {"words": words}'
+            f"cannot tell whether {(phrases or items)[0]!r} and {bare[-1]!r} are texts or words of one "
+            'sentence; call model.pipe(texts) for texts, or pass {"words": words}'
         )
     return True
 
 
+def is_missing(item: Any) -> bool:
+    return item is None or (isinstance(item, float) and math.isnan(item)) or type(item).__name__ == "NAType"
+
+
 def as_record(item: Any, place: str = "record") -> Sentence:
     """From a text, a list of words, or a record. NumPy's numbers and arrays count as Python's."""
+    if isinstance(item, Sentence):
+        return item
     item = _plain(item, JSON_DEPTH.value)
     if isinstance(item, str):
         item = {"text": item}
     elif isinstance(item, list | tuple) and all(isinstance(word, str) for word in item):
         item = {"words": item}
-    elif item is None or isinstance(item, float) or type(item).__name__ == "NAType":
+    elif is_missing(item) or isinstance(item, float):
         raise DataError(f'{place}: expected a text, but found {item}; drop such values, or fill them with ""')
     return from_record(item, place)
 

@@ -20,6 +20,7 @@ from synie.inference.inputs import (
     are_words,
     as_record,
     as_records,
+    is_missing,
     is_path,
     read_texts,
     records_or_errors,
@@ -153,6 +154,8 @@ class Predictor(LabellingLoop):
             [['Ada', 'leave'], ['Ben', 'write']]
         """
         hints = self.hints(Hints(text_column=text_column, keeps_columns=True))
+        if isinstance(data, list | tuple | Iterator):
+            data = ["" if is_missing(item) else item for item in data]
         given = DataFrameInput(
             [data] if isinstance(data, str | Mapping) and not is_path(data) else data, hints
         )
@@ -175,24 +178,25 @@ class Predictor(LabellingLoop):
     ) -> Any:
         """Label a batch of columns, as `datasets.map` and Ray Data's `map_batches` give it.
 
-        The result is an Arrow table with the same rows, and a new column for each field that the model fills
-        in. With `on_error="keep"`, a row that cannot be labelled has the reason in a column `error`. The
-        other options are those of `predict`.
+        There is a new column for each field that the model fills in. A mapping of lists gives a dict of only
+        those, and any other batch gives an Arrow table with its own columns too. With `on_error="keep"`, a
+        row that cannot be labelled has the reason in a column `error`. The other options are those of
+        `predict`.
 
         Examples:
             >>> labelled = model.label_batch({"text": ["Ada left.", "Yes."]})
-            >>> [[frame["sense"] for frame in frames] for frames in labelled["frames"].to_pylist()]
+            >>> [[frame["sense"] for frame in frames] for frames in labelled["frames"]]
             [['leave.11'], []]
         """
         if on_error not in ("stop", "keep"):
             raise ConfigError(f'on_error is {on_error!r}; choose "stop" or "keep"')
-        table, texts = texts_of(batch, text_column)
+        batch, texts = texts_of(batch, text_column)
         convert, records = self.converter("synie", describe=describe, min_score=min_score), []
         for outcome in self.attempt(records_or_errors(texts, "the batch, row")):
             if isinstance(outcome, DataError) and on_error == "stop":
                 raise DataError(f'{outcome}. With on_error="keep", the other rows go on') from outcome
             records.append({"error": str(outcome)} if isinstance(outcome, DataError) else convert(outcome))
-        return with_layers(table, records, self.reader.layers, ["error"] * (on_error == "keep"))
+        return with_layers(batch, records, self.reader.layers, ["error"] * (on_error == "keep"))
 
     def evaluate(
         self, records: Iterable[Record] | str | os.PathLike[str], *, batch_size: int = DEFAULT_BATCH_SIZE

@@ -39,10 +39,19 @@ def test_words_are_one_sentence(model, items):
     assert model.predict(items)["words"] == items
 
 
-@pytest.mark.parametrize("items", [["Acme Inc.", "left"], ["New York", "beat", "Los Angeles"]])
+@pytest.mark.parametrize(
+    "items", [["Acme Inc.", "left"], ["New York", "beat", "Los Angeles"], ["Great", "Thanks", "Resigned"]]
+)
 def test_what_could_be_either_is_refused(items):
     with pytest.raises(DataError, match=r"model\.pipe\(texts\) for texts"):
         are_words(items)
+
+
+def test_a_table_passes_over_missing_texts_but_not_a_mistyped_folder(model):
+    assert [*model.table([None, "", float("nan"), "Go"], "words")["id"]] == [3]
+    for name in ("reportz/", "reportz.pdf"):
+        with pytest.raises(DataError, match="reportz"):
+            model.table(name, "words")
 
 
 def test_a_path_is_read(model, tmp_path, monkeypatch):

@@ -36,7 +36,7 @@ def labeller(trained):
 
     def load(config="srl_baseline"):
         predictor = synie.load(trained(config))
-        if predictor.model.detector is not None:
+        if getattr(predictor.model, "detector", None) is not None:
             predictor.model.detector.bias.data.fill_(100)
         return predictor
 

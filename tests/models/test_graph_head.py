@@ -38,7 +38,7 @@ def test_it_learns_its_graphs_and_parses_each_sentence_of_a_text(cli, quick, sam
     shifted = [(source + shift, target + shift, label) for source, target, label in word_arcs(second)]
     assert word_arcs(both) == word_arcs(first) + shifted
     assert synie.load(run, quantize=True).evaluate(records)["f1"] > 0.85
-    assert model.label_batch({"text": texts})["graph"][0].as_py() == model.predict(texts[0])["graph"]
+    assert model.label_batch({"text": texts})["graph"][0] == model.predict(texts[0])["graph"]
 
 
 def test_a_recased_copy_keeps_its_graph():

@@ -170,7 +170,7 @@ def test_a_pickle_only_names_the_model(model, student, trained, tmp_path):
 def test_a_batch_keeps_its_bad_rows_or_names_them(model):
     with pytest.raises(synie.errors.DataError, match="row 2: expected a text"):
         model.label_batch({"text": ["Yes.", None]})
-    table = model.label_batch({"text": ["Yes.", None], "words": [1, 2]}, on_error="keep").to_pydict()
+    table = model.label_batch({"text": ["Yes.", None], "words": [1, 2]}, on_error="keep")
     assert table["words"] == [["Yes", "."], None] and [1, 2] in table.values()
     assert table["error"][0] is None and "row 2" in table["error"][1]
 

@@ -1,0 +1,167 @@
+"""The ready model inside spaCy and Hugging Face Datasets."""
+
+import os
+import pickle
+import signal
+import subprocess
+import sys
+
+import datasets
+import numpy as np
+import pytest
+import spacy
+from PIL import Image
+from spacy.tokens import Doc
+from spacy.util import ignore_error
+
+import synie
+from synie.archives import loader
+from synie.errors import DataError
+from synie.runtimes.onnx import OnnxRuntime
+from tests.building import approximately
+
+TEXTS = ["Yes.", "", "Ada sold the engine. Ben left.", "Go."]
+SALE = "Yesterday  Ada Moss sold the old engine to Ben Okoro in New York."
+
+
+@pytest.fixture
+def model():
+    return synie.load("en-fast", layers=["frames"])
+
+
+@pytest.mark.parametrize("is_streamed", [False, True])
+def test_datasets_keeps_its_other_columns_as_they_are(model, is_streamed):
+    """The first batch has no frames, no sentences and no notes."""
+    kinds = {"text": "string", "note": "string", "small": "int8", "words": "int64", "unwanted": "bool"}
+    features = datasets.Features({name: datasets.Value(kind) for name, kind in kinds.items()})
+    features["photo"] = datasets.Image()
+    columns = {"text": TEXTS, "note": [None, None, "a", "b"], "small": range(4), "words": range(4)}
+    columns |= {"unwanted": [True] * 4, "photo": [Image.new("RGB", (2, 3))] * 4}
+    given = datasets.Dataset.from_dict({name: [*cells] for name, cells in columns.items()}, features)
+    source = given.to_iterable_dataset() if is_streamed else given
+    labelled = source.map(model.label_batch, batched=True, batch_size=2, remove_columns=["unwanted"])
+    rows = list(labelled)
+    assert [(row["note"], row["input_words"], row["photo"].size) for row in rows] == [
+        (note, number, (2, 3)) for number, note in enumerate(columns["note"])
+    ]
+    assert "unwanted" not in rows[0] and rows[0]["words"] == ["Yes", "."]
+    assert [frame["text"] for frame in rows[2]["frames"]] == ["sold", "left"]
+    assert is_streamed or all(
+        labelled.features[name] == features[name] for name in ("note", "small", "photo")
+    )
+
+
+def test_a_mapping_gets_the_new_columns_and_rays_arrays_keep_theirs(model):
+    assert model.label_batch({"text": TEXTS, "id": [*"abcd"]}).keys() == {"words", "sentences", "frames"}
+    assert model.label_batch({"text": np.array(TEXTS), "id": np.arange(4)})["id"].to_pylist() == [0, 1, 2, 3]
+
+
+def test_the_fingerprint_changes_with_the_version(model, monkeypatch):
+    def fingerprint():
+        return datasets.fingerprint.Hasher.hash(synie.load("en-fast", layers=["frames"]).label_batch)
+
+    before = fingerprint()
+    assert before == fingerprint()
+    monkeypatch.setattr(loader, "__version__", "9.9")
+    assert before != fingerprint()
+
+
+FORKING = """
+import sys, datasets, spacy, synie, torch
+from synie.spacy_component import make_component
+texts = ["Ada sold the engine. " * 20] * 4
+torch.set_num_threads(2)
+for quantize in (False, True):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("synie", config={"model": sys.argv[1], "device": "cpu", "quantize": quantize})
+    alone = nlp(texts[0])
+    torch.ones(1 << 20).exp().sum()  # This starts OpenMP's threads, however small the model is.
+    assert [len(doc._.entities) for doc in nlp.pipe(texts, n_process=2)] == [len(alone._.entities)] * 4
+label = synie.load(sys.argv[1], device="cpu").label_batch
+assert len(datasets.Dataset.from_dict({"text": texts}).map(label, batched=True, num_proc=2)["words"]) == 4
+assert torch.get_num_threads() == 2
+"""
+
+
+def test_processes_that_are_forked_from_one_with_threads_do_not_hang(trained):
+    command = [sys.executable, "-c", FORKING, trained("ner_baseline")]
+    with subprocess.Popen(command, env=os.environ | {"OMP_NUM_THREADS": "2"}, process_group=0) as process:
+        try:
+            assert process.wait(240) == 0
+        finally:
+            if process.poll() is None:
+                os.killpg(process.pid, signal.SIGKILL)
+
+
+def pipeline(**config):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("synie", config={"model": "en-fast", **config})
+    return nlp
+
+
+def arguments(doc):
+    [frame] = doc._.frames
+    return doc[frame["predicate"]].text, [
+        doc[span["start"] : span["end"]].text for span in frame["arguments"]
+    ]
+
+
+def test_spacy_gets_universal_tags_and_noun_chunks():
+    nlp = pipeline()
+    doc = nlp("Ada Moss sold the old engine to her sister.")
+    assert " ".join(token.pos_ for token in doc) == "PROPN PROPN VERB DET ADJ NOUN ADP PRON NOUN PUNCT"
+    assert [span.text for span in doc.noun_chunks] == ["Ada Moss", "the old engine", "her sister"]
+    assert len(list(pickle.loads(pickle.dumps(doc)).noun_chunks)) == 3
+    own = Doc(nlp.vocab, ["Sell", "it"], pos=["VERB", "PRON"], heads=[0, 0], deps=["ROOT", "dobj"])
+    assert [span.text for span in own.noun_chunks] == ["it"]
+
+
+def test_frames_follow_the_tokens_when_they_are_merged():
+    nlp = pipeline()
+    before = nlp(SALE)
+    nlp.add_pipe("merge_entities")
+    after = nlp(SALE)
+    assert len(after) < len(before) and "the old engine" in arguments(before)[1]
+    assert arguments(after) == arguments(before) == arguments(Doc(nlp.vocab).from_bytes(after.to_bytes()))
+    assert [span.text for span in after.spans["arguments"]] == arguments(before)[1]
+    assert [after[span["start"]].text for span in after._.entities] == [span.text for span in before.ents]
+
+
+def test_the_component_takes_the_options_of_load_and_an_error_handler(monkeypatch):
+    nlp = pipeline(layers=["entities"], quantize=True, base=None)
+    doc = nlp(SALE)
+    assert doc.ents and doc._.frames is None and not doc.has_annotation("DEP")
+    assert isinstance(nlp.get_pipe("synie")._predictor.runtime, OnnxRuntime)
+    monkeypatch.setenv("SYNIE_MAX_WORDS", "5")
+    with pytest.raises(DataError, match="SYNIE_MAX_WORDS"):
+        list(nlp.pipe(["Go.", SALE]))
+    seen = []
+    nlp.set_error_handler(lambda name, component, docs, error: seen.append((name, docs[0].text)))
+    assert [doc.text for doc in nlp.pipe(["Go.", SALE, "Stop."])] == ["Go.", "Stop."]
+    assert seen == [("synie", SALE)]
+    nlp.set_error_handler(ignore_error)
+    assert not nlp(SALE).ents
+
+
+def test_spacy_gets_head_words_factuality_and_relations_with_no_entities_given(tiny, monkeypatch):
+    from tests.models.test_new_heads import HEADS, RECORDS, learnt
+
+    model = learnt(tiny(), RECORDS, HEADS)
+    monkeypatch.setattr(synie, "load", lambda *_, **__: model)
+    nlp, words = pipeline(), RECORDS[0]["words"]
+    doc = nlp(" " + " ".join(words))
+    expected = model.predict({"words": words})
+    [frame] = doc._.frames
+    assert frame["happened"] == approximately(expected["frames"][0]["happened"])
+    assert [doc[span["head"]].text for span in frame["arguments"]] == ["Ada", "clerk"]
+    assert [span.text for span in doc.ents] == ["Ada Moss", "Bank of Leeds"] and len(
+        doc.spans["entities"]
+    ) == 3
+    with doc.retokenize() as retokenizer:
+        retokenizer.merge(doc.ents[0])
+    assert [doc[span["head"]].text for span in doc._.frames[0]["arguments"]] == ["Ada Moss", "clerk"]
+    assert {(pair["label"], doc[pair["object"]["start"]].text) for pair in doc._.relations} == {
+        ("leads", "Bank"),
+        ("works_for", "Bank"),
+        ("based_in", "Leeds"),
+    }
