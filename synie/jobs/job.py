@@ -33,7 +33,7 @@ def more_is_waiting(source: str) -> bool:
         return source != STANDARD_STREAM or bool(select.select([sys.stdin], [], [], 0)[0])
     except (OSError, ValueError):
         # Windows cannot poll a pipe.
-        return not sys.stdin.isatty()
+        return sys.stdin.closed or not sys.stdin.isatty()
 
 
 @dataclass(frozen=True, kw_only=True)

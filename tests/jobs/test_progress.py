@@ -17,7 +17,7 @@ KILLED = """
 import os, signal, sys
 from synie.commands import main
 from synie.inference import groups
-streaming._GROUP_RECORDS, calls = 4, iter(range(2))
+groups._GROUP_RECORDS, calls = 4, iter(range(2))
 os.fsync = lambda file: next(calls, None) is None and os.kill(os.getpid(), signal.SIGKILL)
 main(sys.argv[1:])
 """

@@ -208,6 +208,9 @@ def test_an_email_is_its_body(fixtures, stored, caplog):
         "We didn’t pay the deposit.",
     ]
     assert fields(path) == {"date": "2025-03-03", "author": "Ada Byrne <ada@example.org>", "title": "Pumps"}
+    for line_end in (b"\r", b"\r\n", b" \n"):
+        head, body = path.read_bytes().split(b"\n\n")
+        assert sentences(stored("b.eml", head + b"\n\n" + body.replace(b"\n", line_end))) == sentences(path)
     parts = [
         "Date: soon\nContent-Type: multipart/mixed; boundary=B\n",
         "Content-Type: text/html\n\n<style>p {}</style><p>Hi Zoë</p><div>Ada\nleft.</div>",

@@ -2,16 +2,19 @@
 
 import email
 import email.policy
+import re
 
 from synie.data.formats.base import Source
 from synie.data.formats.documents.extraction import Extract, read_bytes
 from synie.data.formats.documents.html import visible_text
 
+# Spaces may follow the = of a soft line break.
+_LINE_END = re.compile(rb"(?<==)[ \t]+\r?\n|\r\n?")
+
 
 def read_mail(source: Source) -> Extract:
-    message = email.message_from_bytes(
-        read_bytes(source).removeprefix(b"\xef\xbb\xbf"), policy=email.policy.default
-    )
+    stored = _LINE_END.sub(b"\n", read_bytes(source).removeprefix(b"\xef\xbb\xbf"))
+    message = email.message_from_bytes(stored, policy=email.policy.default)
     texts = []
     if body := message.get_body(("plain", "html")):
         if not body.get_content_charset():
