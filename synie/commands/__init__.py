@@ -63,6 +63,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except (SynieError, OSError) as error:
         print(visible(f"synie: error: {error}"), file=sys.stderr)
         return 2
+    except MemoryError:
+        print("synie: error: out of memory; free some, or split the input", file=sys.stderr)
+        return 2
     except Interrupted as interruption:
         print(f"synie: {interruption}", file=sys.stderr)
         return 128 + interruption.number

@@ -271,6 +271,11 @@ def test_only_the_margin_that_counts_the_pages_loses_its_line(stored):
     assert "2 ships came" in " ".join(found) and "Report" not in " ".join(found)
 
 
+def test_an_endless_line_is_refused_before_it_is_split(stored):
+    with pytest.raises(DataError, match="no stops has over 5,000 words"):
+        sentences(stored("a.txt", "she sold the engine " * 480_000), "document")
+
+
 def test_markdown_has_the_date_of_its_front_matter(stored):
     assert fields(stored("a.md", "---\ndate: 2022-03-04\n---\nAda left.")) == {"date": "2022-03-04"}
 

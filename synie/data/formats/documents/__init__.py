@@ -11,6 +11,7 @@ from synie.data.formats.documents.pdf import read_pdf
 from synie.data.formats.documents.subtitles import read_subtitles
 from synie.data.formats.documents.web_page import read_web_page
 from synie.data.formats.documents.word import read_word
+from synie.data.limits import check_unbroken_text
 from synie.data.offsets import PAGE_STARTS
 from synie.data.paths import ending
 from synie.data.plain_text import plain_passages
@@ -55,6 +56,8 @@ def _read(source: Source) -> Iterator[Sentence]:
     else:
         text = source.whole_text()
         fields = {"date": markdown_date(text) if kind in _MARKDOWN else None}
+    if kind not in _MARKDOWN:  # Its longest line may be a picture.
+        check_unbroken_text(text, source.name)
     is_typeset = PAGE_STARTS in fields
     passages = markdown_passages(text) if kind in _MARKDOWN else plain_passages(text, is_typeset=is_typeset)
     extra = {name: value for name, value in fields.items() if value}

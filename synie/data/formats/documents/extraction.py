@@ -28,7 +28,7 @@ def extract(read: Callable[[Source], Extract], source: Source) -> Extract:
     source.opening(1)  # This tells of a file that is missing.
     try:
         text, fields = read(source)
-    except SynieError:
+    except (SynieError, MemoryError):
         raise
     except Exception as error:  # Each library has its own errors for a damaged file.
         raise UnreadableError(
