@@ -97,7 +97,7 @@ def test_the_package_holds_only_what_was_trained():
 
 
 def test_en_fast_needs_no_download_and_gives_the_same_layers(caplog):
-    assert not synie.load("en-fast").has_base and warnings_in(caplog) == []
+    assert not synie.load("en-fast").runtime.has_base and warnings_in(caplog) == []
     for layers in (None, ["lemmas"]):
         record = synie.load("en-fast", layers=layers).predict("Ada sold the engines in London.")
         assert record["lemmas"] == ["Ada", "sell", "the", "engine", "in", "London", "."]

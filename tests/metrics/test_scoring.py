@@ -119,7 +119,9 @@ def test_a_resample_is_scored_from_its_counts(task):
     for record, value in ((right, "a"), (wrong, "b")):
         record |= {"pos": [value] * 5, "lemmas": [value] * 5}
         record["graph"] = {"nodes": [{}, {}], "edges": [{"source": 0, "target": 1, "label": value}]}
-        record["frames"] = [frame | {"sense": value} for frame in record["frames"]]
+        record["frames"] = [
+            frame | {"sense": value, "happened": int(value == "a")} for frame in record["frames"]
+        ]
     gold = [right | {"label": 0}, right | {"label": 1}, wrong | {"label": 2}]
     predicted = [right | {"label": 0}, wrong | {"label": 3}, wrong | {"label": 2}]
     counts = list(count_sentences(task, records("gold", *gold), records("predicted", *predicted)))
