@@ -52,7 +52,8 @@ def model_card(name: str, archive: Archive, results: Mapping[str, Any] | None) -
         metric = results["metric"] + (f" of {reader.layers[0].purpose}" if reader.layers[1:] else "")
         lines += [f"| Split | {metric} |", "|---|---|"]
         lines += [f"| {split} | {100 * results[split][results['metric']]:.2f} |" for split in splits]
-        given = " with the predicates given" if reader.layers[0] is FRAMES else ""
+        what = "predicates" if reader.layers[0] is FRAMES else results[splits[0]].get("given")
+        given = f" with the {what} given" if what else ""
         with_trees = (
             f", on {plural(read)} from `{results['trees']['test']}`" if read and results.get("trees") else ""
         )

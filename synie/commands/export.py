@@ -5,7 +5,7 @@ import json
 import shlex
 from pathlib import Path
 
-from synie.archives.location import ARCHIVE_NAME, READY_FOLDER, find_archive
+from synie.archives.location import ARCHIVE_NAME, READY_FOLDER, archive_digest, find_archive
 from synie.commands.options import add_include_package, add_model
 from synie.data.files import atomic_output
 from synie.errors import ConfigError
@@ -70,5 +70,6 @@ def _write_onnx(options: argparse.Namespace, folder: Path) -> None:
             f"--onnx: {options.model} is not a multi_head model that reads only text and has a decoder for "
             "each head, as en and srl_one_pass do; export it without --onnx"
         )
-    write_files(folder, onnx_files(model, reader, archive.predictor.calibration, archive.has_base))
+    digest = archive_digest(find_archive(options.model))
+    write_files(folder, onnx_files(model, reader, archive.predictor.calibration, archive.has_base, digest))
     print(f"The ONNX graphs are in {folder}. The manual's page Archives says how to decode their scores")

@@ -58,6 +58,7 @@ def compare(
     return {
         "task": task,
         "metric": metrics.TASKS[task].main,
+        **({"given": "pairs"} if task in ("tacred", "semeval") else {}),
         "a": scores[0],
         "b": scores[1],
         "difference": scores[0] - scores[1],

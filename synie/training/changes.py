@@ -4,35 +4,38 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from synie import metrics
-from synie.data.layers import FRAMES, Layer
+from synie.data.layers import RELATIONS, Layer
 from synie.data.layers.lists import ListLayer
+from synie.data.layers.relations import EXTRACTION
 from synie.data.sentence import Sentence
-from synie.inference.predictor import Predictor
-from synie.training.rehearsal import known_labels, only_labels
+from synie.inputs.reader import BaseReader
+from synie.training.rehearsal import only_labels
+
+_COUNTS = ("correct", "excess", "missed")
 
 
 def changes(
-    old: Predictor, new: Predictor, marked: Mapping[Layer, set[str]], gold: Sequence[Sentence]
+    old: BaseReader,
+    marked: Mapping[Layer, set[str]],
+    gold: Sequence[Sentence],
+    before: Sequence[Sentence],
+    after: Sequence[Sentence],
 ) -> Iterator[dict[str, Any]]:
-    """Rows for the labels that the data has `marked`, for each new one, and for the rest.
+    """Rows for the labels that the training data has `marked`, for each new one, and for the rest.
 
     The rest has no gold answers, so the old model's take their place.
     """
-    # As in `evaluate`, a record's own predicates are given.
-    before, after = (list(predictor.stream(gold)) for predictor in (old, new))
-    for layer in new.reader.layers:
-        task = new.reader.task if layer is new.reader.layers[0] else layer.task_for(before)
-        scorer, known = metrics.TASKS[task], known_labels(old.reader, layer)
-        name, labels = f"{task} {scorer.main}", marked.get(layer, set())
-        rows: list[tuple[str, set[str] | None, bool]] = [(name, None, any(map(layer.is_in, gold)))]
-        # A head that is given its pairs has a label for each, so none can be left out of the count.
-        is_divisible = isinstance(layer, ListLayer) and (
-            layer is FRAMES
-            or not layer.is_asked
-            or any(head.replaces for head in getattr(new.reader, "heads", {}).values() if head.layer is layer)
-        )
-        if rows[0][2] and is_divisible:
-            labels = labels | {str(label) for record in gold for label in layer.labels(record)}
+    for layer in old.layers:
+        has_gold = any(map(layer.is_in, gold))
+        task = old.task_for(layer, gold if has_gold else before)
+        scorer, known = metrics.TASKS[task], set(map(str, old.labels_of(layer)))
+        name = f"{task} {scorer.main}"
+        rows: list[tuple[str, set[str] | None, bool]] = [(name, None, has_gold)]
+        # Given pairs have a label each, so none can be left out of the count.
+        if has_gold and isinstance(layer, ListLayer) and (layer is not RELATIONS or task == EXTRACTION):
+            labels = {str(label) for record in gold for label in layer.labels(record)} | marked.get(
+                layer, set()
+            )
             added = sorted(labels - known)
             rows = [(name, labels, True)] if labels & known or len(added) != 1 else []
             rows += [(f"{name}, {label}", {label}, True) for label in added]
@@ -45,9 +48,8 @@ def changes(
             if not any(map(scorer.need.is_in, right)):
                 continue
             first, second = (metrics.score(task, right, side) for side in sides)
-            if any(
-                figures.get(key, 1) for figures in (first, second) for key in ("correct", "excess", "missed")
-            ):
+            if any(figures.get(key, 1) for figures in (first, second) for key in _COUNTS):
+                title += f", given {first['given']}" if "given" in first else ""
                 yield {
                     "name": title,
                     "is_gold": is_gold,

@@ -139,7 +139,8 @@ def fit(learner: Learner, dev: Sequence[Sentence] | None, **files: Path | None) 
     predictor, reader, recipe = learner.predictor, learner.predictor.reader, learner.recipe
 
     def dev_score() -> float:
-        return evaluate(predictor, dev or (), brief=True)[0][metrics.TASKS[reader.task].main]
+        task = reader.task_for(reader.layers[0], dev or ())
+        return evaluate(predictor, dev or (), brief=True)[0][metrics.TASKS[task].main]
 
     has_dev = any(map(reader.layers[0].is_in, dev or ()))
     if dev is not None and not has_dev:

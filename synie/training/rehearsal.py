@@ -14,7 +14,6 @@ from synie.data.layers.lists import ListLayer
 from synie.data.raw_text import with_words
 from synie.data.sentence import Frame, Sentence, Span, replace
 from synie.inference.predictor import Predictor
-from synie.inputs.reader import BaseReader
 from synie.inputs.vocabulary import Names
 
 _SENTENCES_PER_RECORD, _MOST_SENTENCES = 8, 800
@@ -61,7 +60,7 @@ class Teacher:
             ]
             texts.append(Sentence(swapped, sentences=source.sentences, place=f"a variant of {source.place}"))
         unmarked = {
-            layer: known_labels(self.reader, layer) - self.marked[layer] - self._renamed(layer)
+            layer: set(map(str, self.reader.labels_of(layer))) - self.marked[layer] - self._renamed(layer)
             for layer in self.marked
         }
         return [_about(unmarked, *pair) for pair in zip(sources, self._label(texts), strict=True)]
@@ -105,7 +104,7 @@ class Teacher:
                 ]
                 record = layer.put(record, [*layer.get(record), *added])
                 if judged is not None:
-                    record = _judging(record, layer, {*judged, *known_labels(self.reader, layer)})
+                    record = _judging(record, layer, {*judged, *self.reader.labels_of(layer)})
         return record
 
     def _renamed(self, layer: Layer) -> set[str]:
@@ -128,11 +127,6 @@ class _Probe(Names):
 
     def add(self, name: Any) -> int:
         return super().add(name) if (number := self.known.find(name)) is None else number
-
-
-def known_labels(reader: BaseReader, layer: Layer) -> set[str]:
-    """A relation's label may come with the types of its ends."""
-    return {str(label[0] if isinstance(label, list) else label) for label in reader.labels_of(layer)}
 
 
 def marked_labels(layers: Sequence[Layer], records: Sequence[Sentence]) -> dict[Layer, set[str]]:

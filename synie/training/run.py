@@ -93,14 +93,16 @@ class Run:
     def score(self, held_out: HeldOut, plan: Plan, folder: RunFolder) -> dict[str, Any]:
         """Write the predictions, and last of all `metrics.json`."""
         predictor, reader = self.learner.predictor, self.data.reader
-        results: dict[str, Any] = {"task": reader.task, "metric": metrics.TASKS[reader.task].main}
+        scored = [records for records in held_out.values() if has_labels(reader, records)]
+        task = reader.task_for(reader.layers[0], scored[-1]) if scored else reader.task
+        results: dict[str, Any] = {"task": task, "metric": metrics.TASKS[task].main}
         results |= {"before": {}, "changes": []} if self._old else {}
         warnings = []
         for name, records in held_out.items():
             if self._old and any(map(reader.is_labelled, records)):
                 results[name], predicted = evaluate(predictor, records)
-                results["before"][name] = evaluate(self._old, records)[0]
-                rows = changes(self._old, predictor, self.data.marked, records)
+                results["before"][name], earlier = evaluate(self._old, records)
+                rows = changes(self._old.reader, self.data.marked, records, earlier, predicted)
                 results["changes"] += [{"split": name} | row for row in rows]
             elif has_labels(reader, records):
                 results[name], predicted = evaluate(predictor, records)

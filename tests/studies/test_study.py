@@ -369,8 +369,9 @@ def test_finished_results_are_never_replaced_by_none(study, cli, tmp_path):
     assert study([BASELINE], "--report-only").status == cli("study", out, "--report-only").status == 0
 
 
-def test_a_model_that_learnt_nothing_is_pointed_out(study, tmp_path):
+def test_a_model_that_learnt_nothing_is_pointed_out(study, few_records, tmp_path):
     study([BASELINE])
+    shutil.copy(few_records() / "test.jsonl", next(tmp_path.glob("out/cells/*/predictions")))
     [path] = (tmp_path / "out").glob("cells/*/metrics.json")
     scores = json.loads(path.read_text("utf-8"))
     for f1 in (0, 0.5):

@@ -108,7 +108,14 @@ def test_every_kind_of_head_is_rehearsed(cli, quick, few_records, tmp_path):
             frame |= {"sense": f"{record['words'][frame['predicate']].lower()}.01", "happened": 1}
     (tmp_path / "train.jsonl").write_text("\n".join(map(json.dumps, records)))
     assert cli(*quick("trees_and_entities", tmp_path / "old", *design, data=tmp_path)).status == 0
-    (tmp_path / "train.jsonl").write_text(json.dumps({key: ADA[key] for key in ("words", "entities")}))
+    (tmp_path / "train.jsonl").write_text(
+        json.dumps({key: ADA[key] for key in ("words", "entities", "relations")})
+    )
     (tmp_path / "dev.jsonl").write_bytes((tmp_path / "train.jsonl").read_bytes())
     outcome = cli("finetune", tmp_path / "old", tmp_path, "-s", tmp_path / "new", "--set=trainer.epochs=1")
-    assert outcome.status == 0 and "happened accuracy *" in outcome.out and "start anew" not in outcome.err
+    assert (
+        outcome.status == 0
+        and "happened accuracy *" in outcome.out
+        and "relations f1, sold_to" in outcome.out
+        and "start anew" not in outcome.err
+    )

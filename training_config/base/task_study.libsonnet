@@ -7,7 +7,7 @@ local usual = if std.member(['tacred', 'semeval'], s.vars.corpus) then 're'
               else 'srl';
 local task = s.given('task', usual);
 assert std.member(families.tasks, task) :
-       '--var task=%s: choose srl, ner, re or classification' % task;
+       '--var task=%s: choose srl, ner, relations, re or classification' % task;
 
 {
   task: task,

@@ -47,7 +47,7 @@ def further_analyses(study: Study, groups: Sequence[Group]) -> Iterator[Block]:
         for pair in study.options.tree_quality or ():
             yield from _tree_quality(group, pair)
         task = group.finished[0].task
-        if task in ("srl", "ner", "tacred", "semeval"):
+        if task in ("srl", "ner", "relations", "tacred", "semeval"):
             caption = f"F1 of the commonest {'roles' if task == 'srl' else 'labels'}"
             yield _side_by_side(caption, "Label", group, analyses.by_label)
         if task == "srl":

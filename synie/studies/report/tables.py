@@ -31,7 +31,8 @@ def metric_name(group: Group) -> str:
     if not group.finished:
         return "score"
     row = group.finished[0]
-    return f"{row.split} {_METRICS.get(row.metrics[0]['metric'], row.metrics[0]['metric'])}"
+    metric, given = row.metrics[0]["metric"], row.metrics[0][row.split].get("given")
+    return f"{row.split} {_METRICS.get(metric, metric)}" + (f" with given {given}" if given else "")
 
 
 def captioned(caption: str, group: Group) -> str:
