@@ -97,7 +97,7 @@ def make_component(
     base: str | None,
     layers: list[str] | str | None,
 ) -> FrameLabeller:
-    nlp.vocab.get_noun_chunks = partial(_noun_chunks, nlp.vocab.get_noun_chunks)  # type: ignore[attr-defined]
+    nlp.vocab.get_noun_chunks = partial(_noun_chunks, nlp.vocab.get_noun_chunks)
     options = {"quantize": quantize, "mixed_precision": mixed_precision, "base": base, "layers": layers}
     return FrameLabeller(name, model, parser=parser, device=device, **options)
 

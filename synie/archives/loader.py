@@ -12,6 +12,7 @@ from typing import Any
 from synie import __version__
 from synie.archives.location import archive_digest, find_archive
 from synie.archives.members import read_members
+from synie.data.languages import ENGLISH
 from synie.errors import ArchiveError, ConfigError, suggest
 from synie.inference.predictor import Predictor
 from synie.runtimes.cache import cache_graphs, cached_graphs
@@ -36,11 +37,13 @@ class Request:
     def load(self) -> Predictor:
         self._check()
         path, quantize = find_archive(self.model), self.quantize
-        if quantize is None:
-            quantize = self.device in (None, "cpu") and self.mixed_precision == "no" and _is_for_int8(path)
+        config = _stored_config(path)
+        if quantize is None and config.get("quantize") is True:
+            quantize = self.device in (None, "cpu") and self.mixed_precision == "no"
         digest = archive_digest(path)
         graphs = cached_graphs(digest) if quantize else None
-        predictor, has_base = _in_onnx(graphs) if graphs else self._built(path, digest, quantize)
+        predictor, has_base = _in_onnx(graphs) if graphs else self._built(path, digest, bool(quantize))
+        predictor.language = config.get("language") or ENGLISH
         if self.parser is not None:
             from synie.archives.parsers import choose_parser
 
@@ -87,9 +90,8 @@ class Request:
                 logger.warning("warning: %s. Its heads run in torch instead, which is slower", error)
             else:
                 # A plug-in's code can change while its archive stays the same.
-                if all(
-                    type(part).__module__.startswith("synie.") for part in (reader, *model.heads.values())
-                ):  # type: ignore[operator]
+                parts = (reader, *model.heads.values())  # type: ignore[operator]
+                if all(type(part).__module__.startswith("synie.") for part in parts):
                     cache_graphs(digest, graphs)
                 return _in_onnx(graphs)
         if quantize:
@@ -108,14 +110,11 @@ def _in_onnx(graphs: Mapping[str, bytes]) -> tuple[Predictor, bool]:
     return predictor, runtime.has_base
 
 
-def _is_for_int8(path: Path) -> bool:
+def _stored_config(path: Path) -> dict[str, Any]:
     # Loading the archive reports a damaged config.
     with path.open("rb") as file, suppress(KeyError, TypeError, ValueError, RecursionError):
-        return (
-            json.loads(read_members(file, str(path), ["config.json"], whole=False)["config.json"])["quantize"]
-            is True
-        )
-    return False
+        return {**json.loads(read_members(file, str(path), ["config.json"], whole=False)["config.json"])}
+    return {}
 
 
 def _absolute(name: str | Path | None) -> str | None:

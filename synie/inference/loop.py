@@ -8,7 +8,8 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from synie.allocator import is_out_of_memory
-from synie.data.layers import FRAMES, TREE
+from synie.data.languages import ENGLISH, only_senses, with_words_in
+from synie.data.layers import FRAMES, SENSES, TREE
 from synie.data.limits import check_unbroken_text
 from synie.data.raw_text import with_words
 from synie.data.segments import join_records, split_record
@@ -43,6 +44,7 @@ class LabellingLoop:
         self.runtime: Runtime = model
         self.trees = trees or TreeSupply()
         self.processes = ALONE
+        self.language = ENGLISH
         self.calibration: Calibration | None = None
         self._checks: list[Callable[[], None]] = []
 
@@ -120,6 +122,10 @@ class LabellingLoop:
 
     def _label_all(self, records: list[Sentence], batch_size: int) -> list[Sentence | DataError]:
         reader, names = self.reader, [layer.name for layer in self.reader.layers]
+        if reader.labels_words:
+            records = [with_words_in(self.language, record) for record in records]
+        is_foreign = self.language != ENGLISH and SENSES in reader.layers
+        senses = {sense for _, sense in reader.labels_of(SENSES)} if is_foreign else None
         parsed = self.trees.supply(records, reader.parsed_layer is not None, reader.parsed_layer or TREE)
         encoded = [self._encoded(record) for record in parsed]
         parts = [part for item in encoded if not isinstance(item, DataError) for part in item[1]]
@@ -131,6 +137,8 @@ class LabellingLoop:
             record = join_records(record, [next(labelled) for _ in sentences], *names)
             if record.heads and TREE in reader.layers and len(sentences) >= len(sentence_bounds(record)):
                 record = with_one_root(record)
+            if senses is not None:
+                record = only_senses(senses, record)
             if FRAMES in reader.layers:
                 record = (self.calibration or Calibration()).apply(record, were_given=were_given)
             for name in names:

@@ -3,6 +3,7 @@
 Heads score pairs of words, so a whole one would need time and memory by the square of its length.
 """
 
+from collections.abc import Iterator
 from itertools import accumulate, pairwise
 
 from more_itertools import constrained_batches
@@ -23,7 +24,9 @@ def stretches(sentence: Sentence, reader: BaseReader) -> list[Sentence]:
     is_short = len(words) <= _MOST_WORDS and sum(map(len, words)) <= _MOST_CHARACTERS
     if is_short or not isinstance(reader, BaseLayeredReader) or reader.parsed_layer:
         return [sentence]
-    groups = constrained_batches(words, _MOST_CHARACTERS, _MOST_WORDS, strict=False)
+    groups: Iterator[tuple[str, ...]] = constrained_batches(
+        words, _MOST_CHARACTERS, _MOST_WORDS, strict=False
+    )
     bounds = pairwise([0, *accumulate(map(len, groups))])
     divided = replace(GRAPH.clear(TREE.clear(sentence)), sentences=[Span(*ends) for ends in bounds])
     parts = split_record(divided, *(layer.name for layer in reader.layers))

@@ -85,7 +85,7 @@ def test_parquet_is_read_in_batches_of_a_bounded_size(tmp_path, monkeypatch):
     assert [record.text.strip() for record in formats.read(tmp_path / "in.parquet")] == [
         *map(str.strip, texts)
     ]
-    assert max(batches) < 100_000 and len(batches) < 150
+    assert max(batches) < 100_000 and len(batches) < 200
 
 
 @pytest.mark.parametrize("library", ["numpy", "torch", "onnxruntime"])

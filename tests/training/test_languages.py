@@ -2,7 +2,9 @@ import json
 
 import pytest
 
+import synie
 from synie.archives.archive import stored_parts
+from synie.data import formats
 from synie.data.languages import detect_language, only_senses, with_words_in
 from synie.data.records import from_record
 from tests.building import read_jsonl
@@ -43,3 +45,13 @@ def test_guessed_senses_are_left_out():
     ]
     found = only_senses({"a.01"}, from_record({"words": WORDS, "frames": frames})).frames
     assert [(frame.sense, frame.extra) for frame in found] == [("a.01", {"lemma": "a"}), (None, {})]
+
+
+def test_a_german_model_cuts_by_its_rules_and_invents_no_sense(german, sample):
+    for quantize in (False, True, True):  # The last is from the cache.
+        model = synie.load(german, quantize=quantize)
+        assert "z.B." in model.predict(TEXT)["words"] and model.language == "de"
+    frames = [{"predicate": 0}, {"predicate": 1}]
+    found = model.predict({"words": ["gedauert", "gesprochen"], "frames": frames})["frames"]
+    assert [frame.get("sense") for frame in found] == [None, "sprechen.01"]
+    assert model.evaluate(formats.read(sample / "dev.jsonl")) == model.evaluate(sample / "dev.jsonl")

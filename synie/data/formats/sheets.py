@@ -21,7 +21,7 @@ from synie.data.formats.tables import (
 from synie.data.sentence import Sentence
 from synie.errors import ConfigError, DataError, first_line
 
-_BATCH_ROWS, _BATCH_BYTES = 1024, 1 << 24
+_BATCH_ROWS, _BATCH_BYTES = 64, 1 << 24
 _PARQUET_ENDINGS = (".parquet", ".pq")
 _LISTS_OF_WORDS = ("words", "tokens")
 # Up to here, a fraction holds every whole number exactly.
