@@ -25,7 +25,8 @@ from synie.modules.layers import linear
 from synie.modules.pointer_scorer import PointerScorer
 from synie.modules.soft_tree import soft_ancestors
 
-_LEAST_CANDIDATE = 0.05
+# Each candidate gets a copy of its sentence's keys, so their number for a predicate bounds the memory.
+_LEAST_CANDIDATE, _MOST_CANDIDATES = 0.05, 24
 # Where a record has no tree, how much more the predicted one says about an argument's head than its role.
 _TREE_WEIGHT = 4
 
@@ -77,7 +78,9 @@ class RolePointerHead(DecodedHead):
         """The `outputs`, each (candidates,). `frames` says which of the predicates a candidate belongs to."""
         words, ancestors, pairs, logits = self._roles(words, rows, predicates, *tree)
         best, roles = logits.softmax(dim=-1)[..., 1:].max(dim=-1)
-        is_candidate = (best > _LEAST_CANDIDATE) & mask[rows]
+        real = best * mask[rows]
+        ranked = functional.pad(real, (0, _MOST_CANDIDATES + 1), value=_LEAST_CANDIDATE)
+        is_candidate = real > ranked.topk(_MOST_CANDIDATES + 1).values[:, -1:]
         # The first word always counts, since ONNX Runtime cannot reduce over no candidates.
         is_first = (
             torch.arange(mask.shape[1], device=mask.device)

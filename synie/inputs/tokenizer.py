@@ -42,7 +42,8 @@ class PieceTokenizer:
 
     def words(self, words: Sequence[str]) -> list[tuple[int, ...]]:
         """Each word's pieces. A word that has none, such as a zero-width space, gets the unknown piece."""
-        return [self._word(word) for word in words]
+        # A server would otherwise keep every huge word that it was ever sent.
+        return [self._word(word) if len(word) < 100 else self._encode_word(word) for word in words]
 
     def text(self, first: str, second: str | None = None) -> Encoding:
         """A text or a pair of texts, with the transformer's special pieces and with character offsets."""
