@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING, Any
 
 from synie.allocator import is_out_of_memory
 from synie.data.languages import ENGLISH, only_senses, with_words_in
-from synie.data.layers import FRAMES, SENSES, TREE
+from synie.data.layers import ENTITIES, FRAMES, SENSES, TREE
 from synie.data.limits import check_unbroken_text
 from synie.data.raw_text import with_words
 from synie.data.segments import join_records, split_record
 from synie.data.sentence import Sentence, sentence_bounds
+from synie.data.values import with_values
 from synie.decoding.calibration import Calibration
 from synie.errors import ConfigError, DataError
 from synie.inference.groups import gather
@@ -143,7 +144,7 @@ class LabellingLoop:
                 record = (self.calibration or Calibration()).apply(record, were_given=were_given)
             for name in names:
                 record = with_span_text(record, name, reader.warn_once)
-            return record
+            return with_values(record) if ENTITIES in reader.layers and self.language == ENGLISH else record
 
         return [item if isinstance(item, DataError) else whole(*item) for item in encoded]
 

@@ -94,7 +94,10 @@ def test_a_bundled_parser_of_adapters_is_exported_whole(cli, quick, tiny, tmp_pa
     assert synie.load(tmp_path / "whole").predict(record) == expected and "trained on" not in caplog.text
 
 
-def test_mixed_precision_leaves_the_base_exact(trained):
-    run = trained("ner_baseline", *ADAPTERS, "trainer.mixed_precision=bf16", "model.embedder.dropout=0")
+@pytest.mark.parametrize("precision", ["bf16", "int8"])
+def test_mixed_precision_leaves_the_base_exact(trained, precision):
+    run = trained(
+        "ner_baseline", *ADAPTERS, f"trainer.mixed_precision={precision}", "model.embedder.dropout=0"
+    )
     embedder = synie.load(run).model.embedder  # Loading compares the base's checksum.
     assert {module.p for module in embedder.modules() if isinstance(module, torch.nn.Dropout)} == {0}

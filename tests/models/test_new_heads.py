@@ -211,3 +211,11 @@ def test_a_pooled_span_depends_on_its_own_words_alone():
 def test_records_with_heads_and_happened_read_back(model):
     found = dict(model.predict({"words": RECORDS[1]["words"]}))
     assert to_record(from_record(found)) == found
+
+
+def test_predicted_dates_and_amounts_have_values(tiny):
+    words = ["Ada", "paid", "$", "5", "yesterday"]
+    record = {"words": words, "entities": spans("type", ("MONEY", 2, 4), ("DATE", 4, 5))}
+    model = learnt(tiny(), [record], ["entities"], steps=40)
+    money, day = model.predict({"words": words, "date": "2024-03-01"})["entities"]
+    assert (money["value"], money["currency"], day["value"]) == (5, "USD", "2024-02-29")
