@@ -43,7 +43,7 @@ def run(options: argparse.Namespace) -> None:
         for source in plan.data.sources:
             for name, split in splits_of(source, prepare=False).items():
                 logger.info("%s: %s", name, split.path)
-        print(json.dumps(config, indent=2, ensure_ascii=False))
+        print(json.dumps(plan.with_defaults(), indent=2, ensure_ascii=False))
         return
 
     folder = output_folder(options, variables)

@@ -32,6 +32,6 @@ s.study('Does syntax help?') {
     + (if gold == 'no' then [] else [gold_trees] + (if t.task == 'classification' then [] else [joint]) + [mixed])
     + [parsed, control('Sequential graph', 'sequential'), control('Balanced tree', 'balanced'), control('Complete graph', 'complete')],
   tree_quality: if gold == 'yes' then [{ parsed: row.name, gold: gold_trees.name } for row in [mixed, parsed]],
-  without_trees: { gold: 'no' },
+  [if s.is_revised then 'without_trees']: { gold: 'no' },
   notes: ["Parsed trees come from %s." % if parser == 'in-domain' then "an in-domain parser, trained on the data's own trees" else parser],
 }
