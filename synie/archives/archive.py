@@ -66,7 +66,7 @@ class Archive:
             config, weights = without_adapters(config), merged(weights)
         if base or config.get("quantize"):
             weights = {name: _halved_if_exact(value) for name, value in weights.items()}
-        manifest = {
+        manifest: dict[str, Any] = {
             "format_version": 2 if base or self.predictor.reader.vocabulary.heads else 1,
             "versions": {
                 "synie": __version__,
