@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from synie.data.alignment import align
+from synie.data.chain_columns import by_document
 from synie.data.layers import LAYERS, Layer
 from synie.data.layers.scorer import TASKS, Counts, Figures
 from synie.data.sentence import Sentence
@@ -65,6 +66,8 @@ def _counted(
 ) -> Iterator[tuple[Sentence, Sentence, Counts | None]]:
     scorer = TASKS[task]
     need = scorer.need
+    if need.on_documents:
+        gold, predicted = by_document(gold), by_document(predicted)
     first_gold = first_predicted = None
     has_predictions = False
     for expected, given in align(gold, predicted, same_words=need.on_words):

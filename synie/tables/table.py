@@ -85,7 +85,10 @@ def input_cells(record: Sentence) -> Row:
         name: value
         for name, value in record.extra.items()
         if not (isinstance(value, dict) and name in FORMATS)
-        and not (isinstance(value, list) and (name in (OFFSETS, PAGE_STARTS) or name in LAYERS))
+        and not (
+            isinstance(value, list)
+            and (name in (OFFSETS, PAGE_STARTS) or (name in LAYERS and LAYERS[name].is_in(record)))
+        )
     }
     if _page_starts(record):
         fields["page"] = None

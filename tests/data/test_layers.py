@@ -40,7 +40,7 @@ def test_clearing_a_layer_leaves_the_others():
         assert [other for other in present if not other.is_in(layer.clear(record))] == [layer]
 
 
-class Chains(Layer):
+class Groups(Layer):
     """Lists of words that mean the same thing. This class is all that it takes to add the layer."""
 
     spans_document = True
@@ -60,13 +60,13 @@ class Chains(Layer):
 
     def scorers(self):
         count = count_items(lambda record: [("chain", frozenset(chain)) for chain in self.get(record)])
-        return {self.name: Scorer("f1", Need('"chains"', self.is_in), count, match_figures)}
+        return {self.name: Scorer("f1", Need('"groups"', self.is_in), count, match_figures)}
 
 
 @pytest.fixture
-def chains():
-    yield Chains("chains").register()
-    del LAYERS["chains"], TASKS["chains"]
+def groups():
+    yield Groups("groups").register()
+    del LAYERS["groups"], TASKS["groups"]
 
 
 STORY = {
@@ -77,27 +77,27 @@ STORY = {
         {"predicate": 5, "sense": "leave.11", "arguments": [{"role": "ARG0", "start": 4, "end": 5}]},
         {"predicate": 1, "sense": "meet.03", "arguments": []},
     ],
-    "chains": [[0, 4], [2]],
+    "groups": [[0, 4], [2]],
 }
 
 
-def test_a_layer_of_the_document_stays_on_it_and_blocks_no_cut(chains):
+def test_a_layer_of_the_document_stays_on_it_and_blocks_no_cut(groups):
     story = from_record(STORY)
-    parts = split_record(story, "chains", "pos")
-    assert [(len(part.words), chains.get(part)) for part in parts] == [(4, None), (3, None)]
-    joined = join_records(story, [replace(part, pos=part.words) for part in parts], "chains", "pos")
-    assert (joined.pos, chains.get(joined)) == (story.words, [{0, 4}, {2}])
-    assert [(len(part.entities), chains.get(part)) for part in by_sentence([story])] == [(2, None), (0, None)]
+    parts = split_record(story, "groups", "pos")
+    assert [(len(part.words), groups.get(part)) for part in parts] == [(4, None), (3, None)]
+    joined = join_records(story, [replace(part, pos=part.words) for part in parts], "groups", "pos")
+    assert (joined.pos, groups.get(joined)) == (story.words, [{0, 4}, {2}])
+    assert [(len(part.entities), groups.get(part)) for part in by_sentence([story])] == [(2, None), (0, None)]
 
 
-def test_a_new_layer_brings_its_json_arrow_type_table_and_scorer(chains):
+def test_a_new_layer_brings_its_json_arrow_type_table_and_scorer(groups):
     story = from_record(STORY)
-    found = chains.put(story, [{4, 0}])
-    assert to_record(found)["chains"] == [[0, 4]]
-    batch = with_layers(pyarrow.table({"id": [1]}), [{}], [chains], [])
-    assert batch.schema.field("chains").type == pyarrow.list_(pyarrow.list_(pyarrow.int64()))
-    assert [*table_kinds([chains], ())["chains"].rows(story)] == [{"first": "Ada"}, {"first": "Ben"}]
-    figures = score("chains", [story], [found])
+    found = groups.put(story, [{4, 0}])
+    assert to_record(found)["groups"] == [[0, 4]]
+    batch = with_layers(pyarrow.table({"id": [1]}), [{}], [groups], [])
+    assert batch.schema.field("groups").type == pyarrow.list_(pyarrow.list_(pyarrow.int64()))
+    assert [*table_kinds([groups], ())["groups"].rows(story)] == [{"first": "Ada"}, {"first": "Ben"}]
+    figures = score("groups", [story], [found])
     assert (figures["precision"], figures["recall"]) == (1, 0.5)
 
 

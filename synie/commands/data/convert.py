@@ -12,6 +12,7 @@ from synie.commands.file_options import add_file_options
 from synie.commands.options import add_output
 from synie.data import formats
 from synie.data.by_sentence import by_sentence
+from synie.data.chain_columns import by_document
 from synie.data.files import STANDARD_STREAM, refuse_overwriting
 from synie.data.formats import up2
 from synie.data.formats.graph_files import attach_graphs
@@ -49,8 +50,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--graphs", metavar="FILE", help="attach the semantic graphs of an MRP, SDP or SIFT .rdf file"
     )
-    parser.add_argument(
+    unit = parser.add_mutually_exclusive_group()
+    unit.add_argument(
         "--sentences", action="store_true", help="write a record for each sentence, with its annotation"
+    )
+    unit.add_argument(
+        "--documents",
+        action="store_true",
+        help="write a record for each CoNLL document, with its coreference chains",
     )
     add_file_options(parser)
     parser.formatter_class = argparse.RawDescriptionHelpFormatter
@@ -84,6 +91,8 @@ def run(options: argparse.Namespace) -> None:
         sentences = attach_graphs(sentences, options.graphs)
     if options.sentences:
         sentences = by_sentence(sentences)
+    if options.documents:
+        sentences = by_document(sentences)
     if format in TABLE_FORMATS:
         _save_table(_counted(sentences), options.output_file, format, column_types(options.input))
     else:

@@ -1,15 +1,16 @@
 """The two corpora with coreference: GUM, in OntoNotes' scheme, and LitBank. A record is a document."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import Any
 
+from synie.data.chain_columns import entity_brackets, read_chains
 from synie.data.corpora.download import Repository, checksum, save_bytes
 from synie.data.corpora.search import find_named
 from synie.data.corpora.split import Split
+from synie.data.layers import CHAINS
 from synie.data.paths import walk
 from synie.data.sentence import Sentence, Span
 
@@ -85,7 +86,7 @@ def _read_gum(paths: list[Path]) -> Iterator[Sentence]:
             "genre": comments[0]["meta::genre"],
             "date": comments[0]["meta::dateCreated"],
             "dates": sorted(_dates(misc), key=lambda date: date["start"]),
-            "chains": _chains("".join(re.findall(r"(?:^|\|)Entity=([^|]*)", cell)) for cell in misc),
+            "chains": _chains(map(entity_brackets, misc), path),
         }
         if any(speakers := [comment.get("speaker") for comment in comments]):
             document.extra["speakers"] = speakers
@@ -121,7 +122,10 @@ def _read_litbank(paths: list[Path]) -> Iterator[Sentence]:
         parts = [[line.split("\t") for line in block.split("\n") if "\t" in line] for block in blocks]
         words = [[row[3] for row in rows] for rows in parts if rows]
         document = _document(path.stem.removesuffix("_brat"), words)
-        document.extra = {"genre": "fiction", "chains": _chains(row[-1] for rows in parts for row in rows)}
+        document.extra = {
+            "genre": "fiction",
+            "chains": _chains((row[-1] for rows in parts for row in rows), path),
+        }
         yield document
 
 
@@ -134,15 +138,7 @@ def _document(name: str, sentences: list[list[str]]) -> Sentence:
     return Sentence(words, name, sentences=spans)
 
 
-def _chains(brackets: Iterable[str]) -> list[dict[str, Any]]:
-    """From each word's brackets, such as `(1(2)` or `2)|1)`."""
-    opened: dict[str, list[int]] = defaultdict(list)
-    mentions: dict[str, set[tuple[int, int]]] = defaultdict(set)
-    for word, cell in enumerate(brackets):
-        for opens, chain, closes in re.findall(r"(\(?)(\d+)(\)?)", cell):
-            if opens:
-                opened[chain].append(word)
-            if closes:
-                mentions[chain].add((opened[chain].pop(), word + 1))
-    chains = sorted(map(sorted, mentions.values()))
-    return [{"mentions": [{"start": start, "end": end} for start, end in chain]} for chain in chains]
+def _chains(brackets: Iterable[str], path: Path) -> list[dict[str, Any]]:
+    return CHAINS.to_json(
+        read_chains(((word, word + 1, cell) for word, cell in enumerate(brackets)), str(path))
+    )

@@ -8,6 +8,7 @@ from itertools import groupby
 from typing import TextIO
 
 from synie.data.bio import PREDICATE_ROLES, frame_from_spans, predicate_parts
+from synie.data.chain_columns import read_chains, write_chains
 from synie.data.formats.base import Format, Source
 from synie.data.formats.brackets import (
     is_bracket,
@@ -16,19 +17,30 @@ from synie.data.formats.brackets import (
     write_brackets,
     write_entities,
 )
-from synie.data.formats.columns import Table, blocks, check_numbering, join_columns, split_cells, to_label
+from synie.data.formats.columns import (
+    Block,
+    Table,
+    blocks,
+    check_numbering,
+    join_columns,
+    split_cells,
+    to_label,
+)
 from synie.data.formats.losses import encode_reporting_losses
 from synie.data.formats.native import NativeFields, filled
 from synie.data.formats.report import Report
 from synie.data.formats.senses import BLANK, read_lemmas, read_sense, write_lemmas, write_sense
 from synie.data.formats.treebank import phrases_and_tags, read_parse, read_words, write_words
+from synie.data.layers import CHAINS
 from synie.data.recovery import skippable
-from synie.data.sentence import Frame, Sentence
+from synie.data.segments import cut, placed
+from synie.data.sentence import Frame, Sentence, replace
 from synie.errors import DataError
 
 _NAME = "conll2012"
 _DOCUMENT, _PART, _INDEX, _WORD, _POS, _PARSE, _LEMMA, _ROLESET, _WORD_SENSE, _SPEAKER, _ENTITIES = range(11)
 _PROPBANK_WIDTH, _ONTONOTES_WIDTH = 8, 12
+_UNUSED = ["_"] * (_ONTONOTES_WIDTH - _POS)
 
 
 def _read(source: Source) -> Iterator[Sentence]:
@@ -36,7 +48,17 @@ def _read(source: Source) -> Iterator[Sentence]:
         for is_comment, lines in groupby(block, key=lambda line: line[1].lstrip().startswith("#")):
             if not is_comment:
                 with skippable():
-                    yield _decode(Table.from_block(source.name, list(lines), _WORD), source.report)
+                    yield _decode_lines(list(lines), source)
+
+
+def _decode_lines(lines: Block, source: Source) -> Sentence:
+    """LitBank has `_` between the word and its coreference, and leaves the last cell empty if it has none."""
+    rows = [split_cells(line, _WORD) for _, line in lines]
+    if is_litbank := all(row[_POS:_ONTONOTES_WIDTH] == _UNUSED for row in rows):
+        blanks = [BLANK] * (_ENTITIES + 1 - _POS)
+        rows = [[*row[:_POS], *blanks, "".join(row[_ONTONOTES_WIDTH:]) or BLANK] for row in rows]
+    sentence = _decode(Table.from_rows(source.name, [number for number, _ in lines], rows), source.report)
+    return replace(sentence, frames=None) if is_litbank else sentence
 
 
 def _decode(table: Table, report: Report) -> Sentence:
@@ -104,12 +126,33 @@ def _frames(table: Table, frame_columns: range) -> tuple[list[Frame], list[str]]
 
 
 def _write(sentences: Iterable[Sentence], stream: TextIO) -> None:
-    encoded = encode_reporting_losses(sentences, _NAME, _encode, _read)
+    parts = (
+        part for number, record in enumerate(sentences, 1) for part in _with_chain_column(record, number)
+    )
+    encoded = encode_reporting_losses(parts, _NAME, _encode, _read)
     for heading, group in groupby(encoded, key=lambda pair: _heading(pair[0])):
         stream.write(heading)
         stream.writelines(text for _, text in group)
         if heading:
             stream.write("#end document\n")
+
+
+def _with_chain_column(record: Sentence, number: int) -> Iterator[Sentence]:
+    """A record with chains is a document, and gets a block for each sentence."""
+    if not (chains := CHAINS.get(record)):
+        yield record
+        return
+    column = ["|".join(cell) or BLANK for cell in write_chains(record)]
+    kept = read_chains(((word, word + 1, cell) for word, cell in enumerate(column)), record.place)
+    name = str(f"document{number}" if record.id is None else record.id)
+    # What the first sentence has here is reported as lost.
+    lost = {key: value for key, value in record.extra.items() if key != CHAINS.name}
+    if kept != sorted(chains, key=CHAINS.words_of):
+        lost["the chains' names, heads and scores"] = True
+    for start, part in placed(cut(record)):
+        native = {"document": name, "part": "0"}
+        native |= filled({"coreference": column[start : start + len(part.words)]}, BLANK)
+        yield replace(part, extra=({} if start else lost) | {_NAME: native})
 
 
 def _is_propbank(sentence: Sentence, native: NativeFields) -> bool:
@@ -177,7 +220,7 @@ def _detect(source: Source) -> bool:
 
 FORMAT = Format(
     _NAME,
-    "OntoNotes and PropBank columns: parses, frames and entities",
+    "OntoNotes and PropBank columns: parses, frames, entities and coreference",
     _read,
     _write,
     _detect,

@@ -5,9 +5,11 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import replace
 
+from synie.data.chain_columns import entity_brackets, write_chains
 from synie.data.formats.columns import BLANK, to_cell
 from synie.data.formats.native import NativeFields, filled
 from synie.data.formats.upos import universal_tag
+from synie.data.layers import CHAINS
 from synie.data.offsets import record_offsets, spelled
 from synie.data.raw_text import with_words
 from synie.data.segments import split_record
@@ -41,6 +43,16 @@ def ud_sentences(given: Sentence, name: str) -> Iterator[Sentence]:
             else f"{cell}|SpaceAfter=No"
             for cell, space in zip(misc, spaces, strict=True)
         ]
+    opening = {}
+    if CHAINS.is_in(record) and not any(map(entity_brackets, misc)):
+        brackets = write_chains(record, re.sub(r"\W", "_", name) + ".e", with_heads=True)
+        misc = [
+            "|".join(sorted([*cell.split("|"), f"Entity={''.join(found)}"])).removesuffix(f"|{BLANK}")
+            if found
+            else cell
+            for cell, found in zip(misc, brackets, strict=True)
+        ]
+        opening = {"comments": [f"# newdoc id = {name}", "# global.Entity = eid-etype-head"]}
     parts = [record] if "conllu" in record.extra else split_record(replace(record, graph=None), "pos")
     end = 0
     for number, part in enumerate(parts, 1):
@@ -56,7 +68,7 @@ def ud_sentences(given: Sentence, name: str) -> Iterator[Sentence]:
             lemmas=list(map(_to_word, (record.lemmas or blanks)[start:end])),
             heads=heads,
             deprels=labels,
-            extra={"conllu": (record.extra.get("conllu") or {}) | columns},
+            extra={"conllu": ({} if start else opening) | (record.extra.get("conllu") or {}) | columns},
             place=record.place,
         )
 

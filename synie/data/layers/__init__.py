@@ -1,5 +1,6 @@
 """The kinds of annotation that a record can carry. Each has a module, with all that depends on the kind."""
 
+from synie.data.layers.chains import ChainLayer
 from synie.data.layers.graph import GraphLayer
 from synie.data.layers.happened import HappenedLayer
 from synie.data.layers.label import LabelLayer
@@ -21,5 +22,6 @@ RELATIONS = RelationLayer("relations", "relation extraction", "tacred").register
 TREE = TreeLayer("heads", "dependency parsing", "parse").register()
 GRAPH = GraphLayer("graph", "semantic parsing").register()
 LABEL = LabelLayer("label", "text classification", "accuracy").register()
+CHAINS = ChainLayer("chains", "coreference resolution", "coref").register()
 
 __all__ = ["LAYERS", "Layer", "SpanLayer", "layer_named"]

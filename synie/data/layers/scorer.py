@@ -24,13 +24,15 @@ class Need:
     """What a scorer needs in a record, and what messages call it.
 
     A predicted record may leave out what `can_be_empty`: it has then found nothing. What is not `on_words`
-    does not mind how the text was split into words.
+    does not mind how the text was split into words. What is `on_documents` needs a CoNLL file's sentences
+    joined.
     """
 
     name: str
     is_in: Callable[[Sentence], bool]
     can_be_empty: bool = False
     on_words: bool = True
+    on_documents: bool = False
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from functools import partial
 
 from synie.data.formats.base import Format, Source
 from synie.data.formats.columns import BLANK, split_tabs
-from synie.data.formats.comments import stated_columns
+from synie.data.formats.comments import is_record_comment, stated_columns, stated_sentences
 from synie.data.formats.tags import is_tag
 from synie.data.formats.word_rows.contents import has_entities, holds_typed_tags
 from synie.data.formats.word_rows.layout import (
@@ -167,7 +167,8 @@ def _score(sentences: list[Sentence]) -> tuple[int, int, int]:
 
 
 def _read_fitting(lines: list[str], layout: Layout) -> list[Sentence]:
-    """The sentences that can be read in this layout."""
+    """The sentences that can be read in this layout. The lines may end within a record of several."""
+    lines = [line for line in lines if stated_sentences([line]) == 1 and not is_record_comment(line)]
     reader = RowReader(Source("", ["\n".join(lines)]), layout)
     sentences = []
     with on_error(None):
