@@ -15,7 +15,7 @@ from spacy.util import filter_spans, minibatch, raise_error
 # Keys of `doc.user_data`: where the tokens were when a layer was set, and whether the tree is ours.
 _OFFSETS, _OWN_TREE = "synie.offsets", "synie.tree"
 _NATIVE_LAYERS = ("pos", "lemmas", "heads", "label")
-_BEFORE_A_NOUN = ("det", "amod", "compound", "nummod", "nmod:poss", "det:predet")
+_BEFORE_A_NOUN = ("det", "amod", "compound", "nummod", "nmod:poss", "nmod:desc", "det:predet")
 
 
 class FrameLabeller:
@@ -64,7 +64,7 @@ class FrameLabeller:
         outcomes = list(self._predictor.attempt(given))
         for doc, outcome in zip(docs, outcomes, strict=True):
             if not isinstance(outcome, Exception):
-                record, tokens = to_record(outcome), _tokens(doc)
+                record, tokens = {"words": []} | to_record(outcome), _tokens(doc)
                 for layer in self._extensions:
                     _set(layer, doc, _renumbered(record.get(layer), tokens.__getitem__, tokens.__getitem__))
                 _set_words(doc, record, tokens)

@@ -16,6 +16,8 @@ from spacy.util import ignore_error
 
 import synie
 from synie.archives import loader
+from synie.data import formats
+from synie.data.offsets import record_offsets
 from synie.errors import DataError
 from synie.runtimes.onnx import OnnxRuntime
 from tests.building import approximately
@@ -52,7 +54,12 @@ def test_datasets_keeps_its_other_columns_as_they_are(model, is_streamed):
 
 
 def test_a_mapping_gets_the_new_columns_and_rays_arrays_keep_theirs(model):
-    assert model.label_batch({"text": TEXTS, "id": [*"abcd"]}).keys() == {"words", "sentences", "frames"}
+    assert model.label_batch({"text": TEXTS, "id": [*"abcd"]}).keys() == {
+        "words",
+        "word_offsets",
+        "sentences",
+        "frames",
+    }
     assert model.label_batch({"text": np.array(TEXTS), "id": np.arange(4)})["id"].to_pylist() == [0, 1, 2, 3]
 
 
@@ -114,6 +121,21 @@ def test_spacy_gets_universal_tags_and_noun_chunks():
     assert len(list(pickle.loads(pickle.dumps(doc)).noun_chunks)) == 3
     own = Doc(nlp.vocab, ["Sell", "it"], pos=["VERB", "PRON"], heads=[0, 0], deps=["ROOT", "dobj"])
     assert [span.text for span in own.noun_chunks] == ["it"]
+
+
+def test_spacy_takes_a_blank_text_and_keeps_a_title_with_its_name():
+    blank, doc = pipeline().pipe([" ", "President Obama met Dr. Jane Smith."])
+    assert blank._.frames == []
+    assert [chunk.text for chunk in doc.noun_chunks] == ["President Obama", "Dr. Jane Smith"]
+
+
+def test_cleaned_words_keep_their_place_in_the_text_through_parquet(model, tmp_path):
+    texts = ["Ada left.", "Ben&#39;s boat<br />sank."]
+    datasets.Dataset.from_dict({"text": texts}).map(model.label_batch, batched=True).to_parquet(
+        tmp_path / "a.parquet"
+    )
+    plain, cleaned = map(record_offsets, formats.read(tmp_path / "a.parquet"))
+    assert plain == [(0, 3), (4, 8), (8, 9)] and texts[1][slice(*cleaned[1])] == "&#39;s"
 
 
 def test_frames_follow_the_tokens_when_they_are_merged():

@@ -17,6 +17,8 @@ from synie.errors import ConfigError, DataError, suggest
 
 FORMATS: dict[str, Format] = {}
 
+# These look at every word of a line, and never have one so long.
+_OF_SHORT_LINES, _HUGE_LINE = ("bio", "lines", "glue"), 200_000
 _OPENS_A_RECORD = re.compile(r'\{|\[[\[\]{"]')
 
 
@@ -44,9 +46,15 @@ def _detect(source: Source) -> Format | None:
     # A trial reading in the wrong format has errors that are not the file's.
     with on_error(None):
         for format in FORMATS.values():
+            if format.name in _OF_SHORT_LINES and not starts_as_json(source) and _has_huge_line(source):
+                continue
             if format.detect is not None and format.detect(source.preview()):
                 return format
     return None
+
+
+def _has_huge_line(source: Source) -> bool:
+    return any(len(line) > _HUGE_LINE for line in source.sample())
 
 
 def trial_records(path: Path, format: Format | None, hints: Hints) -> Iterator[Sentence]:

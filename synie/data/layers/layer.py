@@ -7,6 +7,7 @@ from synie.data.fields import Fields, wrong
 from synie.data.layers.marks import Drawing
 from synie.data.layers.scorer import TASKS, Scorer
 from synie.data.layers.table import TableKind
+from synie.data.offsets import OFFSETS
 from synie.data.sentence import Sentence, Span, replace
 
 Placed = Sequence[tuple[int, Sentence]]
@@ -116,7 +117,8 @@ class Layer:
 
     def schema(self) -> dict[str, Any]:
         """The JSON fields that a model of it fills in, with their types."""
-        return {"words": [str], "sentences": [{"start": int, "end": int}], self.name: self.value_type}
+        words = {"words": [str], OFFSETS: [[int]], "sentences": [{"start": int, "end": int}]}
+        return words | {self.name: self.value_type}
 
     def tables(self, roles: Iterable[str], describe: bool) -> dict[str, TableKind]:
         return {}
