@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from difflib import get_close_matches
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -25,6 +26,7 @@ _FILE_NAME = re.compile(
 )
 _ENDS_A_SENTENCE = re.compile(r"""\w\w[.!?…。！？]+["'”’)]*\s*$""")
 _PART_OF_A_PATH = re.compile(r"\w[/\\]|[./\\]\w")
+_ONE_WORD = re.compile(r"[\w.-]+", re.ASCII)
 _WORDS_OF_A_NAME = 4
 
 
@@ -41,7 +43,16 @@ def is_path(item: Any) -> bool:
     if not isinstance(item, str):
         return isinstance(item, os.PathLike)
     folder = item.rpartition("/")[0] if len(item.split()) == 1 else ""
-    return _exists(item) or _exists(folder) or bool(_FILE_NAME.fullmatch(item))
+    if _exists(item) or _exists(folder) or _FILE_NAME.fullmatch(item):
+        return True
+    # A lone word, or nearly the name of something, could be either.
+    parent, _, name = item.rpartition("/")
+    beside = Path(parent).expanduser().glob("*") if not parent or _exists(parent) else ()
+    near = get_close_matches(name, [path.name for path in beside], 1, 0.75) if len(name) < 256 else []
+    if (near or _ONE_WORD.fullmatch(item)) and not _ENDS_A_SENTENCE.search(item):
+        guess = f"did you mean {str(Path(parent, near[0]))!r}?" if near else "check the path."
+        raise DataError(f"{item}: no such file or folder; {guess} To label it as a text, put it in a list")
+    return False
 
 
 def _exists(name: str) -> bool:

@@ -86,3 +86,17 @@ def test_evaluate_reads_a_file(model, few_records):
     path = few_records() / "dev.jsonl"
     expected = json.dumps(model.evaluate(read_jsonl(path.read_text("utf-8"))))
     assert json.dumps(model.evaluate(path)) == json.dumps(model.evaluate(str(path))) == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "way_out"), [("covn", "'conv'"), ("My reprots", "'My reports'"), ("letters", "in a list")]
+)
+def test_a_mistyped_name_is_not_labelled_as_a_text(model, tmp_path, monkeypatch, name, way_out):
+    monkeypatch.chdir(tmp_path)
+    for folder in ("conv", "My reports"):
+        (tmp_path / folder).mkdir()
+    with pytest.raises(DataError, match=f"no such file.*{way_out}"):
+        model.table(name)
+    assert {*model.table([name], "words")["sentence"]} == {name} and len(
+        model.table("Ada left", "words")
+    ) == 2
