@@ -19,21 +19,25 @@ _ATTRIBUTES = r"""(?:\s+[\w:-]+=(?:"[^"<>]*"|'[^'<>]*'|[^\s<>"']+))*\s*/?"""
 _INLINE = "a|abbr|b|big|cite|code|em|font|i|img|mark|small|span|strong|sub|sup|u|wbr"
 _BLOCK = "article|blockquote|body|center|div|h[1-6r]|html|li|[ou]l|p|section|table|tbody|t[dhr]"
 _NOTE = r"\[(?:\d{1,3}(?:[,–-]\ ?\d{1,3})*|note\ \d+|[a-z]+\ needed|edit)\]"
-_RAISED = "[¹²³⁰⁴-⁹]+(?:[,⁻–][¹²³⁰⁴-⁹]+)*"
+# Elsewhere than after a stop, these could be an index, as in `list[i]`, or a number of the text.
+_LAST_NOTE = rf"(?:{_NOTE}|\[(?:[a-z]|nb\ \d+)\](?!\w))(?::\s?\d+(?:[–-]\d+)?(?=\s*(?:\[|[\"“]?[A-Z]|$)))?"
+_RAISED = r"(?:[¹²³⁰⁴-⁹]+(?:[,⁻–][¹²³⁰⁴-⁹]+)*|<sup>\d+(?:[,–-]\d+)*</sup>)"
+_SUPERSCRIPTS = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
 _BROKEN_WORD = r"(?<![^\W_])(?P<left>[^\W_]+)(?P<hyphen>[-\u2010](?:[ \t]*\n\s*|\ ))(?=(?P<right>[^\W_]+-?))"
 _FAULT = re.compile(
     rf"""
       (?P<line_break>(?:(?i:</?br{_ATTRIBUTES}>)\s*)+)
-    | (?i:</?(?:(?P<inline>{_INLINE})|(?P<block>{_BLOCK})){_ATTRIBUTES}>)
     | &(?:amp;)*(?P<entity>\#\d{{1,7}}|\#[xX][\da-fA-F]{{1,6}}|\w{{2,31}});
     | (?P<stop>[.!?]["”’)]?)(?:
-          (?:{_NOTE})+ | (?:\ ?{_NOTE})+(?=\s+["“]?[A-Z]|\s*$) | {_RAISED}
+          (?:{_LAST_NOTE})+ | (?:\ ?{_NOTE})+(?=\s+["“]?[A-Z]|\s*$) | {_RAISED}
         | (?:(?<=[a-z)]{{4}}\.)|(?<=\.[”)]))\d{{1,3}}(?:[,–-]\d{{1,3}})*(?=\s+["“]?[A-Z]|\s*$)
       )
     | (?P<unseen>
           (?:(?<=\w{{3}})|(?<=[,;:"”)]))(?:{_NOTE})+ | (?:(?<=[^\W\d]{{4}})|(?<=[,;:”])){_RAISED}
         | \x1b\[[\d;]*[A-Za-z] | \xad(?:[ \t]*\n\s*)? | [\u200b\u2060\ufeff]
       )
+    | (?i:<sup{_ATTRIBUTES}>(?P<raised>[^<>&]{{1,20}})</sup>)
+    | (?i:</?(?:(?P<inline>{_INLINE})|(?P<block>{_BLOCK})){_ATTRIBUTES}>)
     | (?P<apostrophe>(?<=[^\W_])(?:[`´‘′](?=(?i:[tsmd]|re|ve|ll)\b)|(?<=\b[ODLdl])[`´]|ʼ))
     | (?P<letters>[ﬀ-ﬆ\u2010\u2011])
     """,
@@ -68,6 +72,12 @@ def join_lines(lines: list[str]) -> str:
     return _HYPHENATION.sub(lambda found: found["left"] + _mend(found), text).replace("\n", " ")
 
 
+def raised(text: str) -> str:
+    """A superscript as plain text that stays apart from the number or word before it. `th` joins it."""
+    is_spelled = text[:1].isalpha() and text.strip().lower() not in ("st", "nd", "rd", "th")
+    return f"^{text}" if is_spelled else text.translate(_SUPERSCRIPTS)
+
+
 def _faults(text: str) -> Iterator[Edit]:
     closed = {name.lower() for name in _CLOSING_TAG.findall(text)}
     for found in _FAULT.finditer(text):
@@ -77,6 +87,8 @@ def _faults(text: str) -> Iterator[Edit]:
                 text[max(start - 40, 0) : start].rstrip()
             )
             yield start, end, " " if goes_on and found[0].count("<") == 1 else PARAGRAPH_END
+        elif found["raised"]:
+            yield start, end, raised(found["raised"])
         elif name := found["inline"] or found["block"]:
             # "The <b> tag" only speaks of one.
             if (

@@ -56,6 +56,8 @@ def test_typography_gives_the_words_of_the_plain_sentence(case, plain):
     ("text", "expected"),
     [
         ('(<a href="x y">Ada</a>) <i>left</i> R&amp;D&nbsp;early.', "(Ada) left R&D early."),
+        ("Men fled.[a] Rain fell.[5]: 23 They won.[6]: 4–7[nb 1]", "Men fled.|Rain fell.|They won."),
+        ("It says in Smith.[5]: 23 men saw list[i].", "It says in Smith.: 23 men saw list[i]."),
         ("<p>Good food</p><p>Bad wine</p>", "Good food|Bad wine"),
         ("Great hotel<BR>We met the<br/>Queen and<br>left.", "Great hotel|We met the Queen and left."),
         ("It isn&amp;#39;t O´Neill&rsquo;s.", "It isn't O'Neill’s."),

@@ -4,6 +4,7 @@ import argparse
 import logging
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Any
 
@@ -15,6 +16,7 @@ from synie.data.by_sentence import by_sentence
 from synie.data.chain_columns import by_document
 from synie.data.files import STANDARD_STREAM, refuse_overwriting
 from synie.data.formats import up2
+from synie.data.formats.folder import holds_only_documents
 from synie.data.formats.graph_files import attach_graphs
 from synie.data.formats.sheets import column_types
 from synie.data.formats.tacred import apply_patches
@@ -78,7 +80,8 @@ def run(options: argparse.Namespace) -> None:
     format = output_format(options.output_file, options.output_format, [*writable, *TABLE_FORMATS], "jsonl")
     keeps_columns = format in TABLE_FORMATS and not options.labels
     hints = replace(formats.Hints.of(options), keeps_columns=keeps_columns, as_gold=False)
-    sentences = formats.read(options.input, options.input_format, hints=hints)
+    is_prose = not options.input_format and holds_only_documents(Path(options.input), hints)
+    sentences = formats.read(options.input, "document" if is_prose else options.input_format, hints=hints)
     if options.patch is not None:
         sentences = apply_patches(sentences, options.patch)
     if options.trees is not None:

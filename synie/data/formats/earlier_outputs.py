@@ -28,7 +28,7 @@ def find_earlier_outputs(files: Mapping[Path, Format | None], hints: Hints) -> s
 
     A folder of nothing but predictions has none, since it is the input of the next model.
     """
-    outputs = {path for path in files if ending(path) in _TABLE_ENDINGS and _is_table_of_results(path)}
+    outputs = {path for path in files if is_table_of_results(path)}
     documents = [path for path, format in files.items() if format is None and is_document(path)]
     openings: list[dict[Path, str]] = [{}, {}, {}]
     for path, format in files.items():
@@ -52,7 +52,7 @@ def find_earlier_outputs(files: Mapping[Path, Format | None], hints: Hints) -> s
 def is_written_by_a_model(path: Path) -> bool:
     """Whether it is one of synie's tables, or has scores early on. What people annotate has none."""
     if ending(path) in _TABLE_ENDINGS:
-        return _is_table_of_results(path)
+        return is_table_of_results(path)
     return any(map(_has_scores, islice(trial_records(path, None, Hints()), 100)))
 
 
@@ -65,7 +65,9 @@ def _first(path: Path, format: Format | None, hints: Hints) -> Sentence | None:
     return next(trial_records(path, format, hints), None)
 
 
-def _is_table_of_results(path: Path) -> bool:
+def is_table_of_results(path: Path) -> bool:
+    if ending(path) not in _TABLE_ENDINGS:
+        return False
     for text_column, tellings in _TELLING_COLUMNS.items():
         first = _first(path, None, Hints(text_column=text_column, keeps_columns=True))
         if first and any(telling <= {*first.extra.get("columns", ())} for telling in tellings):

@@ -12,7 +12,11 @@ from synie.data.formats.detection import FORMATS, detect, read_file, trial_recor
 from synie.data.formats.dialects import doccano
 from synie.data.formats.documents import KINDS, has_markup, is_document
 from synie.data.formats.documents.extraction import UnreadableError
-from synie.data.formats.earlier_outputs import find_earlier_outputs, is_written_by_a_model
+from synie.data.formats.earlier_outputs import (
+    find_earlier_outputs,
+    is_table_of_results,
+    is_written_by_a_model,
+)
 from synie.data.formats.hints import Hints
 from synie.data.formats.report import Report
 from synie.data.paths import ending, plain_name, walk
@@ -141,21 +145,30 @@ def holds_as_output(folder: Path, path: Path, hints: Hints) -> bool:
     return any(map(path.samefile, find_earlier_outputs(files, hints)))
 
 
+def holds_only_documents(folder: Path, hints: Hints) -> bool:
+    """Whether it has documents, and no files of records but synie's own tables."""
+    paths = [*filter(_may_be_data, walk(folder))] if folder.is_dir() else []
+    records = (path for path in paths if not has_markup(path) and detect(path, hints))
+    return any(map(is_document, paths)) and all(map(is_table_of_results, records))
+
+
 def read_documents(
     ids: dict[Path, str], hints: Hints, report: Report, *, are_all: bool
 ) -> Iterator[Sentence]:
     """One from which no text can be had is named and passed over, unless all are so and they `are_all`."""
-    failures = 0
+    failures: list[str] = []
     for path, name in ids.items():
         with skippable():
             try:
                 for record in read_file(Source.open(path, hints, report), FORMATS["document"]):
                     yield replace(record, id=name)
             except UnreadableError as error:
-                failures += 1
-                if is_recovering() or (are_all and failures == len(ids)):
+                if is_recovering():
                     raise
-                logger.warning("warning: this document is left out: %s", error)
+                failures.append(str(error))
+                if are_all and len(failures) == len(ids):
+                    raise UnreadableError("\n".join(failures)) from error
+                report.left_out("warning: this document is left out", str(error))
 
 
 def _is_part_of_a_page(path: Path) -> bool:

@@ -17,6 +17,7 @@ class Report:
         self._counts: Counter[str] = Counter()
         self._problems: Counter[str] = Counter()
         self._first_places: dict[str, str] = {}
+        self._left_out: list[str] = []
 
     def chose(self, choice: str) -> None:
         """Record a decision that the file left open. `choice` completes "read 5 records ..."."""
@@ -27,6 +28,10 @@ class Report:
         if problem in self._problems or len(self._problems) < _MOST_PROBLEMS:
             self._problems[problem] += 1
             self._first_places.setdefault(problem, place)
+
+    def left_out(self, place: str, problem: str) -> None:
+        """Each of these is told with its own place, since the user has to find them all."""
+        self._left_out.append(f"{place}: {problem}")
 
     def on(self, records: Iterable[Sentence], name: str) -> Iterator[Sentence]:
         """The records. The report is logged after the last of them."""
@@ -47,6 +52,8 @@ class Report:
         if self._choices:
             counts = ", ".join(f"{count:,} {what}" for what, count in self._counts.items() if count)
             logger.info("%s: read %s %s", name, counts or "no records", ", and ".join(self._choices))
+        for message in self._left_out:
+            logger.warning("%s", message)
         for problem, count in self._problems.items():
             times = f" ({count:,} times, of which this is the first)" if count > 1 else ""
             logger.warning("%s: %s%s", self._first_places[problem], problem, times)

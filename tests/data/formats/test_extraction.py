@@ -50,21 +50,25 @@ REPORT = [
 
 
 def pdf(pages, trailer=""):
-    """Each page is lines with their sizes, or None for a picture."""
+    """Each page is lines with their sizes, a stream of its own, or None for a picture."""
     kids = " ".join(f"{5 + 2 * number} 0 R" for number in range(len(pages)))
     objects = [
         "<</Type/Catalog/Pages 2 0 R>>",
         f"<</Type/Pages/Kids[{kids}]/Count {len(pages)}>>",
-        "<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>",
+        "<</Type/Font/Subtype/Type1/BaseFont/Helvetica/ToUnicode 99 0 R>>",
         "<</CreationDate(D:20240229233000-08'00')>>",
     ]
     for lines in pages:
-        shown = "".join(f"/F {size} Tf 0 -12 Td ({text}) Tj\n" for size, text in lines or ())
+        shown = lines
+        if isinstance(lines, list):
+            shown = "".join(f"/F {size} Tf 0 -12 Td ({text}) Tj\n" for size, text in lines)
         stream = f"BT 50 700 Td {shown} ET" if lines else "BI /W 1 /H 1 /BPC 8 /CS /G ID x EI"
         page = "/Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Resources<</Font<</F 3 0 R>>>>"
         objects.append(f"<<{page}/Contents {len(objects) + 2} 0 R>>")
         objects.append(f"<</Length {len(stream)}>>\nstream\n{stream}\nendstream")
     body = "".join(f"{number} 0 obj\n{content}\nendobj\n" for number, content in enumerate(objects, 1))
+    unmapped = "1 beginbfchar <01> <0000> endbfchar"
+    body += f"99 0 obj\n<</Length {len(unmapped)}>>\nstream\n{unmapped}\nendstream\nendobj\n"
     return f"%PDF-1.4\n{body}trailer\n<</Root 1 0 R/Info 4 0 R{trailer}>>\n%%EOF\n".encode()
 
 
@@ -157,6 +161,8 @@ def test_rows_have_their_page_and_date_among_several_inputs(cli, stored, tmp_pat
         ("a.pdf", b"%PDF-1.4 cut", "damaged"),
         ("a.docx", b"PK\x03\x04 cut", "damaged"),
         ("a.docx", b"\xd0\xcf\x11\xe0\xa1", "encrypted"),
+        ("a.eml", b"Content-Type: application/pkcs7-mime\n\nAAAA", "encrypted"),
+        ("a.eml", b"Subject: Hi\n\n-----BEGIN PGP MESSAGE-----\nAAAA", "encrypted"),
         ("a.srt", b"No cue here.", "damaged"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -289,3 +295,104 @@ def test_a_job_replaces_its_own_table_in_the_folder_and_counts_what_gave_no_rows
     gold = '{"words": ["Ada", "sold", "the", "engine", "."], "entities": []}'
     for path in (stored("list.csv", "text\nHi\n"), stored("gold.jsonl", gold)):
         assert "is a file of the input" in cli("predict", "en-fast", tmp_path, "-o", path).err
+
+
+def test_a_pdf_is_what_its_page_shows(stored):
+    page = (
+        "/F 10 Tf (The clerk who came from Leeds counted all the ships in the port and found 10) Tj "
+        "/F 7 Tf 4 Ts (6) Tj /F 10 Tf 0 Ts ( rats,) Tj 700 0 Td (Ben lied.) Tj -1400 -12 Td (Cy hid.) Tj "
+        "700 0 Td (which gave the mayor and the whole council of the town great di\\001culty in practice) Tj "
+        "/F 7 Tf 4 Ts (2) Tj /F 10 Tf 0 Ts (, so the) Tj 0 1 -1 0 20 300 Tm (Draft copy) Tj "
+        "1 0 0 1 50 676 Tm (port closed.) Tj"
+    )
+    assert sentences(stored("a.pdf", pdf([page]))) == [
+        "The clerk who came from Leeds counted all the ships in the port and found 10⁶ rats, which gave the "
+        "mayor and the whole council of the town great difficulty in practice, so the port closed."
+    ]
+
+
+@pytest.mark.parametrize("name", ["a.html", "a.eml", "a.md", "a.txt"])
+def test_a_superscript_changes_no_number(stored, name):
+    text = "<p>On the 4{th} Moreno{3} paid $40{2} for 10{6} or 2{n}.</p>"
+    text = text.replace("{", "<sup>").replace("}", "</sup>")
+    text = {"a.eml": f"Content-Type: text/html\n\n{text}", "a.md": text[3:-4]}.get(name, text)
+    assert sentences(stored(name, text)) == ["On the 4th Moreno paid $40² for 10⁶ or 2^n."]
+
+
+def test_a_gallery_and_teasers_are_no_part_of_the_article(stored):
+    item = (
+        '<li><img src="a.jpg"><h3><a href="/b">Other</a></h3><p>A dog bit a man in York on Sunday.</p></li>'
+    )
+    gallery = f'<div class="full-gallery"><ul>{item * 9}</ul></div>'
+    loose = "<p><div><img></div>The mayor, who had <a href='/c'>opposed</a> the sale, left.</p>"
+    story = f"<p>{STORY}</p>{gallery}{loose}<ul><li>First loaf</li></ul><ul>{item * 9}</ul>"
+    page = f'<html><body><div class="post-content">{story}</div></body></html>'
+    kept = [*STORY.replace(". ", ".|").split("|"), "The mayor, who had opposed the sale, left.", "First loaf"]
+    assert sentences(stored("a.html", page)) == kept
+
+
+@pytest.mark.parametrize(
+    ("tag", "day"),
+    [
+        ('<time itemprop="datePublished" content="2017-01-18T23:00:00-0800"></time>', "2017-01-18"),
+        ('<meta name="article:publicationdate" content="Fri Mar 13 21:30:09 EST 2015">', "2015-03-13"),
+        ('<meta name="citation_publication_date" content="2015/03/13">', "2015-03-13"),
+        ('<meta name="pubdate" content="March 13, 2015">', "2015-03-13"),
+        ('<meta name="pubdate" content="March 2015">', None),
+        ('<meta name="pubdate" content="1501011234">', None),
+        ('<meta name="description" content="2015-03-13: results published">', None),
+    ],
+)
+def test_a_page_has_only_the_day_that_it_states(stored, tag, day):
+    assert fields(stored("a.html", PAGE.format(tag).encode("windows-1252"))).get("date") == day
+
+
+@pytest.mark.parametrize(
+    ("kind", "body"),
+    [
+        ("plain", "Zoë kept it.\n\nOn Tue, 7 Jan 2020, Ada <a@example.org> wrote:\n> I sold\n> it.\n"),
+        ("plain", "On 7 Jan 2020 at 9:00, Ada\n<a@example.org> wrote:\n\n> I sold it.\n\nZoë kept it.\n"),
+        ("plain", "Zoë kept it.\n\n-----Original Message-----\nI sold it.\n"),
+        ("plain", "Zoë kept it.\n\nFrom: Ada\nSent: Tuesday\n\nI sold it.\n"),
+        (
+            "html",
+            '<p>Am 7.1.2020 schrieb Ada:</p><blockquote type="cite">I sold it.</blockquote>Zoë kept it.',
+        ),
+        ("html", 'Zoë kept it.<div class="gmail_quote"><div>Ada wrote:</div>I sold it.</div>'),
+    ],
+)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_quoted_mail_is_not_credited_to_the_sender(stored, caplog, kind, body, encoding):
+    path = stored(
+        "a.eml", f"Date: 2025-07-29T12:42:06Z\nContent-Type: text/{kind}\n\n{body}".encode(encoding)
+    )
+    assert (sentences(path), fields(path)) == (["Zoë kept it."], {"date": "2025-07-29"})
+    assert "quoted and forwarded mail" in caplog.text
+
+
+def test_a_journey_is_no_quoted_mail(stored):
+    path = stored("a.eml", "Subject: Ticket\n\nFrom: Leeds\nDate: Monday\n\nAda paid.")
+    assert sentences(path)[-1] == "Ada paid."
+
+
+def test_subtitles_lose_their_speakers_and_sounds(stored):
+    cue = "- DR. LEE: Who sold it\n- [door\nslams] Ada did [coughs] not. (sighs)\n"
+    cue += "MAN 2: I (the clerk) left at 9:30."
+    path = stored("a.srt", f"1\n00:00:01,000 --> 00:00:02,000\n{cue}\n")
+    assert sentences(path) == ["Who sold it", "Ada did not.", "I (the clerk) left at 9:30."]
+
+
+def test_every_document_that_is_left_out_is_named(cli, stored, tmp_path):
+    unread = [stored("a.pdf", pdf([None])), stored("b.pdf", pdf(REPORT, LOCK))]
+    printed = cli("predict", "en-fast", *unread).err
+    assert all(path.name in printed for path in unread)
+    unread += [stored(f"{number}.eml", "Subject: Hi\n\n") for number in range(40)]
+    printed = cli("data", "convert", tmp_path).err
+    assert all(f"{path}: " in printed for path in unread)
+
+
+def test_convert_reads_a_folders_documents_and_not_their_table(cli, stored, tmp_path):
+    stored("a.html", "<p>Ada left.</p>")
+    alone = cli("data", "convert", tmp_path).out
+    stored("events.csv", "id,sentence,start_char,end_char\na.html,Ada left.,0,9\n")
+    assert '"a.html"' in alone and cli("data", "convert", tmp_path).out == alone

@@ -66,7 +66,7 @@ def _read(source: Source) -> Iterator[Sentence]:
     if record.words:
         yield record
     else:
-        source.report.warn(source.name, "this document holds no prose, so it gives no record")
+        source.report.left_out(source.name, "this document holds no prose, so it gives no record")
 
 
 FORMAT = Format(

@@ -5,6 +5,7 @@ import importlib
 import re
 from collections.abc import Callable
 from datetime import date
+from email.utils import parsedate
 from typing import Any
 
 from synie.data.formats.base import Source
@@ -15,7 +16,8 @@ Extract = tuple[str, dict[str, Any]]
 """A document's prose as plain text, and what it says about itself, such as its `date`."""
 
 _BYTES_PER_CHARACTER = 50
-_DAY = re.compile(r"(?:D:)?(\d{4})-?(\d\d)-?(\d\d)")
+# Ten or thirteen digits count seconds or milliseconds.
+_DAY = re.compile(r"\s*(?!\d{10}(?:\d{3})?$)(?:D:)?(\d{4})[-/]?(\d\d)[-/]?(\d\d)")
 
 
 class UnreadableError(DataError):
@@ -66,8 +68,12 @@ def check_size(size: int, source: Source) -> None:
 
 
 def iso_date(stamp: str | None) -> str | None:
-    """The day that opens a stamp such as `2025-03-03T09:12` or `D:20250303`. A year alone gives none."""
+    """The day in `2025-03-03T09:12`, `D:20250303` or `Mon Mar 3 09:12 EST 2025`. A year alone gives none."""
+    stamp = stamp or ""
+    spelled = parsedate(stamp) or parsedate(f"{stamp} 00:00")
     try:
-        return date(*map(int, found.groups())).isoformat() if (found := _DAY.match(stamp or "")) else None
-    except ValueError:
+        if found := _DAY.match(stamp):
+            return date(*map(int, found.groups())).isoformat()
+        return date(*spelled[:3]).isoformat() if spelled and f"{spelled[0]:04}" in stamp else None
+    except (ValueError, OverflowError):
         return None

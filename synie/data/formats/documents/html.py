@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator
 from html.parser import HTMLParser
 from itertools import pairwise
 
+from synie.data.typography import raised
+
 _BLOCK = re.compile(
     "address|article|aside|blockquote|body|caption|center|d[dlt]|details|div|fieldset|figcaption|figure|"
     "footer|form|h[1-6r]|header|legend|li|main|nav|[ou]l|option|p|pre|section|summary|table|t[dhr]|title"
@@ -23,10 +25,14 @@ class HtmlProse:
     def __init__(self, text: str) -> None:
         self._last_ends = {tag[1].lower(): tag.start() for tag in _END_TAG.finditer(text)}
         self._hiding: list[str] = []
+        self._is_raised = False
 
     @property
     def is_hiding(self) -> bool:
         return bool(self._hiding)
+
+    def shown(self, text: str) -> str:
+        return raised(text) if self._is_raised else text
 
     def pieces(self, markup: str, start: int) -> Iterator[tuple[str, int, int] | None]:
         """Each piece of prose with its place, and None where a passage ends. `markup` stands at `start`."""
@@ -34,7 +40,7 @@ class HtmlProse:
         for (first, tag, attributes), (end, _, _) in pairwise(marks):
             if tag is None and not self._hiding:
                 for piece in _ENTITY_OR_TEXT.finditer(markup, first, end):
-                    yield html.unescape(piece[0]), start + piece.start(), start + piece.end()
+                    yield self.shown(html.unescape(piece[0])), start + piece.start(), start + piece.end()
             elif tag:
                 self._follow(tag, attributes, start + first)
                 if tag == "br":
@@ -43,6 +49,8 @@ class HtmlProse:
                     yield None
 
     def _follow(self, tag: str, attributes: dict[str, str | None], position: int) -> None:
+        if tag in ("sup", "/sup"):
+            self._is_raised = tag == "sup" and self._last_ends.get(tag, 0) > position
         if self._hiding and tag == f"/{self._hiding[-1]}":
             self._hiding.pop()
         is_unread = tag in _NO_PROSE or _UNREAD_STYLE.search(attributes.get("style") or "")

@@ -48,7 +48,7 @@ def markdown_passages(text: str) -> Iterator[Passage]:
                 else:
                     passage.add(*piece)
         elif kind == "Text" and is_read:
-            passage.add(content, start, end)
+            passage.add(tags.shown(content), start, end)
         elif kind == "Code" and is_read:
             if (inside := text.find(content, start, end)) >= 0:
                 start, end = inside, inside + len(content)

@@ -6,29 +6,35 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
+from functools import partial
 from itertools import accumulate, pairwise
 from statistics import median
 from typing import Any, NamedTuple
 
 from synie.data.formats.base import Source
 from synie.data.formats.documents.extraction import Extract, UnreadableError, iso_date, library, read_bytes
+from synie.data.lemmas import lemmas_by_class
 from synie.data.limits import RECORD_CHARACTERS, too_large
 from synie.data.offsets import PAGE_STARTS
 from synie.data.page_breaks import FORM_FEED, find_bodies
+from synie.data.typography import raised
 
-# PDFium writes U+FFFE, and no line break, for a hyphen at a line's end.
+# PDFium writes U+FFFE for a hyphen at a line's end with its line break, and for a glyph with no character.
 _LINE = re.compile(r"[^\r\n\ufffe]+\ufffe?")
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f]")
 # Old TeX fonts have their ligatures here, and do not say so.
 _TEX_LIGATURES = dict(zip("\x1b\x1c\x1d\x1e\x1f", ("ff", "fi", "fl", "ffi", "ffl"), strict=True))
-_STOP = re.compile(r"""[.!?:]["”’)\]]*\d{0,3}$""")
-_OTHER_SIZE, _WIDER_GAP = 0.07, 1.3
+_STOP = re.compile(r"""[.!?:]["”’)\]]*[\d¹²³⁰⁴-⁹]{0,3}$""")
+_GAPPED_WORD = re.compile(r"(?<!\w)(\w*)\ufffd(\w*)")
+_BROKEN_AT_A_MARK = re.compile(r".*\n[,.;:)\]](?!\d)|.*[¹²³⁰⁴-⁹]\n")
+_OTHER_SIZE, _WIDER_GAP, _RISE, _STAMP_SHARE = 0.07, 1.3, 0.2, 0.1
 
 
 class _Line(NamedTuple):
     text: str
     size: float
     baseline: float
+    direction: float
 
 
 def read_pdf(source: Source) -> Extract:
@@ -46,7 +52,7 @@ def read_pdf(source: Source) -> Extract:
         created = document.get_metadata_value("CreationDate")
         for number, page in enumerate(document, 1):
             with closing(page):
-                pages.append([*_lines(page.get_textpage(), pdfium.raw)])
+                pages.append(_running([*_lines(page.get_textpage(), page.get_bbox(), pdfium.raw)]))
                 if not pages[-1] and any(page.get_objects([pdfium.raw.FPDF_PAGEOBJ_IMAGE])):
                     scanned.append(number)
             if (size := size + sum(len(line.text) for line in pages[-1])) > RECORD_CHARACTERS.value:
@@ -58,31 +64,79 @@ def read_pdf(source: Source) -> Extract:
         problem = (
             f"{len(scanned)} page(s) from page {scanned[0]} on are scanned or only pictures, and not read"
         )
-        source.report.warn(source.name, f"{problem}; {way_out}")
+        source.report.left_out(source.name, f"{problem}; {way_out}")
     texts = _page_texts(pages)
     starts = [*accumulate((len(text) + 1 for text in texts[:-1]), initial=0)]
     return FORM_FEED.join(texts), {"date": iso_date(created), PAGE_STARTS: starts}
 
 
-def _lines(page: Any, raw: Any) -> Iterator[_Line]:
+def _lines(page: Any, box: tuple[float, ...], raw: Any) -> Iterator[_Line]:
+    """The text within the `box`. Half of a spread can hold the other half's text too."""
     matrix, x, y = raw.FS_MATRIX(), ctypes.c_double(), ctypes.c_double()
+    find = partial(raw.FPDFText_GetCharIndexFromTextIndex, page)
 
-    def measure(position: int) -> tuple[float, float]:
-        character = raw.FPDFText_GetCharIndexFromTextIndex(page, position)
-        raw.FPDFText_GetMatrix(page, character, matrix)
+    def measure(position: int) -> tuple[float, float, float]:
+        raw.FPDFText_GetMatrix(page, character := find(position), matrix)
         raw.FPDFText_GetCharOrigin(page, character, x, y)
-        return raw.FPDFText_GetFontSize(page, character) * math.hypot(matrix.c, matrix.d), y.value
+        size = raw.FPDFText_GetFontSize(page, character) * math.hypot(matrix.c, matrix.d)
+        return size, y.value, round(4 * math.atan2(matrix.b, matrix.a))
 
-    text, position, wide = page.get_text_range(), 0, 0
+    def is_shown(position: int) -> bool:
+        raw.FPDFText_GetCharOrigin(page, find(position), x, y)
+        return box[0] - 1 <= x.value <= box[2] and box[1] - 1 <= y.value <= box[3]
+
+    def read(position: int, size: float, baseline: float) -> str:
+        if (letter := text[position]) in "0123456789-−":
+            own_size, height, direction = measure(position)
+            is_above = not direction and height - baseline > _RISE * size
+            return raised(letter) if is_above and own_size < (1 - _OTHER_SIZE) * size else letter
+        return letter
+
+    # PDFium counts in the units of UTF-16.
+    text = "".join(map(chr, memoryview(page.get_text_range().encode("utf-16")).cast("H")[1:]))
+    text = re.sub(
+        r"\ufffe", lambda at: at[0] if raw.FPDFText_GetUnicode(page, find(at.start())) else "\ufffd", text
+    )
     for found in _LINE.finditer(text):
-        # PDFium counts a character beyond U+FFFF as two.
-        wide += len(text[position : found.start()].encode("utf-16-le")) // 2 - (found.start() - position)
-        position = found.start()
-        line = _CONTROL.sub(lambda code: _TEX_LIGATURES.get(code[0], " "), found[0]).replace("\ufffe", "-")
-        if letters := [at for at, letter in enumerate(found[0]) if not letter.isspace() and line.strip()]:
-            samples = [measure(position + wide + letters[len(letters) * sixth // 6]) for sixth in range(1, 6)]
-            sizes, baselines = zip(*samples, strict=True)
-            yield _Line(line.strip(), round(median(sizes), 1), median(baselines))
+        places = [*range(*found.span())]
+        if not (is_shown(places[0]) and is_shown(places[-1])):
+            places = [at for at in places if text[at] == " " or is_shown(at)]
+        if letters := [at for at in places if not text[at].isspace()]:
+            samples = [measure(letters[len(letters) * sixth // 6]) for sixth in range(1, 6)]
+            size, baseline, direction = map(median, zip(*samples, strict=True))
+            units = "".join(read(at, size, baseline) for at in places).replace("\ufffe", "-")
+            line = units.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
+            line = _CONTROL.sub(lambda code: _TEX_LIGATURES.get(code[0], " "), line)
+            if line := _GAPPED_WORD.sub(_with_ligature, line).strip():
+                yield _Line(line, round(size, 1), baseline, direction)
+
+
+def _with_ligature(found: re.Match[str]) -> str:
+    """A glyph that has no character is a ligature if that makes a word, and alone is some ornament."""
+    words = (found[1] + letters + found[2] for letters in _TEX_LIGATURES.values())
+    return (
+        ""
+        if len(found[0]) == 1
+        else next((word for word in words if lemmas_by_class(word.lower())), found[0])
+    )
+
+
+def _running(lines: list[_Line]) -> list[_Line]:
+    """Without a stamp that runs across the text, and without the breaks that PDFium puts after a mark."""
+    lengths: Counter[float] = Counter()
+    for line in lines:
+        lengths[line.direction] += len(line.text)
+    kept: list[_Line] = []
+    for line in lines:
+        if line.direction and lengths[line.direction] < _STAMP_SHARE * lengths.total():
+            continue
+        is_level = kept and abs(kept[-1].baseline - line.baseline) < _RISE * line.size
+        if is_level and _BROKEN_AT_A_MARK.match(f"{kept[-1].text[-1]}\n{line.text}"):
+            space = "" if line.text[0] in ",.;:)]" else " "
+            kept[-1] = kept[-1]._replace(text=kept[-1].text + space + line.text)
+        else:
+            kept.append(line)
+    return kept
 
 
 def _page_texts(pages: list[list[_Line]]) -> list[str]:
