@@ -22,7 +22,6 @@ from synie.archives.plug_ins import as_flags, plug_ins
 from synie.archives.privacy import without_paths
 from synie.archives.self_check import make_check, verify_check
 from synie.data.files import atomic_path
-from synie.data.languages import ENGLISH
 from synie.data.layers import GRAPH, TREE, Layer
 from synie.decoding.calibration import Calibration
 from synie.errors import ArchiveError, ConfigError, first_line
@@ -277,7 +276,7 @@ def _assemble(
         cause = " ".join(str(error).split()[:40])
         raise ArchiveError(f"{place}: its weights do not fit its config ({cause}); copy it again") from error
     predictor = Predictor(reader, model.eval(), TreeSupply(manifest.get("training_trees")))
-    predictor.language = config.get("language") or ENGLISH
+    predictor.cut_text_as(config)
     if "calibration" in manifest:
         predictor.calibration = Calibration(**manifest["calibration"])
     return Archive(config, pretrained, predictor, has_base=bool(base))

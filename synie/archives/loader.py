@@ -12,7 +12,6 @@ from typing import Any
 from synie import __version__
 from synie.archives.location import archive_digest, find_archive
 from synie.archives.members import read_members
-from synie.data.languages import ENGLISH
 from synie.errors import ArchiveError, ConfigError, suggest
 from synie.inference.predictor import Predictor
 from synie.runtimes.cache import cache_graphs, cached_graphs
@@ -43,7 +42,7 @@ class Request:
         digest = archive_digest(path)
         graphs = cached_graphs(digest) if quantize else None
         predictor, has_base = _in_onnx(graphs) if graphs else self._built(path, digest, bool(quantize))
-        predictor.language = config.get("language") or ENGLISH
+        predictor.cut_text_as(config)
         if self.parser is not None:
             from synie.archives.parsers import choose_parser
 

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from synie.allocator import is_out_of_memory
+from synie.data.hyphens import with_whole_compounds
 from synie.data.languages import ENGLISH, only_senses, with_words_in
 from synie.data.layers import ENTITIES, FRAMES, SENSES, TREE
 from synie.data.limits import check_unbroken_text
@@ -45,7 +46,7 @@ class LabellingLoop:
         self.runtime: Runtime = model
         self.trees = trees or TreeSupply()
         self.processes = ALONE
-        self.language = ENGLISH
+        self.language, self.split_hyphens = ENGLISH, True
         self.calibration: Calibration | None = None
         self._checks: list[Callable[[], None]] = []
 
@@ -53,6 +54,11 @@ class LabellingLoop:
     def model(self) -> Model:
         """The network, which only the torch runtime has."""
         return self.runtime.model  # type: ignore[attr-defined]
+
+    def cut_text_as(self, config: Mapping[str, Any]) -> None:
+        """As the corpus that a stored config was trained on."""
+        self.language = config.get("language") or ENGLISH
+        self.split_hyphens = config.get("split_hyphens") is not False
 
     @contextmanager
     def checking(self, check: Callable[[], None]) -> Iterator[None]:
@@ -125,6 +131,7 @@ class LabellingLoop:
         reader, names = self.reader, [layer.name for layer in self.reader.layers]
         if reader.labels_words:
             records = [with_words_in(self.language, record) for record in records]
+            records = records if self.split_hyphens else [*map(with_whole_compounds, records)]
         is_foreign = self.language != ENGLISH and SENSES in reader.layers
         senses = {sense for _, sense in reader.labels_of(SENSES)} if is_foreign else None
         parsed = self.trees.supply(records, reader.parsed_layer is not None, reader.parsed_layer or TREE)

@@ -39,7 +39,9 @@ def student_config(
     rate = round(1e-3 * (128 / Pretrained.from_name(transformer).config.hidden_size) ** 1.5, 6)
     taught = {"dir": str(labelled), "by_sentence": True}
     config = {
-        key: stored[key] for key in ("dataset_reader", "seed", "calibrate", "language") if key in stored
+        key: stored[key]
+        for key in ("dataset_reader", "seed", "calibrate", "language", "split_hyphens")
+        if key in stored
     }
     return config | {
         "transformer": transformer,

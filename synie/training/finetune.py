@@ -34,7 +34,16 @@ def gentle_config(model: str, data: Mapping[str, Any]) -> dict[str, Any]:
     trainer["new_label_learning_rate"] = min(0.05, _NEW_LABEL_RATE_BY_WIDTH / width)
     config: dict[str, Any] = {
         key: stored[key]
-        for key in ("transformer", "dataset_reader", "model", "seed", "calibrate", "quantize", "language")
+        for key in (
+            "transformer",
+            "dataset_reader",
+            "model",
+            "seed",
+            "calibrate",
+            "quantize",
+            "language",
+            "split_hyphens",
+        )
         if key in stored
     }
     config |= {

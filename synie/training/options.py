@@ -124,6 +124,7 @@ class Experiment(Recipe):
     evaluate_on_test: bool = True
     rehearse: bool = False
     language: LanguageCode | None = None
+    split_hyphens: bool | None = None
 
     @classmethod
     def rules(cls, part: Part[Any]) -> Iterator[str]:

@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
+from synie.data.hyphens import splits_hyphens
 from synie.data.languages import ENGLISH, detect_language
 from synie.data.layers import TREE, Layer
 from synie.data.sentence import Sentence
@@ -59,6 +60,13 @@ class RunData:
     @cached_property
     def language(self) -> str:
         return self.plan.experiment.language or detect_language(self._learnable("train")) or ENGLISH
+
+    @cached_property
+    def split_hyphens(self) -> bool:
+        experiment = self.plan.experiment
+        if experiment.split_hyphens is not None:
+            return experiment.split_hyphens
+        return experiment.rehearse or self.language != ENGLISH or splits_hyphens(self._learnable("train"))
 
     def held_out(self, plan: Plan) -> HeldOut:
         """The dev and test splits to score, with the plan's test trees."""

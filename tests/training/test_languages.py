@@ -55,3 +55,18 @@ def test_a_german_model_cuts_by_its_rules_and_invents_no_sense(german, sample):
     found = model.predict({"words": ["gedauert", "gesprochen"], "frames": frames})["frames"]
     assert [frame.get("sense") for frame in found] == [None, "sprechen.01"]
     assert model.evaluate(formats.read(sample / "dev.jsonl")) == model.evaluate(sample / "dev.jsonl")
+
+
+def test_a_model_that_learnt_whole_compounds_gets_them(trained, tmp_path):
+    record = {"words": ["BMP-6", "binds", "IL-2", "."], "tags": ["B-GENE", "O", "B-GENE", "O"]}
+    for split in ("train", "dev"):
+        (tmp_path / f"{split}.jsonl").write_text(f"{json.dumps(record)}\n" * 4)
+    model = synie.load(trained("ner_baseline", data=tmp_path))
+    text = "BMP-6 binds a well-to-do cell - or not. It is&nbsp;IL-2."
+    words = ["BMP-6", "binds", "a", "well-to-do", "cell", "-", "or", "not", ".", "It", "is", "IL-2", "."]
+    (tmp_path / "a.md").write_text(text)
+    for found in (model.predict(text), *model.pipe(tmp_path / "a.md")):
+        assert (found["words"], found["sentences"][1]) == (words, {"start": 9, "end": 13})
+        assert text[slice(*found["word_offsets"][11])] == "IL-2"
+    assert model.predict({"text": "IL-2", "words": ["IL", "-", "2"]})["words"] == ["IL", "-", "2"]
+    assert synie.load(trained("ner_baseline")).predict("IL-2")["words"] == ["IL", "-", "2"]

@@ -36,7 +36,7 @@ EXTRACTION = "relations"
 NO_RELATION = "no_relation"
 UNLISTED = "<unlisted>"
 """What a classifier of pairs learns of those that a corpus leaves out. It is never written."""
-_UNRELATED = re.compile(rf"no[-_ ]?relation|unrelated|none|n/?a|{UNLISTED}", re.IGNORECASE)
+_UNRELATED = re.compile(rf"no[-_ ]?rel(?:ation)?|unrelated|none|n/?a|{UNLISTED}", re.IGNORECASE)
 _OF_BOUNDARIES = "boundaries "
 
 
