@@ -26,6 +26,7 @@ def score(task: str, gold: Iterable[Sentence], predicted: Iterable[Sentence]) ->
 
     Examples:
         >>> from synie.data.formats import read
+        >>> from synie.metrics import score
         >>> gold = list(read("fixtures/formats/conll2003.txt"))
         >>> score("ner", gold, gold)["f1"]
         1.0

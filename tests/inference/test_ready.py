@@ -86,7 +86,7 @@ def test_without_its_base_it_says_what_to_fetch(tmp_path):
 
 def test_the_package_holds_only_what_was_trained():
     assert sum(path.stat().st_size for path in READY_FOLDER.rglob("*")) < 40e6
-    assert {path.name for path in READY_FOLDER.iterdir()} == READY_MODELS.keys()
+    assert {path.name for path in READY_FOLDER.iterdir()} == {*READY_MODELS, "outlines"}
     with tarfile.open(find_archive("en")) as archive:
         assert archive.getnames() == [
             "manifest.json",

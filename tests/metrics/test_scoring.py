@@ -118,6 +118,7 @@ def test_a_resample_is_scored_from_its_counts(task):
     wrong = frames(SELL) | relations((1, "b")) | {"tags": ["B-Y", *"OOOO"], "heads": [0, 1, 2, 3, 4]}
     for record, value in ((right, "a"), (wrong, "b")):
         record |= {"pos": [value] * 5, "lemmas": [value] * 5}
+        record["chains"] = [{"mentions": [[0, 1], [1, 2] if value == "a" else [2, 3]]}]
         record["graph"] = {"nodes": [{}, {}], "edges": [{"source": 0, "target": 1, "label": value}]}
         record["frames"] = [
             frame | {"sense": value, "happened": int(value == "a")} for frame in record["frames"]

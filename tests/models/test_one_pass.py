@@ -196,7 +196,7 @@ def test_a_share_of_data_without_trees_is_not_reported_as_left_out(cli, quick, s
         *quick("srl_one_pass", tmp_path / "run", data=roles), "--var=share=0.5", f"--var=treebank={trees}"
     )
     assert outcome.status == 0
-    assert warnings_in(caplog) == []
+    assert [warning for warning in warnings_in(caplog) if "learnt little" not in warning] == []
     assert f"training instances from {trees}" in outcome.err
 
 

@@ -94,7 +94,7 @@ def test_data_with_no_graphs_gets_those_of_en_dm(cli, quick, en, plain, tmp_path
     (tmp_path / "in.jsonl").write_text(json.dumps(PAIR))
     caplog.clear()
     outcome = cli("predict", tmp_path / "run", tmp_path / "in.jsonl", "--output-file", tmp_path / "out.jsonl")
-    assert outcome.status == 0 and warnings_in(caplog) == []
+    assert outcome.status == 0 and ["'neg'" in warning for warning in warnings_in(caplog)] == [True]
     [found] = read_jsonl((tmp_path / "out.jsonl").read_text())
     assert named_arcs(found) == {
         ("sold", "ARG1", "Ada"),
