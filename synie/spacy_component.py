@@ -64,7 +64,8 @@ class FrameLabeller:
         outcomes = list(self._predictor.attempt(given))
         for doc, outcome in zip(docs, outcomes, strict=True):
             if not isinstance(outcome, Exception):
-                record, tokens = {"words": []} | to_record(outcome), _tokens(doc)
+                record, tokens = to_record(outcome), _tokens(doc)
+                record.setdefault("words", [])
                 for layer in self._extensions:
                     _set(layer, doc, _renumbered(record.get(layer), tokens.__getitem__, tokens.__getitem__))
                 _set_words(doc, record, tokens)

@@ -147,7 +147,7 @@ def _with_chain_column(record: Sentence, number: int) -> Iterator[Sentence]:
     name = str(f"document{number}" if record.id is None else record.id)
     # What the first sentence has here is reported as lost.
     lost = {key: value for key, value in record.extra.items() if key != CHAINS.name}
-    if kept != sorted(chains, key=CHAINS.words_of):
+    if kept != sorted(chains, key=lambda chain: [*CHAINS.words_of(chain)]):
         lost["the chains' names, heads and scores"] = True
     for start, part in placed(cut(record)):
         native = {"document": name, "part": "0"}
