@@ -23,6 +23,10 @@ _ENTITY = re.compile(r"(?:^|\||\t)Entity=([^|]*)")
 _NEW_DOCUMENT = re.compile(r"#\s*newdoc\b(?:\s*id\s*=\s*(.*\S))?")
 
 
+def word_cells(column: Iterable[str]) -> list[Cell]:
+    return [(word, word + 1, cell) for word, cell in enumerate(column)]
+
+
 def read_chains(cells: Iterable[Cell], place: str) -> list[Chain]:
     """From brackets such as `(1|(2)` or `(e1-person-1`. A mention in parts runs from first to last."""
     opened: dict[str, list[int]] = defaultdict(list)
@@ -113,7 +117,7 @@ def _cells(sentence: Sentence) -> list[Cell]:
     column = (sentence.extra.get("conll2012") or {}).get("coreference") or map(
         entity_brackets, conllu.get("misc", ())
     )
-    cells = [(word, word + 1, cell) for word, cell in enumerate(column)]
+    cells = word_cells(column)
     for line in conllu.get("other_lines", ()):
         if empty_node := re.match(r"(\d+)\.", line):
             cells.append((int(empty_node[1]), int(empty_node[1]), entity_brackets(line)))

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from synie.data.chain_columns import entity_brackets, read_chains
+from synie.data.chain_columns import entity_brackets, read_chains, word_cells
 from synie.data.corpora.download import Repository, checksum, save_bytes
 from synie.data.corpora.search import find_named
 from synie.data.corpora.split import Split
@@ -139,6 +139,4 @@ def _document(name: str, sentences: list[list[str]]) -> Sentence:
 
 
 def _chains(brackets: Iterable[str], path: Path) -> list[dict[str, Any]]:
-    return CHAINS.to_json(
-        read_chains(((word, word + 1, cell) for word, cell in enumerate(brackets)), str(path))
-    )
+    return CHAINS.to_json(read_chains(word_cells(brackets), str(path)))

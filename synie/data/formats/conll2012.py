@@ -8,7 +8,7 @@ from itertools import groupby
 from typing import TextIO
 
 from synie.data.bio import PREDICATE_ROLES, frame_from_spans, predicate_parts
-from synie.data.chain_columns import read_chains, write_chains
+from synie.data.chain_columns import read_chains, word_cells, write_chains
 from synie.data.formats.base import Format, Source
 from synie.data.formats.brackets import (
     is_bracket,
@@ -143,7 +143,7 @@ def _with_chain_column(record: Sentence, number: int) -> Iterator[Sentence]:
         yield record
         return
     column = ["|".join(cell) or BLANK for cell in write_chains(record)]
-    kept = read_chains(((word, word + 1, cell) for word, cell in enumerate(column)), record.place)
+    kept = read_chains(word_cells(column), record.place)
     name = str(f"document{number}" if record.id is None else record.id)
     # What the first sentence has here is reported as lost.
     lost = {key: value for key, value in record.extra.items() if key != CHAINS.name}
