@@ -11,6 +11,7 @@ from itertools import islice
 from pathlib import Path
 
 import spacy
+import torch
 
 source, target = map(Path, sys.argv[1:])
 # Its own windows overlap more, and are padded in larger batches, which doubles the time on a CPU.
@@ -19,7 +20,8 @@ config = {"components": {"transformer": {"model": windows}}}
 teacher = spacy.load("en_core_web_trf", enable=["transformer", "ner"], config=config)
 lines = target.read_bytes().splitlines(keepends=True) if target.exists() else []
 done = [line for line in lines if line.endswith(b"\n")]
-with source.open("rb") as records, target.open("ab") as labels:
+half = torch.autocast("cpu", enabled=torch.cpu._is_avx512_bf16_supported())
+with source.open("rb") as records, target.open("ab") as labels, half:
     labels.truncate(sum(map(len, done)))
     for group in iter(lambda: [*map(json.loads, islice(records, 96))], []):
         group, done = group[len(done) :], done[len(group) :]
