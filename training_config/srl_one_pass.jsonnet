@@ -12,15 +12,15 @@ local kinds = {
   trivial: { tree: 'balanced_tree', learns: true },
   gold: { tree: 'given_tree', learns: false },
 };
-local asked = std.extVar('syntax');
+local asked = std.native('variable')('syntax');
 local syntax = if asked == null then 'soft' else asked;
 assert std.objectHas(kinds, syntax) : '--var syntax=%s: choose none, auxiliary, soft, latent, trivial or gold' % syntax;
 local kind = kinds[syntax];
 
-local treebank = std.extVar('treebank');
+local treebank = std.native('variable')('treebank');
 assert treebank == null || kind.learns : '--var treebank=%s: syntax=%s learns from no trees; drop one of the two' % [treebank, syntax];
 
-local written = std.extVar('share');
+local written = std.native('variable')('share');
 local digits = if written == null then ['1'] else std.split(written, '.');
 local is_number = std.length(digits) <= 2 && std.join('', digits) != '' && std.stripChars(std.join('', digits), '0123456789') == '';
 local share = if is_number then std.parseInt(std.join('', digits)) / std.pow(10, std.length((digits + [''])[1])) else 0;

@@ -31,7 +31,7 @@ class _Evaluation:
     variables: set[str] = field(default_factory=set)
 
 
-# Jsonnet takes half a second to start, and a study asks for the same config many times.
+# Jsonnet parses its standard library again for each imported file, and a study asks for a config many times.
 _EVALUATED: dict[str, _Evaluation] = {}
 
 
@@ -104,8 +104,8 @@ def _run_jsonnet(name: str, source: str, values: Mapping[str, str | None]) -> _E
             name,
             source,
             # Jsonnet is lazy, so it makes this call only for a variable that it needs.
-            ext_codes={variable: f"std.native('read')({json.dumps(variable)})" for variable in values},
-            native_callbacks={"read": (("variable",), read)},
+            ext_codes={variable: f"std.native('variable')({json.dumps(variable)})" for variable in values},
+            native_callbacks={"variable": (("variable",), read)},
             import_callback=load,
             max_trace=2,
         )

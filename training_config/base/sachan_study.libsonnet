@@ -11,7 +11,7 @@ local baseline(task, corpus, figure) = [s.baseline(task) + s.paper(corpus, figur
 {
   fusions(title, task, corpus, base, figures):: s.study(title, 5) {
     // SemEval has no trees of its own, so it needs --var parser.
-    local trees = if std.extVar('parser') == null then {} else s.trees(s.parser, s.parser),
+    local trees = if s.variable('parser') == null then {} else s.trees(s.parser, s.parser),
     conditions: baseline(task, corpus, base)
                 + fused(task, corpus, null, if trees == {} then figures else [null, null], trees),
   } + s.given_predicates,

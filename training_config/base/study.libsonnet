@@ -1,14 +1,16 @@
 // What the studies share: their variables, and short ways to write a condition.
 local vars = (import 'variables.libsonnet')();
 local families = import 'families.libsonnet';
-local given(name, default) = if std.extVar(name) == null then default else std.extVar(name);
+local variable = std.native('variable');
+local given(name, default) = if variable(name) == null then default else variable(name);
 
 {
   vars: vars,
+  variable: variable,
   given: given,
 
   // False for a folder that release 0.2 began, whose conditions must stay as they were.
-  is_revised: std.extVar('revised') != null,
+  is_revised: variable('revised') != null,
   // Sachan et al. give the predicates, and so spend no training on finding them. Add this to a study with `+`.
   given_predicates:: {
     conditions: [
@@ -24,12 +26,12 @@ local given(name, default) = if std.extVar(name) == null then default else std.e
     { title: title, seeds: std.range(1, std.parseInt(count)) },
 
   // The paper's figure is shown only beside the paper's own corpus, transformer and schedule.
-  applies(corpus):: vars.corpus == corpus && !vars.is_cpu && std.extVar('transformer') == null,
+  applies(corpus):: vars.corpus == corpus && !vars.is_cpu && variable('transformer') == null,
   paper(corpus, figure):: { paper: if $.applies(corpus) then figure },
 
   // The paper's transformers, each as a group; or only the one that --var transformer or scale=cpu gives.
   transformers(names)::
-    if vars.is_cpu || std.extVar('transformer') != null then [{ name: '', vars: {} }]
+    if vars.is_cpu || variable('transformer') != null then [{ name: '', vars: {} }]
     else [{ name: name, vars: { transformer: name } } for name in names],
   group(parts):: std.join(', ', [part for part in parts if part != null && part != '']),
 

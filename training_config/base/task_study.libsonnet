@@ -18,5 +18,5 @@ assert std.member(families.tasks, task) :
     if task == 'classification' then { config: 'glue_syntax', set: { 'model.encoder.type': 'syntax_gnn' } }
     else { config: s.fusion(task, 'late') }
   ) + $.encoder_at('model.encoder'),
-  encoder_at(key):: if std.extVar('encoder') == null then {} else { set+: { [key + '.type']: std.extVar('encoder') } },
+  encoder_at(key):: if s.variable('encoder') == null then {} else { set+: { [key + '.type']: s.variable('encoder') } },
 }

@@ -1,9 +1,12 @@
 // The variables that --var sets, with their defaults. Each task's base calls this with its sample.
+// `variable` is a quick std.extVar. Each call of that one makes Jsonnet parse its whole standard library again.
+local variable = std.native('variable');
+
 function(sample='sample')
-  local given(name, default) = if std.extVar(name) == null then default else std.extVar(name);
+  local given(name, default) = if variable(name) == null then default else variable(name);
   local seed = given('seed', '13');
   {
-    data_dir: std.extVar('data_dir'),
+    data_dir: variable('data_dir'),
     // A folder alone is the user's own corpus, never the sample.
     local corpus = given('corpus', if self.data_dir == null then 'sample' else null),
     is_sample: corpus == 'sample' || corpus == sample,
@@ -11,7 +14,7 @@ function(sample='sample')
 
     // Where the task's records are. With --var dev=0.1, that share of train becomes the dev split.
     data: { corpus: $.corpus, dir: $.data_dir } + (
-      local dev = std.extVar('dev');
+      local dev = variable('dev');
       assert dev == null || (std.startsWith(dev, '0.') && std.length(dev) > 2 && std.stripChars(dev[2:], '0123456789') == '') :
              '--var dev=%s: give a share above 0 and below 1, such as 0.1' % dev;
       if dev == null then {} else { dev: std.parseJson(dev) }

@@ -2,7 +2,7 @@
 // Parsed trees come from a parser that is trained on the data's own trees, or from --var parser=P.
 // Data with no trees gets --var gold=no. The parser is then the ready model en, unless another is named.
 local s = import '../base/study.libsonnet';
-local extracts = std.extVar('task') == 'relations';
+local extracts = s.variable('task') == 'relations';
 local encoder = s.given('encoder', 'syntax_gnn');
 local extraction = {
   task: 'relations',

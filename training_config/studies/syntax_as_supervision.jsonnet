@@ -2,7 +2,7 @@
 // Does learning trees beside the roles help, when no tree is given at test time?
 // With --var gold=no, the data needs no trees of its own, and they all come from the treebank.
 local s = import '../base/study.libsonnet';
-local treebank = std.extVar('treebank');
+local treebank = s.variable('treebank');
 local gold = s.given('gold', 'yes');
 assert gold == 'yes' || gold == 'no' : '--var gold=%s: choose yes or no' % gold;
 assert gold == 'yes' || treebank != null : 'without trees in the data, name a treebank to learn them from, as in --var treebank=ewt';
