@@ -12,7 +12,7 @@ from synie.errors import ConfigError
 from synie.studies.command import COMMAND_FILE, StudyCommand
 
 if TYPE_CHECKING:
-    from synie.studies.grid import Grid
+    from synie.studies.grid import Grid, PlannedCell
     from synie.studies.study import Study
 
 logger = logging.getLogger(__name__)
@@ -27,6 +27,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument(
         "--jobs", type=int, default=1, metavar="N", help="workers, spread over the GPUs (default: 1)"
+    )
+    parser.add_argument(
+        "--only",
+        action="append",
+        default=[],
+        metavar="CONDITION",
+        help="train only this condition, and leave the others to do; may be repeated",
     )
     parser.add_argument(
         "--no-estimate", action="store_true", help="with --dry-run, load no transformer and try nothing"
@@ -45,6 +52,8 @@ def run(options: argparse.Namespace) -> int:
     refuse_launchers("a study", "use --jobs, or start it once on each machine")
     if options.jobs < 1:
         raise ConfigError(f"--jobs {options.jobs}: give 1 or more")
+    if options.only and options.report_only:
+        raise ConfigError("--only chooses what to train, and --report-only trains nothing; drop one of them")
     named = Path(options.config)
     command = StudyCommand(options.config, options.var, options.set, options.include_package, str(Path.cwd()))
     if (named / COMMAND_FILE).exists() or (named / "cells").is_dir():
@@ -66,33 +75,32 @@ def run(options: argparse.Namespace) -> int:
             command = remembered
     with command.entered(folder) as folder:
         grid = load_grid(command, folder, prepare=not options.dry_run)
+        cells = grid.cells_of(options.only)
         if not options.report_only:
             grid.check_design()
         if options.dry_run:
-            _list_cells(grid, is_estimated=not options.no_estimate)
+            _list_cells(grid, cells, is_estimated=not options.no_estimate)
             return 0
         if not options.report_only:
             if not grid.would_hide_results():
                 grid.save()
             elif not grid.is_stranger():
                 grid.command.write(folder)
-            run_cells(grid.cells, options.jobs, options.keep_models, command.include_package)
+            run_cells(cells, options.jobs, options.keep_models, command.include_package)
         return _report(grid, is_trained=not options.report_only)
 
 
-def _list_cells(grid: "Grid", is_estimated: bool) -> None:
+def _list_cells(grid: "Grid", cells: list["PlannedCell"], is_estimated: bool) -> None:
     from synie.studies.dry_run import estimate_cost
     from synie.studies.report.document import Table
     from synie.studies.report.text import terminal
 
-    rows = [[cell.condition.group, cell.name, str(cell.seed), cell.state, cell.key] for cell in grid.cells]
+    rows = [[cell.condition.group, cell.name, str(cell.seed), cell.state, cell.key] for cell in cells]
     print(terminal([Table(grid.options.title, ["Group", "Condition", "Seed", "State", "Cell"], rows)]))
-    models = {cell.model_key for cell in grid.cells if cell.state != "done"}
+    models = {cell.model_key for cell in cells if cell.state != "done"}
     if models and is_estimated:
-        print(
-            f"\n{estimate_cost(grid.cells) if grid.contents else 'With no data yet, there is no estimate.'}"
-        )
-    print(f"\n{len(grid.cells)} cells; {len(models)} models to train")
+        print(f"\n{estimate_cost(cells) if grid.contents else 'With no data yet, there is no estimate.'}")
+    print(f"\n{len(cells)} cells; {len(models)} models to train")
 
 
 def _report(study: "Study", is_trained: bool) -> int:

@@ -26,7 +26,7 @@ from synie.models.blueprint import Blueprint
 from synie.studies.command import StudyCommand
 from synie.studies.digests import Contents, cell_keys, contents_of
 from synie.studies.graph_statistics import describe_graphs
-from synie.studies.options import StudyOptions
+from synie.studies.options import StudyOptions, conditions_named
 from synie.studies.study import STUDY_FILE, Cell, Setup, Study
 from synie.training.options import FileOptions
 from synie.training.plan import Plan, settled_epochs
@@ -69,6 +69,11 @@ class Grid(Study):
                         formats.write(self.read_gold(contents.digest, split), file)
         super().save()
         self.command.write(self.folder)
+
+    def cells_of(self, names: Sequence[str]) -> list[PlannedCell]:
+        """The cells of the conditions with these names, or with no names, all of them."""
+        wanted = [found for name in names for found in conditions_named(self.options.conditions, name)]
+        return [cell for cell in self.cells if cell.condition in wanted or not names]
 
     def check_design(self) -> None:
         """Refuse to train what could not be scored, could be chosen only on test, or would mislead."""

@@ -105,20 +105,20 @@ class StudyOptions(Options):
                 raise ConfigError(f"comparisons: {error}") from None
 
 
+def conditions_named(conditions: Sequence[Condition], name: str) -> list[Condition]:
+    """One in each group that has the name, unless it is written GROUP: NAME."""
+    found = [condition for condition in conditions if name in (condition.name, condition.title)]
+    if not found:
+        known = {condition.name for condition in conditions}
+        raise ConfigError(f"no condition is named {name!r}; {suggest(name, known)}")
+    return found
+
+
 def named_pairs(
     conditions: Sequence[Condition], first: str, second: str
 ) -> list[tuple[Condition, Condition]]:
     """A name that several groups have stands for each of them, and is paired within its group."""
-    sides = [
-        [condition for condition in conditions if name in (condition.name, condition.title)]
-        for name in (first, second)
-    ]
-    for name, found in zip((first, second), sides, strict=True):
-        if not found:
-            raise ConfigError(
-                f"no condition is named {name!r}; {suggest(name, {known.name for known in conditions})}"
-            )
-    pairs = list(product(sides[0], sides[1]))
+    pairs = list(product(conditions_named(conditions, first), conditions_named(conditions, second)))
     pairs = [
         (left, right)
         for left, right in pairs

@@ -41,7 +41,8 @@ def test_the_extra_transformer_is_as_large_as_the_rgcn(tmp_path):
 
 def test_glues_average_is_the_mean_of_the_tasks_means():
     def group(corpus, **conditions):
-        fields = {"setup": SimpleNamespace(corpus=corpus), "condition": SimpleNamespace(role="structure")}
+        setup = SimpleNamespace(corpus=corpus, transformer="big", trees=("file", "en-dm"))
+        fields = {"setup": setup, "condition": SimpleNamespace(role="structure")}
         return Group(
             f"{corpus}, big",
             [SimpleNamespace(name=name, scores=scores.copy, **fields) for name, scores in conditions.items()],
@@ -52,6 +53,7 @@ def test_glues_average_is_the_mean_of_the_tasks_means():
     )
     assert (table.caption, table.header) == ("GLUE: big", ["Condition", "cola", "rte", "Average"])
     assert table.rows == [["A", "60.0 ± 14.1", "90.0", "75.0"], ["B", "10.0", "", ""]]
+    assert table.key.startswith("Transformer: big. Parser: en-dm. ")
 
 
 @pytest.mark.parametrize("name", ["srl_late_gold", "english", "glue_transformer"])

@@ -86,12 +86,13 @@ def test_bundled_studies_run_to_a_report(cli, tiny, tmp_path, name, variables):
         if name == "yu_table4"
         else ("Too few seeds" in outcome.out and "<img" in page)
     )
-    check_it_compiles((tmp_path / "results.tex").read_text("utf-8"), tmp_path, required=False)
+    check_it_compiles(latex := (tmp_path / "results.tex").read_text("utf-8"), tmp_path, required=False)
     assert not re.search(r"""(src|href)=["'](?!data:)""", page)
     if name == "sachan_figure3":
         assert page.count("standard error") == 2 and "F1 by distance" in page and "<dt>UAS" in page
         assert [0 < float(uas) < 100 for uas in re.findall(r"mean UAS of ([\d.]+),", page)] == [True, True]
     if name == "does_syntax_help":
+        assert re.search(r"caption.*Transformer: .*bert.*Parser: trained in domain", latex)
         added = {}
         for row in table(tmp_path / "cells.csv"):
             metrics = json.loads((tmp_path / "cells" / row["Folder"] / "metrics.json").read_text("utf-8"))
@@ -150,6 +151,14 @@ def test_only_what_changed_runs_again_and_test_trees_share_a_model(study, few_re
     assert len(list((tmp_path / "out").rglob("model.tar.gz"))) == 1
     (moved / "test.jsonl").write_text((moved / "dev.jsonl").read_text("utf-8"), "utf-8")
     assert trainings(study([BASELINE], data=moved)) == 1
+
+
+def test_named_conditions_run_alone_and_the_rest_later(study, tmp_path):
+    assert "1 cells; 1 models" in study([BASELINE, GOLD], "--only=Gold", "--dry-run", "--no-estimate").out
+    assert "did you mean 'Gold'" in study([BASELINE, GOLD], "--only=Gald").err
+    assert trainings(study([BASELINE, GOLD], "--only=Gold")) == 1
+    assert [row["State"] for row in table(tmp_path / "out" / "cells.csv")] == ["to do", "done"]
+    assert trainings(study([BASELINE, GOLD])) == 1
 
 
 def test_a_cell_equals_the_same_run_on_its_own(study, cli, tmp_path):

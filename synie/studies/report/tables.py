@@ -11,12 +11,13 @@ import numpy as np
 
 from synie.archives.location import READY_MODELS
 from synie.data.corpora.glue import TASKS as GLUE_TASKS
+from synie.data.trees import HEAD_RULES
 from synie.inference.tree_supply import OWN_TREES
 from synie.studies.analyses import attachment_score
 from synie.studies.report.document import Table
 from synie.studies.results import Group, Row
 from synie.studies.statistics import Difference
-from synie.training.tree_sources import JACKKNIFE
+from synie.training.tree_sources import IN_DOMAIN, JACKKNIFE, is_keyword
 
 LEGEND = (
     "Scores are the mean ± standard deviation over seeds. Each difference has its 95% interval, which allows "
@@ -24,6 +25,7 @@ LEGEND = (
     "after Holm's correction for all of this study's comparisons; the intervals are not corrected."
 )
 
+_OWN_PARSERS = {HEAD_RULES: "head rules"} | dict.fromkeys((IN_DOMAIN, JACKKNIFE), "trained in domain")
 _METRICS = {"f1": "F1", "macro_f1": "macro-F1", "uas": "UAS", "matthews": "Matthews", "pearson": "Pearson"}
 
 
@@ -81,9 +83,11 @@ def results_table(group: Group) -> Table:
         for row in group.rows
     ]
     idle = "; ".join(row.name for row in group.finished if row.has_collapsed)
-    key = f"{LEGEND} With some seed, these learnt nothing, so their comparisons mean nothing: {idle}."
+    key = f"{_models_used(group)} {LEGEND}"
+    if idle:
+        key += f" With some seed, these learnt nothing, so their comparisons mean nothing: {idle}."
     caption = _about(f"{metric_name(group)} by condition", group)
-    return Table(caption, header, rows, key if idle else LEGEND)
+    return Table(caption, header, rows, key)
 
 
 def precision_table(group: Group) -> Iterator[Table]:
@@ -99,7 +103,7 @@ def precision_table(group: Group) -> Iterator[Table]:
         if "precision" in row.metrics[0][row.split]
     ]
     if rows:
-        key = "Mean ± standard deviation over seeds."
+        key = f"{_models_used(group)} Mean ± standard deviation over seeds."
         yield Table(_about("precision and recall", group), ["Condition", "Trees' UAS", *figures], rows, key)
 
 
@@ -119,7 +123,7 @@ def glue_tables(groups: Sequence[Group]) -> Iterator[Table]:
             scores = [found[corpus].scores() if corpus in found else [] for corpus in tasks]
             average = mean_and_spread([fmean(map(fmean, scores))]) if all(scores) else ""
             rows.append([condition, *map(mean_and_spread, scores), average])
-        key = "Mean ± standard deviation over seeds, in each task's own metric."
+        key = f"{_models_used(*tasks.values())} Mean ± standard deviation over seeds, in each task's metric."
         yield Table(f"GLUE: {name}" if name else "GLUE", ["Condition", *tasks, "Average"], rows, key)
 
 
@@ -127,6 +131,17 @@ def _about(subject: str, group: Group) -> str:
     setup = group.rows[0].setup
     corpus = setup.corpus or Path(setup.dir or "").name
     return captioned(f"{setup.purpose.capitalize()} on {corpus}, {subject}", group)
+
+
+def _models_used(*groups: Group) -> str:
+    """The transformers and parsers, for a table that is read apart from its report."""
+    setups = [row.setup for group in groups for row in group.rows]
+    parsers = (_OWN_PARSERS.get(source, source) for setup in setups for source in setup.trees)
+    used = {
+        "Transformer": [setup.transformer for setup in setups],
+        "Parser": [parser for parser in parsers if not is_keyword(parser)],
+    }
+    return " ".join(f"{kind}: {', '.join(dict.fromkeys(names))}." for kind, names in used.items() if names)
 
 
 def figure_rows(groups: Sequence[Group]) -> Iterator[list[Any]]:
