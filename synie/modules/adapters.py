@@ -22,6 +22,18 @@ def add_adapters(transformer: Any, rank: int) -> None:
             module.cast_input_dtype_enabled = False
 
 
+def adapted_layers(model: nn.Module) -> dict[nn.Module, nn.Module]:
+    """For each layer with an adapter, the module that holds both."""
+    return {
+        module.get_submodule("base_layer"): module for module in model.modules() if hasattr(module, "lora_A")
+    }
+
+
+def adapter_factors(adapted: Any) -> tuple[Tensor, Tensor]:
+    """(rank, inputs) and (outputs, rank), whose product is added to the frozen weights."""
+    return adapted.lora_A.default.weight, _SCALE * adapted.lora_B.default.weight
+
+
 def round_to_half(model: nn.Module) -> None:
     """Round the trained weights, so that an archive holds them exactly in half of the space."""
     for weight in model.parameters():
