@@ -9,15 +9,41 @@ MARKUP = "</script><img/src=x/onerror=alert(1)>"
 DESKTOP, PHONE = {"width": 1200, "height": 800}, {"width": 375, "height": 700}
 
 
+_running = []
+
+
 @contextmanager
-def opened(url):
-    """The page in real headless Chromium. Any script error, dialog or request to elsewhere fails the test."""
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if chromium is None:
+def chromium():
+    """Real headless Chromium: the one that is running, or else a new one."""
+    if _running:
+        yield _running[0]
+        return
+    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    if program is None:
         pytest.skip("chromium is not on the PATH")
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium)
-        page = browser.new_page(viewport=DESKTOP, permissions=["clipboard-read", "clipboard-write"])
+        _running.append(playwright.chromium.launch(executable_path=program))
+        try:
+            yield _running[0]
+        finally:
+            _running.clear()
+
+
+@pytest.fixture(scope="module", autouse=True)
+def one_browser():
+    """Import this to share a browser in a module. It cannot live longer, since it blocks `asyncio.run`."""
+    with chromium():
+        yield
+
+
+@contextmanager
+def opened(url, viewport=DESKTOP, **options):
+    """The page. Any script error, dialog or request to elsewhere fails the test."""
+    permissions = ["clipboard-read", "clipboard-write"]
+    with (
+        chromium() as browser,
+        browser.new_page(viewport=viewport, permissions=permissions, **options) as page,
+    ):
         trouble = []
 
         def stop(route):

@@ -36,7 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--table",
         metavar="ROWS",
-        help="what a table has a row for: frames, arguments, entities, relations, labels or words",
+        help="what a table has a row for: frames, arguments, entities, relations, labels, edges or words",
     )
     parser.add_argument(
         "--auxiliaries", action="store_true", help='give a table rows for "has" in "has left"'

@@ -42,4 +42,4 @@ def run(options: argparse.Namespace) -> None:
             print(as_text(drawing))
     else:
         with atomic_output(options.output_file) as file:
-            file.write(render("drawings.html", title=title, page="review", data=[*map(asdict, drawings)]))
+            file.write(render("review.html", title=title, data=[*map(asdict, drawings)]))

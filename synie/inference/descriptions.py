@@ -1,48 +1,15 @@
 """What a frame and its roles mean, in words."""
 
 import logging
-import re
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 from synie.data.corpora.rolesets import load_rolesets
+from synie.data.role_names import ROLE, plain_name
 from synie.data.sentence import Frame, Sentence, Span
 
 logger = logging.getLogger(__name__)
-
-# CoNLL-2005 writes A0 and AM-TMP for ARG0 and ARGM-TMP. C- continues an argument, and R- refers to one.
-_ROLE = re.compile(r"(?:[CR]-)*A(?:RG)?(?:(?P<number>\d)(?:-\w+)?|M-(?P<modifier>\w+)|(?P<agent>A))")
-_MODIFIERS = {
-    "A": "secondary agent",
-    "ADJ": "attribute",
-    "ADV": "circumstance",
-    "CAU": "cause",
-    "COM": "companion",
-    "CXN": "construction",
-    "DIR": "direction",
-    "DIS": "discourse marker",
-    "DSP": "direct speech",
-    "EXT": "extent",
-    "GOL": "goal",
-    "LOC": "place",
-    "LVB": "light verb",
-    "MNR": "manner",
-    "MOD": "modal",
-    "NEG": "negation",
-    "PNC": "purpose",
-    "PRD": "secondary predicate",
-    "PRP": "purpose",
-    "PRR": "main predicate",
-    "REC": "reciprocal",
-    "TMP": "time",
-}
-
-
-def plain_name(label: str) -> str:
-    """What a role means whatever its predicate's sense, such as "time". A numbered role has no such name."""
-    role = _ROLE.fullmatch(label)
-    return _MODIFIERS.get(role["modifier"] or role["agent"], "") if role else ""
 
 
 class Describer:
@@ -75,7 +42,7 @@ class Describer:
         roleset = {} if frame.sense is None else self._rolesets.get(frame.sense, {})
 
         def described(span: Span) -> Span:
-            role = _ROLE.fullmatch(str(span.label))
+            role = ROLE.fullmatch(str(span.label))
             if role and role["number"]:
                 meaning = (roleset.get("roles", {}).get(role["number"]) or "").lower()
             else:

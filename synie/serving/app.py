@@ -138,7 +138,7 @@ def make_app(
 
     @app.get("/", include_in_schema=False)
     async def page() -> HTMLResponse:
-        return HTMLResponse(render("drawings.html", title="synie", page="demo", data=demo.about))
+        return HTMLResponse(render("demo.html", title="synie", data=demo.about))
 
     @app.get("/docs", include_in_schema=False)
     async def docs() -> RedirectResponse:

@@ -6,24 +6,26 @@ from collections.abc import Mapping
 from dataclasses import asdict, replace
 from typing import Any
 
-from synie.data.corpora.rolesets import rolesets_path
-from synie.data.layers import ENTITIES, FRAMES, GRAPH, RELATIONS, SENSES, TREE
+from synie.data.formats.json_values import dump_json
+from synie.data.layers import ENTITIES, GRAPH, RELATIONS, TREE
 from synie.data.offsets import record_offsets
 from synie.data.raw_text import with_words
 from synie.data.records import to_record
 from synie.data.sentence import Relation, Sentence, Span
 from synie.errors import DataError
-from synie.inference.descriptions import Describer
 from synie.inference.predictor import Predictor
-from synie.serving.plain_frames import read_frames, role_glossary
+from synie.tables.cells import as_text
 from synie.tables.files import delimited
 from synie.tables.table import table_kinds
 from synie.viewing.drawings import draw
+from synie.viewing.glossary import glossary
 
 logger = logging.getLogger(__name__)
 
 _TEXT, _SECOND_TEXT = "Ada sold the old engine in Leeds.", "Ada sold an engine."
-_MARKED = {"subject": [0, 3], "object": [9, 23]}
+_MARKED = {"subject": [0, 3], "object": [27, 32]}
+_TYPES = {"subject": ("per", "person", "peop"), "object": ("city", "gpe", "loc", "location")}
+"""What corpora call the types of the example's two spans."""
 _MARKED_SPAN = re.compile(r"(\d{1,9}):(\d{1,9})(?::(.+))?")
 _ANALYSED: dict[str, Any] = {
     "text": "Ada left Leeds.",
@@ -46,9 +48,6 @@ class Demo:
 
     def __init__(self, predictor: Predictor, name: str) -> None:
         self._predictor, reader = predictor, predictor.reader
-        # The frame files are used if they are cached, since no request should wait for a download.
-        has_senses = SENSES in reader.layers
-        self._describe = Describer() if has_senses and rolesets_path().is_file() else None
         self._takes_spans = RELATIONS in reader.layers and ENTITIES not in reader.layers
         self._takes_pairs = bool(reader.vocabulary.pairs)
         if warning := self._why_no_text():
@@ -60,21 +59,18 @@ class Demo:
             "tasks": [layer.purpose for layer in reader.layers],
             "layers": [layer.name for layer in reader.layers],
             "warning": warning,
-            "example": request if warning else _TEXT,
+            "example": dump_json(request) if warning else _TEXT,
             "request": request,
             "pair": _SECOND_TEXT if self._takes_pairs and not warning else None,
             "spans": self._spans() if self._takes_spans and not warning else None,
-            "roles": role_glossary(reader.labels_of(FRAMES)),
-            "could_describe": has_senses and self._describe is None,
+            "key": glossary({layer.name: reader.labels_of(layer) for layer in reader.layers}),
         }
 
     def answer(self, given: Sentence, labelled: Sentence) -> dict[str, Any]:
-        """The drawing's fields, and the same result as a record, a table and a plain reading."""
-        described = self._describe(labelled) if self._describe else labelled
+        """The drawing's fields, the table and the record. Those two are text, since JavaScript rounds ids."""
         return asdict(draw(labelled)) | {
-            "record": to_record(labelled),
+            "json": _readable(to_record(labelled)),
             "table": self._table(given, labelled),
-            "frames": read_frames(described),
         }
 
     def _table(self, given: Sentence, labelled: Sentence) -> dict[str, Any] | None:
@@ -85,7 +81,8 @@ class Demo:
         found = list(table.rows(given, labelled, 1))
         columns = [name for name in table.columns if any(row[name] is not None for row in found)]
         rows = [columns, *([row[name] for name in columns] for row in found)]
-        return {"name": next(iter(kinds)), "rows": rows} | {
+        shown = [[*map(_shown, row)] for row in rows]
+        return {"name": next(iter(kinds)), "rows": shown} | {
             format: delimited(rows, format) for format in ("csv", "tsv")
         }
 
@@ -111,13 +108,29 @@ class Demo:
     def _spans(self) -> dict[str, Any]:
         """The example's two spans, and the types of entity that the model tells apart in each."""
         pieces = self._predictor.reader.vocabulary.added_pieces.names
-        return {
-            end: {
-                "characters": _MARKED[end],
-                "types": sorted(piece.removeprefix(prefix) for piece in pieces if piece.startswith(prefix)),
-            }
-            for end, prefix in (("subject", "SUBJ-"), ("object", "OBJ-"))
-        }
+        spans = {}
+        for end, prefix in (("subject", "SUBJ-"), ("object", "OBJ-")):
+            types = sorted(piece.removeprefix(prefix) for piece in pieces if piece.startswith(prefix))
+            right = next((kind for name in _TYPES[end] for kind in types if kind.lower() == name), None)
+            spans[end] = {"characters": _MARKED[end], "types": types, "type": right}
+        return spans
+
+
+def _shown(cell: Any) -> str:
+    return "" if cell is None else f"{cell:.2f}" if isinstance(cell, float) else as_text(cell)
+
+
+def _readable(record: dict[str, Any]) -> str:
+    """JSON with one field on each line, and one item on each line of a list of objects."""
+
+    def written(value: Any) -> str:
+        if not (isinstance(value, list) and any(isinstance(item, dict) for item in value)):
+            return dump_json(value)
+        return "[\n" + ",\n".join(f"    {dump_json(item)}" for item in value) + "\n  ]"
+
+    return (
+        "{\n" + ",\n".join(f"  {dump_json(key)}: {written(value)}" for key, value in record.items()) + "\n}\n"
+    )
 
 
 def with_marked_spans(record: Sentence, marked: Mapping[str, str]) -> Sentence:

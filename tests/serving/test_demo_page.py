@@ -1,4 +1,4 @@
-"""The page of `synie serve`, in a real browser."""
+"""The page of `synie serve` for models that give no events, in a real browser."""
 
 import csv
 import json
@@ -7,12 +7,10 @@ from contextlib import contextmanager
 
 import httpx
 import pytest
+from playwright.sync_api import expect
 
 import synie
-from synie.data.corpora.rolesets import prepare_rolesets
-from synie.data.records import from_record
-from synie.serving.plain_frames import read_frames
-from tests.browser import MARKUP, check_it_fits, opened
+from tests.browser import MARKUP, check_it_fits, one_browser, opened  # noqa: F401
 from tests.serving.server import served
 
 
@@ -26,39 +24,16 @@ def ask(page, text=None):
     if text is not None:
         page.fill("#input", text)
     page.press("#input", "Enter")
-    page.wait_for_selector("#predict:enabled")
+    page.wait_for_selector("#cancel", state="hidden")
 
 
-def lines(card):
-    return list(zip(*(card.locator(tag).all_text_contents() for tag in ("dt", "dd")), strict=True))
-
-
-def test_a_paragraph_is_read_out_sentence_by_sentence(en, tmp_path):
-    (tmp_path / "sell.xml").write_text(
-        '<frameset><roleset id="sell.01" name="trade"><role n="0" descr="Vendor"/></roleset></frameset>'
-    )
-    prepare_rolesets(tmp_path)
-    text = (
-        "Ada sold the engine in Leeds. Oh. " + "The court will not hear the witness, and " * 6 + "it rained."
-    )
-    with demo(en) as page:
-        assert "my_model" in page.inner_text("#model") and "semantic role labelling" in page.inner_text(
-            "#model"
-        )
-        ask(page, text)
-        first, second, _ = page.locator("section").all()
-        assert lines(first.locator("dl")) == [
-            ("who", "Ada vendor (ARG0)"),
-            ("did what", "sold trade (sell.01)"),
-            ("whom or what", "the engine ARG1"),
-            ("where", "in Leeds ARGM-LOC"),
-        ]
-        assert "Frames: none found." in second.inner_text() and page.locator(".arc").count() == 0
-        page.check("#tree")
-        assert page.locator(".arc").count() == page.locator(".word").count()
+def test_a_graph_has_a_key_and_a_table_and_a_long_id_stays_whole(trained):
+    record = {"id": 1234567890123456789, "text": "The old engine ran in the mill."}
+    with demo(synie.load(trained("parser_semantic"))) as page:
+        assert "my_model, which does semantic parsing" in page.inner_text("body")
+        ask(page, json.dumps(record))
+        assert "its ARG1 is not the ARG1 of the model en" in page.inner_text("#key")
         check_it_fits(page)
-        assert ("ARGM-TMP", "time") in lines(page.locator("#roles"))
-
         page.click("#json summary")
         for kind in ("json", "table"):
             page.click(f"#copy-{kind}")
@@ -67,35 +42,26 @@ def test_a_paragraph_is_read_out_sentence_by_sentence(en, tmp_path):
                 page.click(f"#save-{kind}")
             copied = page.evaluate("navigator.clipboard.readText()")
             saved = download.value.path().read_text("utf-8-sig")
+            assert str(record["id"]) in page.inner_text(f"#{kind}")
             if kind == "json":
-                assert json.loads(copied) == json.loads(saved) and json.loads(saved)["text"] == text
-            else:
-                rows = list(csv.DictReader(saved.splitlines()))
-                assert rows == list(csv.DictReader(copied.splitlines(), delimiter="\t"))
-                assert (rows[0]["ARG0"], len(rows)) == ("Ada", page.locator("#table tr").count() - 1)
-
-
-@pytest.mark.parametrize(
-    ("words", "roles", "said"),
-    [
-        ("Nobody has ever signed", {"ARG0": 0}, ["Nobody", "negated", "signed"]),
-        ("Ada wo n't sign", {"ARG0": 0, "ARGM-MOD": 1, "ARGM-NEG": 2}, ["Ada", "will", "negated", "sign"]),
-        ("Ada not only signed", {"ARG0": 0, "ARGM-NEG": 1}, ["Ada", "signed"]),
-    ],
-)
-def test_the_reading_says_what_is_negated(words, roles, said):
-    arguments = [{"role": role, "start": start, "end": start + 1} for role, start in roles.items()]
-    record = from_record({"words": words.split(), "frames": [{"predicate": 3, "arguments": arguments}]})
-    assert [line["text"] for line in read_frames(record)[0]["lines"]] == said
+                labelled = json.loads(copied)
+                assert labelled == json.loads(saved) == labelled | record
+        rows = list(csv.DictReader(saved.splitlines()))
+        assert rows == list(csv.DictReader(copied.splitlines(), delimiter="\t"))
+        nodes, edges = labelled["graph"]["nodes"], labelled["graph"]["edges"]
+        words = [record["text"][node["start_char"] : node["end_char"]] for node in nodes]
+        assert [(row["id"], row["source"], row["label"], row["target"]) for row in rows] == [
+            (str(record["id"]), words[edge["source"]], edge["label"], words[edge["target"]]) for edge in edges
+        ]
 
 
 def test_it_says_what_is_happening(trained):
-    with demo(synie.load(trained("srl_baseline"))) as page:
+    with demo(synie.load(trained("ner_baseline"))) as page:
         ask(page, "{name} didn't go.")
         assert page.locator(".word").all_text_contents() == ["{", "name", "}", "did", "n't", "go", "."]
         ask(page, "Results\nSales rose in all of the shops.\n- Ada hired Ben")
         assert page.locator(".sentence").count() == 3
-        ask(page, json.dumps({"words": [MARKUP, "ran"], "frames": [{"predicate": 1}]}))
+        ask(page, json.dumps({"words": [MARKUP, "ran"]}))
         assert page.locator(".word").first.text_content() == MARKUP and page.locator("img").count() == 0
         for typed, cause in (
             ('{"words": 3}', "expected a list"),
@@ -107,26 +73,36 @@ def test_it_says_what_is_happening(trained):
             assert cause in page.inner_text("#problem") and page.locator(".word").count() == 0
 
         ask(page, "Ada left.")
+        page.locator("#input").press_sequentially("!")
+        assert page.locator("#stale").is_visible() and page.locator("#answer.stale").count() == 1
+        page.press("#input", "Backspace")
+        assert page.locator("#stale").is_hidden()
+
         held = []
         page.route("**/draw*", lambda route: held.append(route))
         with page.expect_request("**/draw*"):
             page.click("#predict")
+        with page.expect_event("requestfailed"):
+            page.click("#cancel")
+        expect(page.locator("#status")).to_have_text("Cancelled.")
+        assert page.locator("#problem").is_hidden() and page.locator(".word").count() == 3
+        with page.expect_request("**/draw*"):
+            page.click("#predict")
         page.wait_for_selector("#status:text('Working')")
-        held[0].abort()
+        held[-1].abort()
         page.wait_for_selector("#problem:has-text('did not answer')")
         assert page.locator("#answer").is_hidden() and page.inner_text("#status") == ""
 
         page.goto(f"{page.url}docs")
-        assert page.locator("#curl").is_visible()
+        assert page.locator("#curl").is_visible() and page.input_value("#input") == "Ada left."
 
 
 @pytest.mark.parametrize(
     ("config", "warning", "shown"),
     [
-        ("ner_baseline", None, "Leeds"),
         ("parser_biaffine", None, "root"),
         ("glue_baseline", None, "Label: "),
-        ("re_baseline", None, "Ada → the old engine: "),
+        ("re_baseline", None, "Ada → Leeds: "),
         ("srl_late_gold", "--parser en", "Leeds"),
         ("re_late", "--parser en", "Ada → Leeds: "),
         ("glue_semantic", '"graph"', "Label: "),
@@ -143,13 +119,30 @@ def test_every_kind_of_model_has_an_example_that_works(trained, caplog, config, 
         assert not warning or (warning in page.inner_text("#warning") and warning in caplog.text)
 
 
-def test_the_user_selects_a_relations_two_spans(trained):
-    with demo(synie.load(trained("re_baseline"))) as page:
-        ask(page, "🙂 Ben Ray met Ben in York.")
+def test_a_relations_spans_stay_on_their_words(trained):
+    def select(start, stop):
+        page.focus("#input")
+        page.evaluate(f"document.getElementById('input').setSelectionRange({start}, {stop})")
+
+    with demo(synie.load(trained("re_baseline", "dataset_reader.entities=mask"))) as page:
+        assert (page.input_value("#subject-type"), page.input_value("#object-type")) == ("PER", "LOC")
+        ask(page, "🙂 The cook said he met Ben Ray.")
         assert "Select the subject's words" in page.inner_text("#problem")
-        for end, start, stop in (("subject", 15, 18), ("object", 4, 9)):
-            page.evaluate(f"document.getElementById('input').setSelectionRange({start}, {stop})")
+        for end, start, stop in (("subject", 17, 19), ("object", 25, 30)):
+            select(start, stop)
             page.click(f"#mark-{end}")
         ask(page)
+        assert "Choose the subject's type" in page.inner_text("#problem")
+        for end in ("subject", "object"):
+            page.select_option(f"#{end}-type", "PER")
+        select(17, 17)
+        page.keyboard.type("t")
+        assert page.inner_text("#subject") == "the"
+        page.keyboard.type("hat ")
+        assert (page.inner_text("#subject"), page.inner_text("#object")) == ("he", "Ben Ray")
+        ask(page)
         [relation] = json.loads(page.text_content("#json pre"))["relations"]
-        assert (relation["subject"]["start"], relation["object"]["text"]) == (4, "Ben Ray")
+        assert (relation["subject"]["start"], relation["object"]["text"]) == (5, "Ben Ray")
+        select(23, 24)
+        page.keyboard.press("Backspace")
+        assert page.inner_text("#subject") == "nothing selected yet" and page.locator("#stale").is_visible()

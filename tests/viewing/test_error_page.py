@@ -3,10 +3,11 @@
 import random
 
 import pytest
+from playwright.sync_api import expect
 
 from synie import metrics
 from synie.data import formats
-from tests.browser import MARKUP, check_it_fits, opened
+from tests.browser import MARKUP, check_it_fits, one_browser, opened  # noqa: F401
 from tests.viewing.test_view import GOLD, PREDICTED, roles, saved
 
 
@@ -77,6 +78,47 @@ def test_search_reads_the_text_and_ids_have_their_own_field(page_of):
             page.fill(f"#{field}", typed)
             assert page.locator("section").count() == count, typed
             page.click("#clear")
+
+
+def test_a_search_marks_its_hits_and_goes_to_them(page_of):
+    filler = "Nothing much went on that day. " * 250
+    with page_of([{"text": f"{filler}Ben didn’t pay. {filler}" + "Ada didn't go. " * 30}]) as page:
+        page.fill("#text", "DIDN'T")
+        current, words = page.locator(".hit.current"), page.locator(".word")
+        expect(current).to_be_in_viewport()
+        box, first, last = (one.bounding_box() for one in (current, words.nth(1), words.nth(2)))
+        assert words.all_text_contents()[:3] == ["Ben", "did", "n’t"]
+        assert first["x"] - 9 < box["x"] < first["x"] and 0 < right(box) - right(last) < 9
+        page.press("#text", "Shift+Enter")
+        assert page.inner_text("#hit") == "31 of 31 hits" and page.evaluate("scrollY") > 0
+        expect(current).to_be_in_viewport()
+        expect(page.locator("#text")).to_be_in_viewport()
+        page.get_by_text("Show 250 other sentences").first.click()
+        assert page.locator(".sentence").count() == 281
+
+
+def right(box):
+    return box["x"] + box["width"]
+
+
+def test_a_prediction_with_no_gold_is_neither_right_nor_wrong(page_of):
+    words = {"words": GOLD["words"]}
+    found = words | {"entities": [GOLD["entities"][0], {"type": "ORG", "start": 6, "end": 7}]}
+    only_people = words | {"entities": GOLD["entities"][:1], "judged": {"entities": ["PER"]}}
+    with page_of([found] * 3, [words | {"entities": GOLD["entities"]}, words, only_people]) as page:
+        assert page.locator(".span text").all_text_contents() == [
+            *("PER", "ORG ≠ PER"),
+            *("? PER", "? ORG"),
+            *("PER", "? ORG"),
+        ]
+        assert {"any error (1)", "not checked (3)"} < set(menu(page, "error"))
+        page.click("#confusion summary")
+        assert page.get_by_title("gold PER, predicted PER").inner_text() == "2"
+        page.evaluate("document.querySelector('.span:not(.not-checked)').id = 'right'")
+        colours = page.eval_on_selector_all(
+            "#right, .span.not-checked", "all => all.map(one => getComputedStyle(one).color)"
+        )
+        assert colours[0] not in colours[1:]
 
 
 def test_layers_that_were_only_copied_are_toggles(page_of):

@@ -49,6 +49,13 @@ def test_each_kind_of_error_is_marked():
     assert not any(span.error for row in drawing.rows[1:] for span in row.spans)
 
 
+def test_arguments_are_not_checked_against_a_bare_predicate():
+    gold = {"words": ADA["words"], "frames": [{"predicate": 2}]}
+    drawing = draw(from_record(ADA), from_record(gold))
+    assert drawing.rows[0].spans == [Mark(2, 3, "V"), Mark(0, 1, "ARG0", "not checked")]
+    assert {mark.error for mark in (*drawing.tree, drawing.label)} == {"not checked"}
+
+
 def test_the_marks_add_up_to_the_scorers_counts(trained, few_records):
     files = (few_records() / "test.jsonl", trained("ner_baseline") / "predictions" / "test.jsonl")
     gold, predicted = (list(formats.read(path)) for path in files)

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from synie.data.fields import Fields, to_integer
@@ -19,8 +19,9 @@ from synie.data.layers.scorer import (
     label_figures,
     match_figures,
 )
+from synie.data.layers.table import Columns, Row, TableKind, Text
 from synie.data.offsets import record_offsets
-from synie.data.sentence import Edge, Node, SemanticGraph, Sentence
+from synie.data.sentence import Edge, Node, SemanticGraph, Sentence, Span
 from synie.data.word_graphs import with_arcs, word_arcs
 from synie.errors import DataError
 
@@ -49,6 +50,11 @@ class GraphLayer(Layer):
             for edge in value.edges
         ]
         return json_object(value.extra, nodes=nodes, edges=edges)
+
+    def tables(self, roles: Iterable[str], describe: bool) -> dict[str, TableKind]:
+        columns: Columns = dict.fromkeys(("sentence", "source", "label", "target"), str)
+        columns |= {f"{end}_{side}": int for end in ("source", "target") for side in _NODE_TYPE}
+        return {"edges": TableKind(columns, _rows)}
 
     def scorers(self) -> dict[str, Scorer]:
         return {
@@ -112,6 +118,16 @@ def _edge_marks(record: Sentence) -> list[Mark]:
     ]
     edges = (edge for edge in record.graph.edges if words[edge.target] != ROOT)
     return [Mark(words[edge.source], words[edge.target], edge.label) for edge in edges]
+
+
+def _rows(record: Sentence) -> Iterator[Row]:
+    text = Text(record)
+    for edge in _edge_marks(record) if record.graph else ():
+        row: Row = {"sentence": text.sentence(edge.end), "label": edge.label}
+        for end, word in (("source", edge.start), ("target", edge.end)):
+            if word != ROOT:
+                row |= {end: record.words[word]} | text.place(Span(word, word + 1), prefix=f"{end}_")
+        yield row
 
 
 def count_edges(gold: Sentence, predicted: Sentence) -> Counts:

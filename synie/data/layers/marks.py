@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-Error = Literal["missed", "spurious", "mislabelled", "wrong arc"]
+Error = Literal["missed", "spurious", "mislabelled", "wrong arc", "not checked"]
 ROOT = -1
 
 

@@ -1,103 +1,96 @@
 
-// The page of `synie serve`. `data` describes the model, and `answer` is the server's latest.
-const input = byId("input"), predicted = data.layers ?? [], marked = {};
-let answer = null, latestRequest = 0;
+// The page of `synie serve` for a model that gives no events. `data` describes the model, and `answer` is the server's latest.
+const marked = {};
+let answer = null, asked = null, textBefore = input.value;
 
-function say(problem) {
-  byId("problem").textContent = problem;
-  byId("problem").hidden = !problem;
+// The server takes in every word that a span touches, so a span shows whole words. Scripts with no case have no spaces either.
+function wholeWords({ start, stop }) {
+  const isLetter = (place) => /[\p{LC}\p{N}\p{M}]/u.test(input.value[place] ?? "");
+  while (start < stop && isLetter(start) && isLetter(start - 1)) start--;
+  while (start < stop && isLetter(stop - 1) && isLetter(stop)) stop++;
+  return [start, stop];
 }
 
-// Only what starts as a JSON object does is taken for one, so "{name} sold it" is text.
-const isJson = (text) => /^\s*\{\s*"/.test(text);
-
-function addSpanChoice(end, { characters: [start, stop], types }) {
+function addSpanChoice(end, { characters, types, type }) {
   const line = add(byId("spans"), "p");
   const button = add(line, "button", `Use as the ${end}`, { type: "button", id: `mark-${end}` });
-  const shown = add(line, "output", "", { id: end }), type = add(line, "select", "", { hidden: !types.length, ariaLabel: `The ${end}'s type` });
-  for (const name of types) type.add(new Option(name));
-  marked[end] = { shown, type, start, text: input.value.slice(start, stop) };
+  const shown = add(line, "output", "", { id: end });
+  const menu = add(line, "select", "", { id: `${end}-type`, hidden: types.length < 2, ariaLabel: `The ${end}'s type` });
+  for (const name of types.length > 1 ? ["", ...types] : types) menu.add(new Option(name || "choose its type", name));
+  const [start, stop] = input.value === data.example ? characters : [0, 0];
+  if (stop && type) menu.value = type;
+  marked[end] = { shown, menu, start, stop };
   button.addEventListener("click", () => {
-    const text = input.value.slice(input.selectionStart, input.selectionEnd);
+    const { selectionStart: start, selectionEnd: stop } = input, text = input.value.slice(start, stop);
     say(text.trim() ? "" : `Select the ${end}'s words in the box first.`);
-    if (text.trim()) Object.assign(marked[end], { start: input.selectionStart, text });
-    followSpans();
+    if (!text.trim()) return;
+    if (text.trim() !== shown.textContent.trim()) menu.selectedIndex = 0;
+    Object.assign(marked[end], { start, stop });
+    showInput();
   });
 }
 
-// After an edit, a span moves with its words, or is dropped if they are gone.
-function followSpans() {
+// A span moves with an edit before it, and is dropped by one inside it. The caret tells where an edit ended.
+function followEdit() {
+  const [old, text] = [textBefore, (textBefore = input.value)];
+  let head = 0, tail = 0;
+  while (tail < Math.min(old.length, text.length - input.selectionEnd) && old.at(-1 - tail) === text.at(-1 - tail)) tail++;
+  while (head < Math.min(old.length, text.length) - tail && old[head] === text[head]) head++;
   for (const span of Object.values(marked)) {
-    if (!input.value.startsWith(span.text, span.start)) span.start = input.value.indexOf(span.text);
-    if (span.start < 0) Object.assign(span, { start: 0, text: "" });
-    span.shown.textContent = span.text || "nothing selected yet";
+    const shift = text.length - old.length;
+    if (old.length - tail <= span.start) Object.assign(span, { start: span.start + shift, stop: span.stop + shift });
+    else if (head < span.stop) Object.assign(span, { start: 0, stop: 0 });
   }
+}
+
+const question = () => JSON.stringify([input.value, byId("pair").value, Object.values(marked).map((span) => [wholeWords(span), span.menu.value])]);
+
+function showInput() {
+  for (const span of Object.values(marked)) span.shown.textContent = input.value.slice(...wholeWords(span)) || "nothing selected yet";
+  markStale(Boolean(answer) && asked !== question());
 }
 
 function request() {
   const text = input.value, query = new URLSearchParams();
-  if (!text.trim()) throw new RangeError("The box is empty. Type or paste some text first.");
+  if (!text.trim()) throw new Error("The box is empty. Type or paste some text first.");
   if (isJson(text)) return ["draw", text];
-  if (data.warning) throw new RangeError(data.warning);
-  if (data.pair && !byId("pair").value.trim()) throw new RangeError("This model compares two texts. Type the second one too.");
+  if (data.warning) throw new Error(data.warning);
+  if (data.pair && !byId("pair").value.trim()) throw new Error("This model compares two texts. Type the second one too.");
   for (const [end, span] of Object.entries(marked)) {
-    if (!span.text) throw new RangeError(`Select the ${end}'s words in the box, and press "Use as the ${end}".`);
+    if (span.start === span.stop) throw new Error(`Select the ${end}'s words in the box, and press "Use as the ${end}".`);
+    if (span.menu.length && !span.menu.value) throw new Error(`Choose the ${end}'s type. This model goes by it.`);
     // The server counts code points, where JavaScript counts an emoji as two.
-    const start = [...text.slice(0, span.start)].length;
-    query.set(end, [start, start + [...span.text].length, span.type.value || []].flat().join(":"));
+    const places = wholeWords(span).map((place) => [...text.slice(0, place)].length);
+    query.set(end, [places, span.menu.value || []].flat().join(":"));
   }
   return [`draw?${query}`, JSON.stringify({ text, pair: data.pair ? { text: byId("pair").value } : undefined })];
 }
 
-async function fetchAnswer() {
-  const [address, body] = request();
-  const response = await fetch(address, { method: "POST", headers: { "Content-Type": "application/json" }, body }).catch(() => {
-    throw new RangeError("The server did not answer. Check that synie serve is still running, and try again.");
-  });
-  const content = await response.json().catch(() => ({}));
-  if (!response.ok) throw new RangeError(content.detail ?? `The server failed with status ${response.status}. Its log says why.`);
-  return content;
-}
-
-function drawReading(parent, frames) {
-  const cards = add(parent, "div", "", { className: "frames" });
-  for (const frame of frames) {
-    const card = add(cards, "dl", "", { className: "pairs" });
-    for (const { question, text, role, description, unsure } of frame.lines) {
-      add(card, "dt", question);
-      const value = add(card, "dd");
-      add(value, question === "did what" ? "b" : "span", text);
-      value.append(" ");
-      add(value, "small", description ? `${description} (${role})` : role);
-      if (unsure) add(value, "small", "The model is unsure of this.", { className: "unsure" });
-    }
-  }
-}
-
 function drawSentences() {
   if (!answer) return;
-  const layers = new Set([...predicted, "graph"]), parent = byId("records"), room = parent.clientWidth;
+  const layers = new Set([...data.layers, "graph"]), parent = byId("records"), room = parent.clientWidth;
   layers[byId("tree").checked ? "add" : "delete"]("heads");
-  const view = { layers, meanings: data.roles };
+  const view = { layers, key: data.key }, record = JSON.parse(answer.json);
   parent.replaceChildren();
   if (answer.label && layers.has("label")) {
-    const { label, score } = answer.record;
-    add(parent, "p", `Label: ${Number.isFinite(label) ? +label.toFixed(3) : label}${score === undefined ? "" : `, with probability ${score.toFixed(2)}`}`, { className: "verdict" });
+    const { label, score } = record, shown = Number.isFinite(label) && !Number.isInteger(label) ? +label.toFixed(3) : answer.label.label;
+    add(parent, "p", `Label: ${shown}${score === undefined ? "" : `, with probability ${score.toFixed(2)}`}`, { className: "verdict" });
   }
-  for (const { subject, object, label, score } of layers.has("relations") ? answer.record.relations ?? [] : []) {
+  for (const { subject, object, label, score } of layers.has("relations") ? record.relations ?? [] : []) {
     add(parent, "p", `${subject.text} → ${object.text}: ${label}, with probability ${score.toFixed(2)}`, { className: "verdict" });
   }
-  const findable = predicted.filter((layer) => Array.isArray(answer.record[layer]) && answer.record[layer].every((item) => typeof item === "object"));
+  const findable = data.layers.filter((layer) => Array.isArray(record[layer]) && record[layer].every((item) => typeof item === "object"));
   for (const side of [answer, answer.pair].filter(Boolean)) {
-    for (const sentence of sentencesOf(side, view)) {
-      const section = add(parent, "section"), holds = (word) => sentence.start <= word && word < sentence.end;
-      const frames = layers.has("frames") ? (side.frames ?? []).filter((frame) => holds(frame.predicate)) : [];
-      if (frames.length) drawReading(section, frames);
-      drawSentence(section, sentence, room, view);
-      const lacking = findable.filter((layer) => !side.rows.some((row) => row.layer === layer && row.spans.some((span) => holds(span.start))));
+    const content = contentOf(side, view);
+    for (const [start, end] of sentenceBounds(side)) {
+      const section = add(parent, "section"), holds = (span) => start <= span.start && span.start < end;
+      drawSentence(section, within(content, start, end), room, view);
+      const lacking = findable.filter((layer) => !side.rows.some((row) => row.layer === layer && row.spans.some(holds)));
       if (lacking.length) add(section, "p", lacking.map((layer) => `${layer[0].toUpperCase()}${layer.slice(1)}: none found.`).join(" "), { className: "note" });
     }
   }
+  drawKey(byId("key").lastChild, data.key, marksOf(answer).filter((mark) => layers.has(mark.layer)));
+  byId("key").hidden = !byId("key").lastChild.hasChildNodes();
 }
 
 function drawTable(holder, { name, rows: [columns, ...rows] }) {
@@ -108,10 +101,7 @@ function drawTable(holder, { name, rows: [columns, ...rows] }) {
   for (const column of columns) add(header, "th", column);
   for (const cells of rows) {
     const row = add(table, "tr");
-    cells.forEach((cell, index) => {
-      const text = String(columns[index] === "score" ? cell?.toFixed(2) ?? "" : cell ?? "");
-      add(row, "td", shortened(text, 40), { title: text });
-    });
+    for (const text of cells) add(row, "td", shortened(text, 40), { title: text });
   }
 }
 
@@ -124,16 +114,7 @@ function showAnswer() {
   drawSentences();
   byId("table").hidden = !(answer.table?.rows.length > 1);
   if (answer.table) drawTable(byId("table"), answer.table);
-  byId("json").querySelector("pre").textContent = recordText();
-}
-
-// One field on each line, and one item on each line of a list of objects.
-function recordText() {
-  const written = (value) =>
-    Array.isArray(value) && value.some((item) => item?.constructor === Object)
-      ? `[\n${value.map((item) => `    ${JSON.stringify(item)}`).join(",\n")}\n  ]`
-      : JSON.stringify(value);
-  return `{\n${Object.entries(answer.record).map(([key, value]) => `  ${JSON.stringify(key)}: ${written(value)}`).join(",\n")}\n}\n`;
+  byId("json").querySelector("pre").textContent = answer.json;
 }
 
 async function copy(button, text) {
@@ -146,60 +127,26 @@ async function copy(button, text) {
   }
 }
 
-function save(name, text) {
-  const href = URL.createObjectURL(new Blob([text]));
-  Object.assign(document.createElement("a"), { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}
-
 byId("ask").addEventListener("submit", async (event) => {
   event.preventDefault();
-  const number = ++latestRequest, setBusy = (isBusy) => {
-    byId("status").textContent = isBusy ? "Working…" : "";
-    byId("answer").ariaBusy = byId("predict").disabled = isBusy;
-  };
-  setBusy(true);
-  const [found, problem] = await fetchAnswer().then((content) => [content, ""], (error) => [null, error.message]);
-  if (number !== latestRequest) return;
-  answer = found;
-  setBusy(false);
-  say(problem);
+  const sent = question(), found = await ask(request);
+  if (found === undefined) return;
+  [answer, asked] = [found, sent];
   showAnswer();
+  showInput();
 });
-for (const box of [input, byId("pair")]) {
-  box.addEventListener("keydown", (event) => {
-    if (event.key === "Enter" && !event.shiftKey && !event.isComposing) {
-      event.preventDefault();
-      byId("ask").requestSubmit();
-    }
-  });
-}
-input.addEventListener("input", followSpans);
+input.addEventListener("input", followEdit);
+byId("ask").addEventListener("input", showInput);
 byId("tree").addEventListener("change", drawSentences);
 byId("copy-table").onclick = ({ target }) => copy(target, answer.table.tsv);
-byId("copy-json").onclick = ({ target }) => copy(target, recordText());
+byId("copy-json").onclick = ({ target }) => copy(target, answer.json);
 // The byte-order mark tells Excel that the file is in UTF-8.
 byId("save-table").onclick = () => save(`${answer.table.name}.csv`, `\ufeff${answer.table.csv}`);
-byId("save-json").onclick = () => save("record.json", recordText());
+byId("save-json").onclick = () => save("record.json", answer.json);
 onNewWidth(drawSentences);
 
-if (data.tasks) {
-  byId("model").append("This page tries out the model ", add(byId("model"), "b", data.model), `, which does ${new Intl.ListFormat("en-GB").format(data.tasks)}.`);
-  if (predicted.includes("frames")) byId("model").prepend("Paste some text, and see who did what to whom. ");
-}
-Object.assign(byId("warning"), { textContent: data.warning ?? "", hidden: !data.warning });
-input.value = data.warning ? JSON.stringify(data.example) : data.example ?? "";
-byId("pair").value = data.pair ?? "";
-byId("pair").parentElement.hidden = !data.pair;
-byId("spans").hidden = !data.spans;
+byId("tasks").textContent = new Intl.ListFormat("en-GB").format(data.tasks);
 for (const [end, choice] of Object.entries(data.spans ?? {})) addSpanChoice(end, choice);
-followSpans();
-byId("tree").checked = predicted[0] === "heads";
-for (const [role, meaning] of Object.entries(data.roles ?? {})) {
-  add(byId("roles").querySelector("dl"), "dt", role);
-  add(byId("roles").querySelector("dl"), "dd", meaning);
-}
-byId("roles").hidden = !predicted.includes("frames");
-byId("describe").hidden = !data.could_describe;
+showInput();
+byId("tree").checked = data.layers[0] === "heads";
 byId("api").open = location.hash === "#api";
-byId("curl").textContent = `curl -d '${JSON.stringify(data.request ?? {})}' ${new URL("predict", location.href)}`;

@@ -2,13 +2,37 @@
 "use strict";
 
 const ROOT = -1, GAP = 12, ARC_STEP = 19, LANE = 24, LONGEST_TITLE = 11;
-const SIGNS = { missed: "− ", spurious: "+ ", "wrong arc": "✗ " };
+const SIGNS = { missed: "− ", spurious: "+ ", "wrong arc": "✗ ", "not checked": "? " };
 const LAYER_NAMES = { heads: "tree", graph: "semantic graph" };
 const data = JSON.parse(document.getElementById("data").textContent);
 const ruler = document.createElement("canvas").getContext("2d"), measured = new Map();
 const byId = (id) => document.getElementById(id);
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 const shortened = (text, most) => ([...text].length > most ? `${[...text].slice(0, most - 1).join("")}…` : text);
+
+const plural = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : noun.endsWith("ch") ? "es" : "s"}`;
+
+function counted(values) {
+  const counts = new Map();
+  for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
+  return counts;
+}
+
+// Puts a page's state into its address. A list gives its key several times, and an empty value removes the key.
+function changeAddress(changes, replaces) {
+  const address = new URLSearchParams(location.hash.slice(1));
+  for (const [key, value] of Object.entries(changes)) {
+    address.delete(key);
+    for (const item of Array.isArray(value) ? value : value ? [value] : []) address.append(key, item);
+  }
+  history[replaces ? "replaceState" : "pushState"](null, "", `#${address}`);
+}
+
+function save(name, text) {
+  const href = URL.createObjectURL(new Blob([text]));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
 
 function textWidth(text, size) {
   const key = `${size} ${text}`;
@@ -119,7 +143,7 @@ function addMark(svg, kind, mark, view) {
     view.isCopied?.(mark.layer) && "copied", view.isWanted?.(mark) === false && "faded",
   ];
   const group = addShape(svg, "g", { class: classes.filter(Boolean).join(" ") });
-  const meaning = view.meanings && Object.hasOwn(view.meanings, mark.label) ? `: ${view.meanings[mark.label]}` : "";
+  const meanings = view.key?.[mark.layer]?.labels ?? {}, meaning = Object.hasOwn(meanings, mark.label) ? `: ${meanings[mark.label]}` : "";
   addShape(group, "title", {}, mark.gold ? `${mark.label}, should be ${mark.gold}` : `${mark.error ?? ""} ${mark.label}${meaning}`);
   return group;
 }
@@ -167,21 +191,41 @@ function drawLine(parent, line, left, view) {
   const edge = (word) => edges[word - line.start], middle = (word) => (edge(word) + edge(word + 1)) / 2;
   const svg = addShape(parent, "svg", { role: "img", "aria-label": words.join(" "), width: Math.ceil(edges.at(-1)) });
   const base = drawArcs(svg, line.arcs, middle, view);
+  for (const [first, last] of (view.hits ?? []).filter(([first, last]) => first < line.end && line.start < last)) {
+    const [x, right] = [edge(Math.max(first, line.start)) + 2, edge(Math.min(last, line.end)) - 2];
+    addShape(svg, "rect", { class: first < line.start ? "hit later" : "hit", x, y: base + 1, width: right - x, height: 22, rx: 3 });
+  }
   words.forEach((word, index) => addShape(svg, "text", { class: "word", x: middle(line.start + index), y: base + 17 }, word));
   svg.setAttribute("height", drawRows(svg, line.rows, edge, left, base + 26, view) + 8);
 }
 
-// Each sentence of a drawing, with the layers in `view.layers`. If `view.isWanted` picks marks, it has only their rows.
-function sentencesOf(drawing, view) {
+// What a drawing has of the layers in `view.layers`. If `view.isWanted` picks marks, it has only their rows.
+function contentOf(drawing, view) {
   marksOf(drawing);
   const rows = drawing.rows.filter((row) => view.layers.has(row.layer) && (!view.isWanted || row.spans.some(view.isWanted)));
   const boxesOf = (mark) => [[mark.start, mark.end], ...mark.more].map(([start, end], part) => ({ mark, start, end, isLater: part > 0 }));
-  const content = {
+  return {
     words: drawing.words,
     rows: rows.map((row) => ({ title: shortened(row.title, LONGEST_TITLE), boxes: row.spans.flatMap(boxesOf) })),
     arcs: [...drawing.tree, ...drawing.graph].filter((mark) => view.layers.has(mark.layer)).map((mark) => ({ mark })),
   };
-  return drawing.bounds.slice(1).map((end, index) => within(content, drawing.bounds[index], end));
+}
+
+const sentenceBounds = (drawing) => drawing.bounds.slice(1).map((end, index) => [drawing.bounds[index], end]);
+
+// What the labels of these marks mean. `key` is what synie.viewing.glossary gives.
+function drawKey(parent, key, marks) {
+  parent.replaceChildren();
+  for (const [layer, { about, labels }] of Object.entries(key)) {
+    const used = new Set(marks.filter((mark) => mark.layer === layer).map((mark) => mark.label));
+    if (!used.size) continue;
+    add(parent, "p", about);
+    const list = add(parent, "dl", "", { className: `pairs key-${layer}` });
+    for (const [label, meaning] of Object.entries(labels).filter(([label]) => used.has(label))) {
+      add(list, "dt", label);
+      add(list, "dd", meaning);
+    }
+  }
 }
 
 // `room` is the width in pixels. Asking the page for it here would lay the page out again for every sentence.

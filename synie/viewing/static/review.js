@@ -1,9 +1,10 @@
 
 // The page of `synie view`. The address holds all of its state, and `show` draws the page from the address alone.
 const PAGE = 25, MOST_CONFUSED = 40, ANY_ERROR = "any error";
-const ERRORS = [ANY_ERROR, "missed", "spurious", "mislabelled", "wrong arc"];
+const ERRORS = [ANY_ERROR, "missed", "spurious", "mislabelled", "wrong arc", "not checked"];
 const FILTERS = ["error", "label", "text", "id", "cell"];
 const folded = (text) => text.normalize("NFC").toLowerCase().replace(/[‘’]/g, "'").replace(/[“”]/g, '"').replace(/\s+/g, " ");
+const isChecked = (mark) => mark.error !== "not checked", isWrong = (mark) => mark.error && isChecked(mark);
 const records = data.map((drawing) => ({
   drawing,
   marks: marksOf(drawing),
@@ -16,7 +17,8 @@ const everyMark = records.flatMap((record) => record.marks);
 const layers = [...new Set(everyMark.map((mark) => mark.layer))].sort((a, b) => (a in LAYER_NAMES) - (b in LAYER_NAMES));
 const scored = new Set(data.flatMap((drawing) => drawing.scored));
 const compared = new Set(data.flatMap((drawing) => drawing.compared));
-const differing = new Set(everyMark.filter((mark) => mark.error).map((mark) => mark.layer));
+const hasGold = compared.size > 0 || !everyMark.every(isChecked);
+const differing = new Set(everyMark.filter(isWrong).map((mark) => mark.layer));
 const usualLayers = [scored, differing, new Set(layers)].map((chosen) => layers.filter((layer) => chosen.has(layer))).find((names) => names.length) ?? [];
 const isCopied = (layer) => compared.has(layer) && !differing.has(layer) && !usualLayers.includes(layer);
 
@@ -29,13 +31,13 @@ const cellOf = (mark) => JSON.stringify([mark.layer, goldLabel(mark), predictedL
 function labelsUnder(error, mark) {
   if (mark.error === "mislabelled" && error === "missed") return [mark.gold];
   if (mark.error === "mislabelled" && error === "spurious") return [mark.label];
-  const fits = !error || mark.error === error || (error === ANY_ERROR && mark.error);
+  const fits = !error || mark.error === error || (error === ANY_ERROR && isWrong(mark));
   return fits ? [mark.label, ...(mark.gold === null ? [] : [mark.gold])] : [];
 }
 
 function isMatch(mark, { error, label, cell }) {
   const labels = labelsUnder(error, mark);
-  return (label ? labels.includes(label) : labels.length > 0) && (!cell || cellOf(mark) === cell);
+  return (label ? labels.includes(label) : labels.length > 0) && (!cell || (isChecked(mark) && cellOf(mark) === cell));
 }
 
 function readAddress() {
@@ -46,19 +48,8 @@ function readAddress() {
 }
 
 function go(changes, replaces = false) {
-  const address = new URLSearchParams(location.hash.slice(1));
-  for (const [key, value] of Object.entries({ page: "", ...changes })) {
-    address.delete(key);
-    for (const item of Array.isArray(value) ? value : value ? [value] : []) address.append(key, item);
-  }
-  history[replaces ? "replaceState" : "pushState"](null, "", `#${address}`);
+  changeAddress({ page: "", ...changes }, replaces);
   show();
-}
-
-function counted(values) {
-  const counts = new Map();
-  for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
-  return counts;
 }
 
 function fillMenu(menu, nothing, counts, chosen) {
@@ -99,14 +90,70 @@ function cellName(cell) {
   return `gold ${gold ?? "nothing"}, predicted ${predicted ?? "nothing"}`;
 }
 
+// The runs of words that hold the searched text. Places count all but spaces, on which a text and its words agree.
+function hitsIn(side, text) {
+  const dense = (string) => string.replaceAll(" ", ""), words = side.words.map(folded), hits = new Map();
+  const owners = words.flatMap((word, index) => Array(dense(word).length).fill(index)), letters = dense(words.join(""));
+  for (const spelling of [words.join(" "), folded(side.text)].filter((spelling) => dense(spelling) === letters)) {
+    let place = 0;
+    for (const before of spelling.split(text).slice(0, -1)) {
+      const first = owners[(place += dense(before).length)];
+      hits.set(first, owners[(place += dense(text).length) - 1] + 1);
+    }
+  }
+  return [...hits];
+}
+
+// A document shows only the sentences that the filters found. A button stands for each run of the others.
+function drawSide(parent, side, room, view) {
+  const content = contentOf(side, view), hits = view.text.trim() ? hitsIn(side, view.text) : [];
+  const wanted = view.isWanted ? marksOf({ ...side, pair: null }).filter(view.isWanted) : [];
+  const places = hits.length ? hits : wanted.map((mark) => (mark.layer in LAYER_NAMES ? [mark.end, mark.end + 1] : [mark.start, mark.end]));
+  const draw = (holder, [start, end]) => drawSentence(holder, within(content, start, end), room, { ...view, hits });
+  let skipped = null;
+  for (const bounds of sentenceBounds(side)) {
+    if (!places.some(([start, end]) => start < end) || places.some(([start, end]) => start < bounds[1] && bounds[0] < end)) {
+      skipped = null;
+      draw(parent, bounds);
+      continue;
+    }
+    if (!skipped) {
+      const holder = add(parent, "div", "", { tabIndex: -1 }), run = [];
+      const onclick = () => {
+        holder.replaceChildren();
+        for (const other of run) draw(holder, other);
+        holder.focus({ preventScroll: true });
+      };
+      skipped = { run, button: add(holder, "button", "", { className: "link", onclick }) };
+    }
+    skipped.button.textContent = `Show ${plural(skipped.run.push(bounds), "other sentence")}`;
+  }
+}
+
 function drawRecord(parent, drawing, room, view) {
   const section = add(parent, "section");
   add(section, "h2", drawing.title);
-  const sentences = [drawing, drawing.pair].flatMap((side) => (side ? sentencesOf(side, view) : []));
-  for (const sentence of sentences) drawSentence(section, sentence, room, view);
+  for (const side of [drawing, drawing.pair].filter(Boolean)) drawSide(section, side, room, view);
   if (drawing.label && view.layers.has("label")) {
-    add(section, "p", `label: ${caption(drawing.label)}`, { className: isCopied("label") ? "copied" : drawing.label.error ?? "" });
+    const className = isCopied("label") ? "copied" : drawing.label.error?.replace(" ", "-") ?? "";
+    add(section, "p", `label: ${caption(drawing.label)}`, { className });
   }
+}
+
+// Goes to the hit after the current one, or with a `step` of -1 to the one before it. The pages turn as needed.
+function goToHit(step) {
+  const drawn = () => [...document.querySelectorAll(".hit:not(.later)")], turn = byId(step > 0 ? "next" : "previous");
+  const current = document.querySelector(".hit.current");
+  let next = current ? drawn().indexOf(current) + step : 0;
+  if (current && !drawn()[next] && !turn.disabled) {
+    turn.click();
+    next = step > 0 ? 0 : -1;
+  }
+  const hits = drawn(), hit = hits.at(next % hits.length);
+  document.querySelector(".hit.current")?.classList.remove("current");
+  hit?.classList.add("current");
+  hit?.scrollIntoView({ block: "nearest" });
+  byId("hit").textContent = hit ? `${hits.indexOf(hit) + 1} of ${plural(hits.length, "hit")}${byId("count-below").parentElement.hidden ? "" : " on this page"}` : "";
 }
 
 // The menus and the table count the marks that the other filters leave.
@@ -123,7 +170,7 @@ function showControls(state, marks) {
   byId("confusion").open = Boolean(state.table);
   byId("tables").replaceChildren();
   for (const layer of layers.filter((layer) => state.table && state.layers.has(layer) && compared.has(layer) && !isCopied(layer))) {
-    drawConfusion(add(byId("tables"), "div"), layer, marks.filter((mark) => mark.layer === layer), state.cell);
+    drawConfusion(add(byId("tables"), "div"), layer, marks.filter((mark) => mark.layer === layer && isChecked(mark)), state.cell);
   }
   byId("tables").querySelectorAll(".scrolls").forEach((table, index) => table.scrollTo(...(places[index] ?? [0, 0])));
 }
@@ -140,9 +187,9 @@ function show() {
   const pages = Math.max(1, Math.ceil(found.length / PAGE)), page = Math.min(state.page, pages), first = (page - 1) * PAGE;
   const shown = found.slice(first, first + PAGE), room = byId("records").clientWidth, matches = marks.filter(isWanted);
   byId("records").replaceChildren();
-  for (const { drawing } of shown) drawRecord(byId("records"), drawing, room, { layers: state.layers, isCopied, isWanted: picksMarks ? isWanted : null });
+  for (const { drawing } of shown) drawRecord(byId("records"), drawing, room, { layers: state.layers, isCopied, isWanted: picksMarks ? isWanted : null, text });
   const cell = state.cell && matches.length ? ` (${cellName(state.cell)})` : "";
-  byId("marks").textContent = picksMarks && found.length ? `, with ${matches.length} ${matches.length === 1 ? "match" : "matches"}${cell}` : "";
+  byId("marks").textContent = picksMarks && found.length ? `, with ${plural(matches.length, "match")}${cell}` : "";
   for (const place of ["", "-below"]) {
     byId(`count${place}`).textContent = found.length ? `${first + 1} to ${first + shown.length} of ${found.length} records` : "No record matches";
     for (const [name, other] of [["previous", page - 1], ["next", page + 1]]) {
@@ -154,26 +201,33 @@ function show() {
     }
   }
   byId("count-below").parentElement.hidden = pages === 1;
+  byId("hit").textContent = "";
+  byId("hits").hidden = !document.querySelector(".hit");
 }
 
 for (const layer of layers) {
-  const origin = isCopied(layer) ? " (copied from the gold file)" : compared.size && !compared.has(layer) ? " (not checked: the gold file has none)" : "";
+  const origin = isCopied(layer) ? " (copied from the gold file)" : hasGold && !compared.has(layer) ? " (not checked: the gold file has none)" : "";
   const label = add(byId("layers"), "label");
   add(label, "input", "", { type: "checkbox", value: layer });
   label.append(` ${LAYER_NAMES[layer] ?? layer}${origin}`);
 }
 byId("layers").hidden = !layers.length;
-byId("key").hidden = byId("error").parentElement.hidden = byId("confusion").hidden = !compared.size;
+byId("key").hidden = byId("error").parentElement.hidden = !hasGold;
+byId("confusion").hidden = !compared.size;
 
 // All the keys typed into one search are one step for the Back button.
 let typingIn = null;
-byId("filters").addEventListener("input", ({ target }) => {
+document.addEventListener("input", ({ target }) => {
   const shown = [...byId("layers").elements].filter((box) => box.checked).map((box) => box.value);
   const change = target.type === "checkbox" ? { show: shown.length ? shown : [""] } : { [target.id]: target.value };
   go(target.tagName === "SELECT" ? { ...change, cell: "" } : change, target === typingIn);
   typingIn = target.type === "search" ? target : null;
+  if (target.id === "text") goToHit(1);
 });
-byId("filters").addEventListener("focusout", () => (typingIn = null));
+byId("text").addEventListener("keydown", (event) => event.key === "Enter" && goToHit(event.shiftKey ? -1 : 1));
+byId("hit-before").onclick = () => goToHit(-1);
+byId("hit-after").onclick = () => goToHit(1);
+document.addEventListener("focusout", () => (typingIn = null));
 byId("filters").addEventListener("submit", (event) => event.preventDefault());
 byId("clear").addEventListener("click", () => go(Object.fromEntries(FILTERS.map((key) => [key, ""]))));
 byId("confusion").firstElementChild.addEventListener("click", (event) => {
@@ -187,3 +241,4 @@ addEventListener("popstate", () => {
 });
 onNewWidth(show);
 show();
+goToHit(1);
