@@ -1,0 +1,62 @@
+"""One thing that a text says, and its row."""
+
+from dataclasses import dataclass
+
+from synie.data.layers.table import Columns, Row
+
+HAPPENED, NEGATED, POSSIBLE = STATUSES = ("happened", "negated", "possible")
+
+COLUMNS: Columns = dict.fromkeys(("who", "verb", "what", "details", "when", "where", "date"), str)
+COLUMNS |= {"amount": float, "currency": str, "status": str, "said_by": str, "score": float}
+COLUMNS |= {"sense": str, "sentence": str, "start_char": int, "end_char": int}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Phrase:
+    """A cell's `text`, and the words `start` to `end` that it stands for, which read as `written`.
+
+    names: those that the phrase is, as `Ada and Ben` is two
+    is_resolved: whether the text comes from other words, as a name does for `she`
+    score: the chance that those other words are the right ones
+    """
+
+    text: str
+    written: str
+    start: int
+    end: int
+    start_char: int | None = None
+    end_char: int | None = None
+    names: tuple[str, ...] = ()
+    is_resolved: bool = False
+    score: float = 1.0
+    role: str | None = None
+
+
+@dataclass(kw_only=True)
+class Event:
+    """`predicate` is the number of the verb's word, and `start_char` and `end_char` are its characters."""
+
+    who: Phrase | None
+    verb: str
+    what: Phrase | None
+    details: list[Phrase]
+    when: str | None
+    where: str | None
+    date: str | None
+    amount: int | float | None
+    currency: str | None
+    status: str
+    said_by: Phrase | None
+    score: float
+    sense: str | None
+    sentence: str
+    predicate: int
+    start_char: int | None = None
+    end_char: int | None = None
+    sentence_start_char: int | None = None
+    sentence_end_char: int | None = None
+
+    def row(self) -> Row:
+        cells = {name: getattr(self, name) for name in COLUMNS}
+        cells["details"] = "; ".join(phrase.text for phrase in self.details) or None
+        return {name: cell.text if isinstance(cell, Phrase) else cell for name, cell in cells.items()}
