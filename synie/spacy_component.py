@@ -5,7 +5,7 @@ import weakref
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from itertools import pairwise
+from itertools import filterfalse, pairwise
 from typing import Any
 
 from spacy.language import Language
@@ -15,6 +15,8 @@ from spacy.util import filter_spans, minibatch, raise_error
 # Keys of `doc.user_data`: where the tokens were when a layer was set, and whether the tree is ours.
 _OFFSETS, _OWN_TREE = "synie.offsets", "synie.tree"
 _NATIVE_LAYERS = ("pos", "lemmas", "heads", "label")
+# For a layer, its group of spans and the fields that each span has as extensions.
+_SPAN_FIELDS = {"frames": ("predicates", ["happened"]), "entities": ("entities", ["value", "currency"])}
 _BEFORE_A_NOUN = ("det", "amod", "compound", "nummod", "nmod:poss", "nmod:desc", "det:predet")
 
 
@@ -35,6 +37,9 @@ class FrameLabeller:
         self._reads_entities = "relations" in layers and "entities" not in layers
         for layer in self._extensions | {"frames", "relations"}:
             Doc.set_extension(layer, getter=partial(_get, layer), setter=partial(_set, layer), force=True)
+        for layer in self._extensions & _SPAN_FIELDS.keys():
+            for field in filterfalse(Span.has_extension, _SPAN_FIELDS[layer][1]):
+                Span.set_extension(field, default=None)
 
     def get_error_handler(self) -> Callable[..., Any]:
         return self._error_handler
@@ -71,6 +76,7 @@ class FrameLabeller:
                 _set_words(doc, record, tokens)
                 doc.spans.data = _FollowingGroups(doc, self._extensions)
                 doc.spans.update(_span_groups(doc, self._extensions))
+                _set_span_fields(doc, self._extensions)
                 if "entities" in self._extensions:
                     _add_entities(doc)
                 if "label" in record:
@@ -120,6 +126,8 @@ def _record(doc: Doc, with_entities: bool) -> dict[str, Any]:
     tokens = _tokens(doc)
     text, offsets = doc.text, [(doc[at].idx, doc[at].idx + len(doc[at])) for at in tokens]
     record: dict[str, Any] = {"text": text, "words": [doc[token].text for token in tokens]}
+    if date := doc.user_data.get("date"):
+        record["date"] = str(date)
     if doc.has_annotation("SENT_START"):
         firsts = {words_within(offsets, sentence.start_char, len(text)).start for sentence in doc.sents}
     else:
@@ -191,6 +199,21 @@ def _span_groups(doc: Doc, layers: set[str]) -> Iterator[tuple[str, list[Span]]]
     if "relations" in layers:
         for end in ("subject", "object"):
             yield f"{end}s", [span(pair[end], pair["label"]) for pair in doc._.relations or ()]
+    if "chains" in layers:
+        # The name is that which spaCy's own coreference component gives its groups.
+        for number, chain in enumerate(doc._.chains or (), 1):
+            yield (
+                f"coref_clusters_{number}",
+                [span(part, chain.get("name", "")) for part in chain["mentions"]],
+            )
+
+
+def _set_span_fields(doc: Doc, layers: set[str]) -> None:
+    for layer in layers & _SPAN_FIELDS.keys():
+        group, fields = _SPAN_FIELDS[layer]
+        for span, item in zip(doc.spans[group], _get(layer, doc) or (), strict=True):
+            for field in item.keys() & fields:
+                span._.set(field, item[field])
 
 
 def _add_entities(doc: Doc) -> None:

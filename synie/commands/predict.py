@@ -18,7 +18,7 @@ from synie.errors import ConfigError
 from synie.inference.predictor import Predictor
 from synie.inference.processes import joined_processes, refuse_launchers
 from synie.jobs.job import Job
-from synie.jobs.outputs import ConlluOutput, JsonOutput, Output, TableOutput
+from synie.jobs.outputs import ConlluOutput, JsonOutput, Output, RecordOutput, TableOutput
 from synie.jobs.progress import is_stored
 from synie.jobs.workers import Work
 from synie.tables.files import TABLE_FORMATS
@@ -124,4 +124,5 @@ def _output(options: argparse.Namespace, format: str, predictor: Predictor) -> O
         return TableOutput(table, format, {} if options.more_inputs else column_types(options.input))
     if format == "conllu":
         return ConlluOutput(predictor.finisher(**shown))
-    return JsonOutput(predictor.converter(format, **shown))
+    convert = predictor.converter(format, **shown)
+    return RecordOutput(convert, predictor.finisher(**shown)) if format == "synie" else JsonOutput(convert)

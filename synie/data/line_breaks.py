@@ -97,6 +97,8 @@ def find_wraps(lines: Sequence[str], *, is_typeset: bool = False) -> list[bool]:
     sentence vote together: wrapped lines are equally long, often end in a word like "the", and mostly go on
     in lower case. Where the text `is_typeset`, as a PDF's is, one long line that runs on is enough.
     """
+    if len(lines) == 1:
+        return [False]
     width = sorted(map(len, lines))[int(0.9 * len(lines))]
     breaks = _breaks(lines, width)
     # A heading above the text, or a signature below it, has no vote.

@@ -5,6 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
+from synie.data.pairs import Pairs, pairs_in
 from synie.data.sentence import Sentence
 
 Offsets = list[tuple[int, int]]
@@ -23,7 +24,7 @@ _MULTIWORD_TOKEN = re.compile(r"(\d{1,9})-(\d{1,9})\t([^\t]+)")
 
 def word_offsets(text: str, words: Sequence[str]) -> Offsets | None:
     """None unless the words spell the text, spaces aside."""
-    offsets = []
+    offsets: Offsets = pairs_in(text)
     position = 0
     for word in words:
         while not text.startswith(word, position):
@@ -97,8 +98,10 @@ def words_within(offsets: Offsets, start: int, end: int) -> range:
 def _stated_offsets(record: Sentence) -> Offsets | None:
     """None also if the field does not fit the record, as when a user has changed its words."""
     stated, size = record.extra.get(OFFSETS), len(record.text or "")
-    if not isinstance(stated, list) or len(stated) != len(record.words):
+    if not isinstance(stated, list | Pairs) or len(stated) != len(record.words):
         return None
+    if isinstance(stated, Pairs):
+        return stated  # type: ignore[return-value]
     offsets = []
     for pair in stated:
         match pair:

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from collections.abc import Iterable, Iterator
 
 MASK = "\u01c0"
 """A letter without case, which stands for each mark inside a word that must stay whole."""
@@ -28,6 +29,17 @@ class Passage:
     def locate(self, start: int, end: int) -> tuple[int, int]:
         """Where these characters of the prose are in the document."""
         return self._place(start)[0], self._place(end - 1)[1]
+
+    def locate_all(self, places: Iterable[tuple[int, int]]) -> Iterator[tuple[int, int]]:
+        """The same for many, most of which lie in the piece of the one before."""
+        first = last = shift = 0
+        for start, end in places:
+            if not first <= start < end <= last:
+                piece = bisect_right(self._firsts, start) - 1
+                first, (origin, stop) = self._firsts[piece], self._places[piece]
+                is_verbatim = len(self.pieces[piece]) == stop - origin
+                last, shift = first + (stop - origin) * is_verbatim, origin - first
+            yield (start + shift, end + shift) if end <= last else self.locate(start, end)
 
     def _place(self, character: int) -> tuple[int, int]:
         """Where a piece is written another way, as `&amp;` is, each character gets the whole stretch."""

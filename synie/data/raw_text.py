@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable
 from itertools import pairwise
+from typing import Any
 
 from synie.data.offsets import OFFSETS, Offsets
+from synie.data.pairs import Pairs, pairs_in
 from synie.data.passage import MASK, Passage
 from synie.data.plain_text import plain_passages
 from synie.data.sentence import Sentence, Span, replace
@@ -26,35 +28,43 @@ def with_words(record: Sentence) -> Sentence:
         return record
     text, extra = record.text or "", record.extra
     has_lines = "\n" in (inner := text.strip()) or "\r" in inner
-    words, offsets, starts = _split_passages(plain_passages(text)) if has_lines else _split(text)
+    words, offsets, starts = _split_passages(text, plain_passages(text)) if has_lines else _split(text)
     if "".join(words) != "".join(text.split()):
-        extra = extra | {OFFSETS: [*map(list, offsets)]}
+        extra = extra | _stated(offsets)
     elif OFFSETS in extra:
         extra = {name: value for name, value in extra.items() if name != OFFSETS}
-    return replace(record, words=words, sentences=_spans(starts, words) if starts[1:] else None, extra=extra)
+    sentences = _spans(text, starts, words) if starts[1:] else None
+    return replace(record, words=words, sentences=sentences, extra=extra)
 
 
 def with_passages(record: Sentence, passages: Iterable[Passage]) -> Sentence:
     """The record, with the words and sentences of these passages of its text."""
-    words, offsets, starts = _split_passages(passages)
-    extra = record.extra | {OFFSETS: [*map(list, offsets)]}
-    return replace(record, words=words, sentences=_spans(starts, words), extra=extra)
+    words, offsets, starts = _split_passages(text := record.text or "", passages)
+    sentences = _spans(text, starts, words)
+    return replace(record, words=words, sentences=sentences, extra=record.extra | _stated(offsets))
 
 
-def _spans(starts: list[int], words: list[str]) -> list[Span]:
-    return [Span(*bounds) for bounds in pairwise([*starts, len(words)])]
+def _stated(offsets: Offsets) -> dict[str, Any]:
+    return {OFFSETS: offsets if isinstance(offsets, Pairs) else [*map(list, offsets)]}
 
 
-def _split_passages(passages: Iterable[Passage]) -> Split:
+def _spans(text: str, starts: list[int], words: list[str]) -> list[Span]:
+    return pairs_in(text, pairwise([*starts, len(words)]), Span)
+
+
+def _split_passages(text: str, passages: Iterable[Passage]) -> Split:
     words: list[str] = []
-    offsets: Offsets = []
+    offsets: Offsets = pairs_in(text)
     starts: list[int] = []
+    seen: dict[str, str] = {}
     for passage in passages:
-        prose = "".join(passage.pieces)
-        found, places, firsts = _split("".join(passage.masked))
+        found, places, firsts = _split(masked := "".join(passage.masked))
+        if MASK in masked:
+            prose = "".join(passage.pieces)
+            found = [prose[a:b] if MASK in word else word for word, (a, b) in zip(found, places, strict=True)]
         starts += [len(words) + word for word in firsts]
-        words += [prose[a:b] if MASK in word else word for word, (a, b) in zip(found, places, strict=True)]
-        offsets += [passage.locate(*place) for place in places]
+        words += map(seen.setdefault, found, found)  # Equal words share their memory.
+        offsets.extend(passage.locate_all(places))
     return words, offsets, starts
 
 
@@ -64,4 +74,4 @@ def _split(text: str) -> Split:
     offsets = split_words(prose)
     words = [prose[start:end] for start, end in offsets]
     starts = [0, *sentence_starts(prose, offsets)] if words else []
-    return words, offsets if cleaned is None else [cleaned.locate(*place) for place in offsets], starts
+    return words, offsets if cleaned is None else pairs_in(text, cleaned.locate_all(offsets)), starts

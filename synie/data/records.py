@@ -1,18 +1,23 @@
 """A `Sentence` to and from its JSON object. Each layer checks and writes its own fields."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
+
+from more_itertools import chunked, intersperse
 
 from synie.data.character_spans import with_word_spans
 from synie.data.fields import Fields, as_string, as_strings, to_integer
 from synie.data.layers import LAYERS, layer_named
 from synie.data.layers.lists import json_object, span_from_json, spans_to_json
-from synie.data.sentence import Sentence
+from synie.data.offsets import OFFSETS
+from synie.data.pairs import Pairs
+from synie.data.sentence import Sentence, replace
 from synie.errors import DataError
 
 # In the order of the JSON, on which the digests of stored runs depend.
 _ANNOTATION = [name for name in Sentence.__slots__ if name not in ("id", "text", "words", "extra", "place")]
 _READERS = [LAYERS[name].read for name in _ANNOTATION if name in LAYERS]
+_ITEMS_AT_ONCE = 1 << 14
 
 
 def from_record(record: object, place: str = "record") -> Sentence:
@@ -47,7 +52,32 @@ def to_record(sentence: Sentence) -> dict[str, Any]:
     for name, to_json in _WRITERS.items():
         if (value := getattr(sentence, name)) is not None:
             fields[name] = to_json(value)
+    if isinstance(offsets := sentence.extra.get(OFFSETS), Pairs):
+        return json_object(sentence.extra | {OFFSETS: [*map(list, offsets)]}, **fields)
     return json_object(sentence.extra, **fields)
+
+
+def json_pieces(
+    sentence: Sentence, dump: Callable[[Any], str], lists: Mapping[str, Iterable[str]] | None = None
+) -> Iterator[str]:
+    """`dump(to_record(sentence))` a little at a time. A field in `lists` joins those JSON arrays."""
+
+    def in_runs(items: Any, to_json: Callable[[Any], Any] = list) -> Iterator[str]:
+        return map(dump, map(to_json, chunked(items or (), _ITEMS_AT_ONCE)))
+
+    arrays = {"words": in_runs(sentence.words), "sentences": in_runs(sentence.sentences, spans_to_json)}
+    hollow = replace(sentence, sentences=sentence.sentences and [])
+    if isinstance(offsets := sentence.extra.get(OFFSETS), Pairs):
+        arrays[OFFSETS], hollow.extra = in_runs(offsets), sentence.extra | {OFFSETS: []}
+    for number, (name, value) in enumerate(to_record(hollow).items()):
+        yield f"{', ' if number else '{'}{dump(name)}: "
+        if (runs := (lists or {}).get(name, arrays.get(name))) is None:
+            yield dump(value)
+        else:
+            yield "["
+            yield from intersperse(", ", (run[1:-1] for run in runs if run != "[]"))
+            yield "]"
+    yield "}"
 
 
 _WRITERS: dict[str, Callable[[Any], Any]] = {name: layer_named(name).to_json for name in _ANNOTATION}

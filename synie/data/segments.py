@@ -1,5 +1,6 @@
 """The sentence cutter: a record of several sentences as one record for each, and their labels back in one."""
 
+from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from itertools import accumulate, pairwise
 
@@ -14,13 +15,13 @@ def cut(record: Sentence, blocking: Iterable[Layer] | None = None) -> list[Sente
     other layer, the spans, frames and relations that cross sentences are left out.
     """
     present = _by_sentence(layers_in(record))
-    opened = [0] * (len(record.words) + 1)
+    bounds = sentence_bounds(record)
+    opened = [0] * (len(bounds) + 1)
     for layer in present if blocking is None else _by_sentence(blocking):
         for words in layer.extents(record):
-            opened[min(words) + 1] += 1
-            opened[max(words) + 1] -= 1
-    crossing = list(accumulate(opened))
-    bounds = [bound for bound in sentence_bounds(record) if not crossing[bound]]
+            opened[bisect_right(bounds, min(words))] += 1
+            opened[bisect_right(bounds, max(words))] -= 1
+    bounds = [bound for bound, crossing in zip(bounds, accumulate(opened), strict=False) if not crossing]
     if len(bounds) <= 2:
         return [record]
     parts = [Sentence(record.words[start:end], place=record.place) for start, end in pairwise(bounds)]
@@ -57,8 +58,9 @@ def join_records(record: Sentence, parts: Sequence[Sentence], *names: str) -> Se
     """The record, with these layers taken from its labelled parts."""
     if len(parts) == 1 and parts[0].sentences == record.sentences:
         return parts[0]
+    in_place = placed(parts)
     for layer in _by_sentence(map(layer_named, names)):
-        record = layer.join(record, placed(parts))
+        record = layer.join(record, in_place)
     return record
 
 

@@ -5,7 +5,7 @@ Nothing pairs up over a distance, so a stray quotation mark or bracket does no h
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from synie.data.tokens import BEFORE_A_NUMBER, OPENERS
@@ -58,12 +58,11 @@ def sentence_starts(text: str, offsets: Sequence[tuple[int, int]]) -> list[int]:
         before, after = text[max(end - _CHARACTERS_SEEN, 0) : end], text[start : start + _CHARACTERS_SEEN]
         return _Gap(text[first:end], before, text[end:start], after)
 
-    plain = {space.start() for space in _PLAIN_GAP.finditer(text)}
-    starts = [
-        word for word in range(1, len(offsets)) if offsets[word - 1][1] not in plain and _divides(gap(word))
-    ]
+    is_plain = _PLAIN_GAP.match
+    ends = enumerate(islice(offsets, max(len(offsets) - 1, 0)), 1)
+    starts = [word for word, (_, end) in ends if not is_plain(text, end) and _divides(gap(word))]
     # A list or a table has no stops, and can go on for longer than any sentence does.
-    for first, end in list(pairwise([0, *starts, len(offsets)])):
+    for first, end in pairwise([0, *starts, len(offsets)]):
         if end - first > _LONGEST_SENTENCE:
             starts += [word for word in range(first + 1, end) if _could_divide(gap(word))]
     return sorted(starts)

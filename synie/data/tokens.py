@@ -2,6 +2,10 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
+from itertools import islice
+
+from synie.data.pairs import pairs_in
 
 _ABBREVIATIONS = (
     "mr mrs ms dr prof st jr sr gen gov sen rep rev lt col capt sgt mt ft inc corp co ltd bros dept vs v etc "
@@ -57,7 +61,9 @@ _FINER_RULES = rf"""
     | [\U0001f1e6-\U0001f1ff]{{2}}                                      # flag
 """
 _BASIC_WORD = re.compile(_BASIC_RULES, re.IGNORECASE | re.VERBOSE)
-_WORD = re.compile(f"{_FINER_RULES}|{_BASIC_RULES}", re.IGNORECASE | re.VERBOSE)
+# The rules say the same of these, after trying all others. The endings are for `dont`, `gonna` and `cannot`.
+_SHORTCUTS = r"[a-z]++(?<!nt|na|ta|ot)(?=,?\s) | ,"
+_WORD = re.compile(rf"(?=\S)(?:{_SHORTCUTS}|{_FINER_RULES}|{_BASIC_RULES})", re.IGNORECASE | re.VERBOSE)
 _JOINERS = "\u200d\u200c\u00ad"
 
 
@@ -66,16 +72,22 @@ def split_words(text: str, *, basic: bool = False) -> list[tuple[int, int]]:
 
     The `basic` rules never change, so that a corpus which is split by them keeps its records.
     """
-    matches = (_BASIC_WORD if basic else _WORD).finditer(text)
-    if text.isascii():
-        return [match.span() for match in matches]
-    spans: list[tuple[int, int]] = []
-    for match in matches:
-        start, end = match.span()
-        if spans and spans[-1][1] == start and _continues(text, start):
-            start = spans.pop()[0]
-        spans.append((start, end))
-    return spans
+    spans = map(re.Match.span, (_BASIC_WORD if basic else _WORD).finditer(text))
+    return pairs_in(text, _uncut(text, spans) if _may_continue(text) else spans)
+
+
+def _may_continue(text: str) -> bool:
+    return not text.isascii() and any(_is_mark(character) or character in _JOINERS for character in set(text))
+
+
+def _uncut(text: str, spans: Iterator[tuple[int, int]]) -> Iterator[tuple[int, int]]:
+    for first, last in islice(spans, 1):
+        for start, end in spans:
+            if start != last or not _continues(text, start):
+                yield first, last
+                first = start
+            last = end
+        yield first, last
 
 
 def _continues(text: str, position: int) -> bool:

@@ -15,8 +15,9 @@ import numpy as np
 from synie.data import formats
 from synie.data.files import STANDARD_STREAM
 from synie.data.formats.documents import is_document
-from synie.data.limits import JSON_DEPTH
+from synie.data.limits import JSON_DEPTH, check_unbroken_text
 from synie.data.records import from_record
+from synie.data.recovery import skippable
 from synie.data.sentence import Sentence
 from synie.errors import DataError
 
@@ -33,9 +34,17 @@ _WORDS_OF_A_NAME = 4
 def read_texts(path: str | Path, format: str | None, hints: formats.Hints) -> Iterator[Sentence]:
     """The records of a file, a folder or standard input. What is in no known format may be prose."""
     may_be_text = path == STANDARD_STREAM or is_document(path) or Path(path).is_dir()
-    return formats.read(
-        path, format, fallback="prose" if may_be_text else None, hints=replace(hints, as_gold=False)
-    )
+    fallback = "prose" if may_be_text else None
+    return _checked(formats.read(path, format, fallback=fallback, hints=replace(hints, as_gold=False)))
+
+
+def _checked(records: Iterable[Sentence]) -> Iterator[Sentence]:
+    """This refusal need not wait for the model to load."""
+    for record in records:
+        with skippable():
+            if record.is_raw_text:
+                check_unbroken_text(record.text or "", record.place)
+            yield record
 
 
 def is_path(item: Any) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
+from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
 from synie.allocator import is_out_of_memory
@@ -13,15 +14,16 @@ from synie.data.languages import ENGLISH, only_senses, with_words_in
 from synie.data.layers import ENTITIES, FRAMES, SENSES, TREE
 from synie.data.limits import check_unbroken_text
 from synie.data.raw_text import with_words
+from synie.data.sections import Sections, can_be_joined, may_be_long
 from synie.data.segments import join_records, split_record
 from synie.data.sentence import Sentence, sentence_bounds
+from synie.data.span_text import with_span_text
 from synie.data.values import with_values
 from synie.decoding.calibration import Calibration
 from synie.errors import ConfigError, DataError
 from synie.inference.groups import gather
 from synie.inference.processes import ALONE
-from synie.inference.stretches import stretches, with_one_root
-from synie.inference.surface import with_span_text
+from synie.inference.stretches import in_sections, stretches, with_one_root
 from synie.inference.tree_supply import TreeSupply
 from synie.inputs.reader import BaseReader
 from synie.runtimes.batches import DEFAULT_BATCH_SIZE
@@ -101,10 +103,39 @@ class LabellingLoop:
         more_is_waiting: Callable[[], bool] = lambda: True,
     ) -> Iterator[Sentence | DataError]:
         """Like `stream`, but a bad record's error takes its place, and the others go on."""
+        for outcome in self.attempt_in_sections(records, batch_size, more_is_waiting):
+            try:
+                whole = outcome.joined() if isinstance(outcome, Sections) else outcome
+            except DataError as error:
+                whole = error
+            yield whole
+
+    def attempt_in_sections(
+        self,
+        records: Iterable[Sentence | DataError],
+        batch_size: int,
+        more_is_waiting: Callable[[], bool] = lambda: True,
+    ) -> Iterator[Sentence | Sections | DataError]:
+        """A very long record comes as sections, which are labelled as they are taken, and may raise then."""
         if batch_size < 1:
             raise ConfigError(f"the batch size is {batch_size}; give 1 or more")
+        label = partial(self.processes.share, partial(self._label, batch_size=batch_size))
         for group in gather(records, more_is_waiting, self.processes.count):
-            yield from self.processes.share(partial(self._label, batch_size=batch_size), group)
+            for are_long, some in groupby(group, self._may_be_divided):
+                if are_long:
+                    yield from (in_sections(item, self.reader, self._cut_text, label) for item in some)
+                else:
+                    yield from label([*some])
+
+    def _may_be_divided(self, item: Sentence | DataError) -> bool:
+        if isinstance(item, DataError) or not may_be_long(item):
+            return False
+        has_parser = self.reader.parsed_layer or self.trees.chosen
+        return self.reader.labels_words and not has_parser and can_be_joined(self.reader.layers)
+
+    def _cut_text(self, record: Sentence) -> Sentence:
+        record = with_words_in(self.language, record)
+        return record if self.split_hyphens else with_whole_compounds(record)
 
     def _label(self, group: Sequence[Sentence | DataError], batch_size: int) -> list[Sentence | DataError]:
         try:
@@ -130,8 +161,7 @@ class LabellingLoop:
     def _label_all(self, records: list[Sentence], batch_size: int) -> list[Sentence | DataError]:
         reader, names = self.reader, [layer.name for layer in self.reader.layers]
         if reader.labels_words:
-            records = [with_words_in(self.language, record) for record in records]
-            records = records if self.split_hyphens else [*map(with_whole_compounds, records)]
+            records = [*map(self._cut_text, records)]
         is_foreign = self.language != ENGLISH and SENSES in reader.layers
         senses = {sense for _, sense in reader.labels_of(SENSES)} if is_foreign else None
         parsed = self.trees.supply(records, reader.parsed_layer is not None, reader.parsed_layer or TREE)
@@ -149,8 +179,7 @@ class LabellingLoop:
                 record = only_senses(senses, record)
             if FRAMES in reader.layers:
                 record = (self.calibration or Calibration()).apply(record, were_given=were_given)
-            for name in names:
-                record = with_span_text(record, name, reader.warn_once)
+            record = with_span_text(record, reader.layers, reader.warn_once)
             return with_values(record) if ENTITIES in reader.layers and self.language == ENGLISH else record
 
         return [item if isinstance(item, DataError) else whole(*item) for item in encoded]

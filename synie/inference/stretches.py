@@ -1,21 +1,52 @@
-"""A sentence far longer than any real one, in stretches that a model with several heads takes one by one.
+"""What is too long to be labelled at once: a record goes in sections, and a sentence in stretches.
 
-Heads score pairs of words, so a whole one would need time and memory by the square of its length.
+Heads score pairs of words, so a whole sentence would need time and memory by the square of its length.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import accumulate, pairwise
+from typing import Any
 
 from more_itertools import constrained_batches
 
 from synie.data.layers import GRAPH, TREE
+from synie.data.limits import check_unbroken_text
+from synie.data.raw_text import with_words
+from synie.data.sections import Section, Sections, sections_of
 from synie.data.segments import split_record
 from synie.data.sentence import Sentence, Span, replace, sentence_bounds
+from synie.errors import DataError
 from synie.inputs.layered import BaseLayeredReader
 from synie.inputs.reader import BaseReader
 
 _MOST_WORDS, _MOST_CHARACTERS = 512, 8192
 _UNSPECIFIED = "dep"
+
+
+def in_sections(
+    given: Any,
+    reader: BaseReader,
+    cut_text: Callable[[Sentence], Sentence],
+    label: Callable[[list[Sentence]], list[Sentence | DataError]],
+) -> Sentence | Sections | DataError:
+    """A record that cannot be divided is labelled whole. A sentence that is too long is refused at once."""
+
+    def labelled(section: Section) -> Section:
+        [outcome] = label([section.record])
+        if isinstance(outcome, DataError):
+            raise outcome
+        return replace(section, record=outcome)
+
+    try:
+        check_unbroken_text(given.text if given.is_raw_text else "", given.place)
+        record = reader.question(with_words(cut_text(given)))
+        for start, end in pairwise(sentence_bounds(record)):
+            reader.check(Sentence(record.words[start:end], place=record.place))
+    except DataError as error:
+        return error
+    if sections := sections_of(record, reader.layers):
+        return replace(sections, parts=map(labelled, sections.parts))
+    return label([record])[0]
 
 
 def stretches(sentence: Sentence, reader: BaseReader) -> list[Sentence]:

@@ -1,9 +1,10 @@
 """A job labels an input of any size, and writes the results in order to a file or a pipe."""
 
+import io
 import logging
 import select
 import sys
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -25,6 +26,8 @@ from synie.jobs.progress import Item, JobFiles, Progress, Writer, is_stored
 from synie.jobs.workers import Labeller, Work, in_order, quietly
 
 logger = logging.getLogger(__name__)
+
+_CHARACTERS_HELD = 1 << 23
 
 
 def more_is_waiting(source: str) -> bool:
@@ -109,11 +112,7 @@ class Job:
                 # A group is noted only once another follows, since a bad record may have cut the last short.
                 if count and group:
                     note()
-                texts: list[str] = []
-                try:
-                    texts.extend(self._texts(output, group, outcomes, progress))
-                finally:
-                    write("".join(texts))
+                _write_all(self._texts(output, group, outcomes, progress), write)
                 progress.add(group)
         output.log_summary()
 
@@ -138,7 +137,7 @@ class Job:
             if isinstance(given, Sentence):
                 output.see(given)
             if isinstance(given, Sentence) and not isinstance(outcome, DataError):
-                yield output.text(given, outcome, number)
+                yield from output.texts(given, outcome, number)
             elif self.keeps_errors:
                 progress.failed += 1
                 yield output.error_text(outcome)
@@ -153,6 +152,19 @@ class Job:
         else:
             with atomic_output(self.target) as stream:
                 yield lambda text: print(text, end="", file=stream, flush=True), _nothing
+
+
+def _write_all(texts: Iterable[str], write: Callable[[str], object]) -> None:
+    """At once if they are few. Those before an error are written too."""
+    held = io.StringIO()
+    try:
+        for text in texts:
+            held.write(text)
+            if held.tell() > _CHARACTERS_HELD:
+                full, held = held, io.StringIO()
+                write(full.getvalue())
+    finally:
+        write(held.getvalue())
 
 
 def _nothing() -> None:

@@ -7,19 +7,28 @@ import logging
 import os
 import shutil
 from abc import ABC, abstractmethod
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, product
 from pathlib import Path
 from typing import Any
 
+from more_itertools import chunked, peekable
+
 from synie.data.formats import conllu
 from synie.data.formats.json_values import dump_json
-from synie.data.sentence import Sentence
+from synie.data.records import json_pieces, to_record
+from synie.data.sections import Sections
+from synie.data.sentence import Sentence, replace
 from synie.errors import DataError
+from synie.jobs.spool import Spool
 from synie.tables.files import DELIMITERS, delimited, save_table
 from synie.tables.spool import dump_row, load_row
 from synie.tables.table import Table, input_cells
 
 logger = logging.getLogger(__name__)
+
+_ROWS_AT_ONCE = 128
 
 
 class Output(ABC):
@@ -35,8 +44,12 @@ class Output(ABC):
     @abstractmethod
     def render(self, labelled: Sentence, number: int) -> Any: ...
 
-    def text(self, given: Sentence, rendered: Any, number: int) -> str:
-        return rendered
+    def render_sections(self, sections: Sections, number: int) -> Iterator[Any]:
+        """For a very long record, several values such as `render` gives. This default holds it whole."""
+        yield self.render(sections.joined(), number)
+
+    def texts(self, given: Sentence, rendered: Any, number: int) -> Iterable[str]:
+        return rendered if isinstance(rendered, Spool) else [rendered]
 
     def error_text(self, error: DataError) -> str:
         logger.warning("warning: this record is left out: %s", error)
@@ -63,6 +76,27 @@ class JsonOutput(Output):
         return dump_json({"error": str(error)}) + "\n"
 
 
+class RecordOutput(JsonOutput):
+    """synie's own JSON. `finish` is what `convert` does to a record first."""
+
+    def __init__(
+        self, convert: Callable[[Sentence], dict[str, Any]], finish: Callable[[Sentence], Sentence]
+    ) -> None:
+        super().__init__(convert)
+        self._finish = finish
+
+    def render_sections(self, sections: Sections, number: int) -> Iterator[str]:
+        lists: dict[str, Spool] = defaultdict(Spool)
+        bare = replace(sections, whole=Sentence())
+        for section in sections.parts:
+            section.record = self._finish(section.record)
+            for name, value in to_record(bare.joined([section])).items():
+                lists[name].append(dump_json(value))
+        del lists["words"]
+        yield from json_pieces(sections.joined([section]), dump_json, lists)
+        yield "\n"
+
+
 class ConlluOutput(Output):
     def __init__(self, finish: Callable[[Sentence], Sentence]) -> None:
         self._finish = finish
@@ -71,6 +105,12 @@ class ConlluOutput(Output):
         stream = io.StringIO()
         conllu.write([self._finish(labelled)], stream, number)
         return stream.getvalue()
+
+    def render_sections(self, sections: Sections, number: int) -> Iterator[str]:
+        """Each is a record of its own, since a record's first comment holds all that no column does."""
+        for part, section in enumerate(sections.parts, 1):
+            name = "" if section.record.id is None else f"{section.record.id}-"
+            yield self.render(replace(section.record, id=f"{name}part{part}"), number)
 
 
 class TableOutput(Output):
@@ -103,20 +143,32 @@ class TableOutput(Output):
     def render(self, labelled: Sentence, number: int) -> list[list[Any]]:
         return [[*row.values()] for row in self._table.model_rows(labelled)]
 
-    def text(self, given: Sentence, rendered: list[list[Any]], number: int) -> str:
+    def render_sections(self, sections: Sections, number: int) -> Iterator[list[list[Any]]]:
+        characters = [name for name in self._table.kind.columns if name.endswith("_char")]
+        for section in sections.parts:
+            rows = [*self._table.model_rows(section.record)]
+            for row, name in product(rows, characters):
+                if row.get(name) is not None:
+                    row[name] += section.character
+            yield [[*row.values()] for row in rows]
+
+    def texts(self, given: Sentence, rendered: Any, number: int) -> Iterator[str]:
         cells, late = input_cells(given), self.late_columns()
         if late and self._is_final:
             raise DataError(
                 f"{given.place}: the column {late[0]!r} comes after the table's header has gone out; give "
                 "the input as a file, or write the table to one with -o"
             )
+        found = peekable(chain.from_iterable(rendered) if isinstance(rendered, Spool) else rendered)
         self._records += 1
-        if not rendered:
+        if not found:
             self._rowless, self._first_rowless = self._rowless + 1, self._first_rowless or given.place
         name = self._table.id_of(given, number)
-        placed = ((row, cells | self._table.page_cell(given, row)) for row in rendered)
+        placed = ((row, cells | self._table.page_cell(given, row)) for row in found)
         rows = ([name, *map(known.get, self._early), *row, *map(known.get, late)] for row, known in placed)
-        return delimited(rows, self._format) if self._format in DELIMITERS else "".join(map(dump_row, rows))
+        # Each row repeats its sentence, so the text of all may be far larger than the record.
+        for few in chunked(rows, _ROWS_AT_ONCE):
+            yield delimited(few, self._format) if self._format in DELIMITERS else "".join(map(dump_row, few))
 
     def complete(self, partial: Path, path: Path) -> None:
         names, columns = self._table.input_names(), self._table.columns

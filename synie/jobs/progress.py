@@ -18,7 +18,8 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from synie.data.files import STANDARD_STREAM, partial_name
-from synie.data.records import to_record
+from synie.data.records import json_pieces, to_record
+from synie.data.sections import may_be_long
 from synie.data.sentence import Sentence
 from synie.errors import ConfigError, DataError
 
@@ -52,8 +53,12 @@ class Progress:
 
     def add(self, items: Iterable[Item]) -> None:
         for item in items:
-            content = "" if isinstance(item, DataError) else json.dumps(to_record(item))
-            self.digest = hashlib.sha256((self.digest + content).encode()).hexdigest()
+            digest = hashlib.sha256(self.digest.encode())
+            if isinstance(item, Sentence):
+                is_long = may_be_long(item)
+                for piece in json_pieces(item, json.dumps) if is_long else [json.dumps(to_record(item))]:
+                    digest.update(piece.encode())
+            self.digest = digest.hexdigest()
             self.records += 1
 
 

@@ -12,10 +12,13 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from typing import Any
 
+from synie.data.sections import Sections
+from synie.data.sentence import Sentence
 from synie.errors import ConfigError, DataError, SynieError
 from synie.inference.predictor import Predictor
 from synie.jobs.outputs import Output
 from synie.jobs.progress import Item
+from synie.jobs.spool import Spool
 from synie.runtimes.batches import usable_threads
 
 Submit = Callable[[list[Item], int], Future[list[Any]]]
@@ -38,11 +41,16 @@ class Labeller:
 
     def __call__(self, group: list[Item], before: int) -> list[Any]:
         """What the output renders for each record, or the record's error."""
-        outcomes = self.predictor.attempt(group, batch_size=self.work.batch_size)
-        return [
-            outcome if isinstance(outcome, DataError) else self.output.render(outcome, number)
-            for number, outcome in enumerate(outcomes, before + 1)
-        ]
+        outcomes = self.predictor.attempt_in_sections(group, self.work.batch_size)
+        return [self._rendered(outcome, number) for number, outcome in enumerate(outcomes, before + 1)]
+
+    def _rendered(self, outcome: Sentence | Sections | DataError, number: int) -> Any:
+        if not isinstance(outcome, Sections):
+            return outcome if isinstance(outcome, DataError) else self.output.render(outcome, number)
+        try:
+            return Spool(self.output.render_sections(outcome, number))
+        except DataError as error:
+            return error
 
 
 @contextmanager

@@ -7,6 +7,7 @@ from synie.data.formats import FORMATS
 from synie.data.layers import LAYERS, Layer
 from synie.data.layers.table import Columns, Row, TableKind
 from synie.data.offsets import OFFSETS, PAGE_STARTS
+from synie.data.pairs import Pairs
 from synie.data.sentence import Sentence
 
 
@@ -86,7 +87,7 @@ def input_cells(record: Sentence) -> Row:
         for name, value in record.extra.items()
         if not (isinstance(value, dict) and name in FORMATS)
         and not (
-            isinstance(value, list)
+            isinstance(value, list | Pairs)
             and (name in (OFFSETS, PAGE_STARTS) or (name in LAYERS and LAYERS[name].is_in(record)))
         )
     }

@@ -1,8 +1,10 @@
+import re
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from synie.data import formats
+from synie.data import formats, tokens
 from synie.data.offsets import word_offsets
 from synie.data.tokens import split_words
 
@@ -40,3 +42,9 @@ def test_agreement_with_the_english_web_treebank(real_data):
         shared += 2 * len(set(gold) & set(found))
         total += len(gold) + len(found)
     assert shared / total > 0.98
+
+
+@given(st.lists(st.sampled_from([*"aK.,@-'/ 3", " ", ", ", "dont", "cannot", "gonna", "gotta", "mr", "jan"])))
+def test_the_shortcuts_give_what_the_rules_do(parts):
+    rules = re.compile(f"{tokens._FINER_RULES}|{tokens._BASIC_RULES}", re.IGNORECASE | re.VERBOSE)
+    assert split_words(text := "".join(parts)) == [word.span() for word in rules.finditer(text)]

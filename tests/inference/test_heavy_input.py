@@ -11,7 +11,7 @@ import pytest
 
 import synie
 from synie.data import formats, raw_text
-from synie.data.formats import sheets
+from synie.data.formats import sheets, tables
 from synie.errors import DataError
 from synie.runtimes.onnx import OnnxRuntime
 from tests.building import approximately, read_jsonl
@@ -67,6 +67,15 @@ def test_a_huge_line_with_no_stops_is_refused_before_it_is_split(model, monkeypa
     monkeypatch.setattr(raw_text, "split_words", None)
     with pytest.raises(DataError, match=r"no stops has over 5,000 words.*SYNIE_MAX_WORDS"):
         model.predict("A title.\n" + "she sold the engine " * 480_000)
+
+
+def test_such_a_line_in_a_file_is_refused_before_the_model_loads(cli, tmp_path, monkeypatch):
+    seen = []
+    monkeypatch.setattr(tables, "column_key", lambda name: seen.append(len(name)) or name)
+    monkeypatch.setattr(synie, "load", None)
+    (tmp_path / "a.txt").write_text("she sold the engine " * 100_000)
+    assert "a.txt:1: a sentence with no stops" in cli("predict", "en-fast", tmp_path / "a.txt").err
+    assert 0 < max(seen) < 300_000
 
 
 def test_parquet_is_read_in_batches_of_a_bounded_size(tmp_path, monkeypatch):

@@ -5,6 +5,7 @@ import pickle
 import signal
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import datasets
 import numpy as np
@@ -17,7 +18,11 @@ from spacy.util import ignore_error
 import synie
 from synie.archives import loader
 from synie.data import formats
+from synie.data.layers import CHAINS, ENTITIES
 from synie.data.offsets import record_offsets
+from synie.data.records import from_record, to_record
+from synie.data.span_text import with_span_text
+from synie.data.values import with_values
 from synie.errors import DataError
 from synie.runtimes.onnx import OnnxRuntime
 from tests.building import approximately
@@ -175,6 +180,7 @@ def test_spacy_gets_head_words_factuality_and_relations_with_no_entities_given(t
     expected = model.predict({"words": words})
     [frame] = doc._.frames
     assert frame["happened"] == approximately(expected["frames"][0]["happened"])
+    assert doc.spans["predicates"][0]._.happened == frame["happened"]
     assert [doc[span["head"]].text for span in frame["arguments"]] == ["Ada", "clerk"]
     assert [span.text for span in doc.ents] == ["Ada Moss", "Bank of Leeds"] and len(
         doc.spans["entities"]
@@ -187,3 +193,29 @@ def test_spacy_gets_head_words_factuality_and_relations_with_no_entities_given(t
         ("works_for", "Bank"),
         ("based_in", "Leeds"),
     }
+
+
+def test_spacy_gets_values_and_a_group_for_each_chain(monkeypatch):
+    kinds = (("PER", 0, 2), ("MONEY", 3, 6), ("DATE", 6, 7))
+    mentions = [{"start": 0, "end": 2, "head": 1}, {"start": 8, "end": 9, "head": 8}]
+    answers = {
+        "entities": [{"type": kind, "start": start, "end": end} for kind, start, end in kinds],
+        "chains": [{"name": "Ada Moss", "mentions": mentions}],
+    }
+
+    def attempt(records):
+        labelled = (from_record(to_record(record) | answers) for record in records)
+        return [with_values(with_span_text(record, [ENTITIES], print)) for record in labelled]
+
+    model = SimpleNamespace(attempt=attempt, reader=SimpleNamespace(layers=[ENTITIES, CHAINS]))
+    monkeypatch.setattr(synie, "load", lambda *_, **__: model)
+    nlp = pipeline()
+    nlp.add_pipe("merge_entities")
+    doc = nlp.make_doc(" Ada Moss paid £4 million yesterday. She left.")
+    doc.user_data["date"] = "2024-03-05"
+    doc = nlp(doc)
+    values = [(span._.value, span._.currency) for span in doc.ents]
+    assert values == [(None, None), (4_000_000, "GBP"), ("2024-03-04", None)]
+    chain = [(span.text, span.label_) for span in doc.spans["coref_clusters_1"]]
+    assert chain == [("Ada Moss", "Ada Moss"), ("She", "Ada Moss")]
+    assert [doc[span["head"]].text for span in doc._.chains[0]["mentions"]] == ["Ada Moss", "She"]

@@ -47,6 +47,7 @@ def _detect(source: Source) -> Format | None:
     with on_error(None):
         for format in FORMATS.values():
             if format.name in _OF_SHORT_LINES and not starts_as_json(source) and _has_huge_line(source):
+                source = _abridged(source)
                 continue
             if format.detect is not None and format.detect(source.preview()):
                 return format
@@ -55,6 +56,12 @@ def _detect(source: Source) -> Format | None:
 
 def _has_huge_line(source: Source) -> bool:
     return any(len(line) > _HUGE_LINE for line in source.sample())
+
+
+def _abridged(source: Source) -> Source:
+    """A line's start shows its format as well as all of it would."""
+    lines = (f"{line[: _HUGE_LINE + 1]}\n" for _, line in source.preview().lines())
+    return Source(source.name, lines, source.path, source.hints)
 
 
 def trial_records(path: Path, format: Format | None, hints: Hints) -> Iterator[Sentence]:

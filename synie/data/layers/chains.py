@@ -16,6 +16,7 @@ from synie.data.layers.lists import (
     reaches,
     span_from_json,
     span_to_json,
+    with_head,
 )
 from synie.data.layers.scorer import Counts, Figures, Need, Scorer, match_figures
 from synie.data.layers.table import PLACE_AND_SCORE, Row, TableKind, Text
@@ -70,7 +71,7 @@ class ChainLayer(ListLayer):
         return [word for span in item.mentions for word in (span.start, span.end - 1)]
 
     def with_spans(self, item: Chain, change: Callable[[Span], Span]) -> Chain:
-        return Chain([*map(change, item.mentions)], item.name, item.extra)
+        return Chain([with_head(change(span), span) for span in item.mentions], item.name, item.extra)
 
     def labels(self, record: Sentence) -> Iterable[str]:
         return ()

@@ -87,7 +87,17 @@ def reaches(annotation: Any, score: float, key: str = "score") -> bool:
 
 
 def without_characters(extra: dict[str, Any]) -> dict[str, Any]:
-    return {key: value for key, value in extra.items() if key not in ("start_char", "end_char")}
+    kept = extra.copy()
+    kept.pop("start_char", None)
+    kept.pop("end_char", None)
+    return kept
+
+
+def with_head(span: Span, before: Span) -> Span:
+    """The `head` of an argument or a mention moves with it."""
+    if span.start != before.start and isinstance(head := span.extra.get("head"), int):
+        span.extra = span.extra | {"head": head + span.start - before.start}
+    return span
 
 
 def _moved_back(span: Span, start: int) -> Span:

@@ -17,6 +17,7 @@ from synie.data.layers.lists import (
     reaches,
     span_from_json,
     spans_to_json,
+    with_head,
 )
 from synie.data.layers.scorer import Item, Need, Scorer, count_items, labelled_match_figures, match_figures
 from synie.data.layers.table import PLACE_AND_SCORE, Columns, Row, TableKind, Text
@@ -92,7 +93,7 @@ class RoleLayer(ListLayer):
 
     def with_spans(self, item: Frame, change: Callable[[Span], Span]) -> Frame:
         word = change(Span(item.predicate, item.predicate + 1, extra=item.extra))
-        arguments = item.arguments and [_with_head(change(span), span) for span in item.arguments]
+        arguments = item.arguments and [with_head(change(span), span) for span in item.arguments]
         predicate_spans = item.predicate_spans and [*map(change, item.predicate_spans)]
         return Frame(word.start, arguments, item.sense, predicate_spans, word.extra)
 
@@ -145,13 +146,6 @@ class RoleLayer(ListLayer):
                 for frame in (given, right)
             )
             drawing.rows.append(marks.Row(record.words[predicate], [verb, *marks.compared(*sides)]))
-
-
-def _with_head(span: Span, before: Span) -> Span:
-    """An argument's `head` moves with it."""
-    if span.start != before.start and isinstance(head := span.extra.get("head"), int):
-        span.extra = span.extra | {"head": head + span.start - before.start}
-    return span
 
 
 def _mark(role: str, parts: list[Span]) -> marks.Mark:

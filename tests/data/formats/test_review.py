@@ -87,9 +87,29 @@ def test_a_correction_replaces_only_what_it_changes(tmp_path, tool):
         )
     [record] = map(to_record, formats.read(path))
     arguments = [SOLD["frames"][0]["arguments"][0], {"role": "ARG1", "start": 2, "end": 4}]
-    assert record == SOLD | {
-        "frames": [{"predicate": 1, "sense": "sell.01", "arguments": arguments}, SOLD["frames"][1]]
-    }
+    frames = [{"predicate": 1, "sense": "sell.01", "arguments": arguments}, SOLD["frames"][1]]
+    assert without_text(record["frames"]) == frames and record | {"frames": SOLD["frames"]} == SOLD
+    drawn = record["frames"][0]["arguments"][1]
+    assert (drawn["text"], drawn["start_char"], drawn["end_char"]) == ("the engine", 9, 19)
+
+
+def without_text(value):
+    if isinstance(value, dict):
+        return {key: without_text(value[key]) for key in value.keys() - {"text", "start_char", "end_char"}}
+    return [*map(without_text, value)] if isinstance(value, list) else value
+
+
+def test_a_drawn_date_gets_its_value_as_the_models_own_did(tmp_path):
+    words = ["In", "2019", "and", "March", "2020"]
+    first = {"type": "DATE", "start": 1, "end": 2, "value": "2019-12"}
+    formats.save(
+        [from_record({"words": words, "entities": [first]})], path := tmp_path / "a.jsonl", "doccano"
+    )
+    [task] = read_jsonl(path.read_text())
+    task["entities"].append({"id": 9, "label": "DATE", "start_offset": 12, "end_offset": 22})
+    [record] = formats.read(saved_lines(path, [task]))
+    found = [(span.extra["text"], span.extra["value"]) for span in record.entities]
+    assert found == [("2019", "2019-12"), ("March 2020", "2020-03")]
 
 
 def test_an_export_of_label_studio_itself_is_read(fixtures):
@@ -104,7 +124,8 @@ def test_an_export_of_label_studio_itself_is_read(fixtures):
     sold, left = given[0]["frames"]
     added = [{"role": "ARG1", "start": 3, "end": 5}, {"role": "ARG2", "start": 5, "end": 7}]
     changed = {"predicate": 2, "sense": "sell.01", "arguments": [sold["arguments"][0], *added]}
-    assert corrected == given[0] | {"frames": [changed, left]}
+    assert without_text(corrected) == without_text(given[0] | {"frames": [changed, left]})
+    assert all(span["text"] for span in corrected["frames"][0]["arguments"])
     assert accepted == given[1] and "frames" not in unseen
 
 

@@ -11,10 +11,13 @@ from synie.data.bio import PREDICATE_ROLES, frame_from_spans, predicate_parts
 from synie.data.fields import Fields
 from synie.data.formats.report import Report
 from synie.data.formats.standoff import Link, Mention, standoff_fields
+from synie.data.layers import ENTITIES, FRAMES, RELATIONS
 from synie.data.offsets import Offsets, record_offsets, word_offsets
 from synie.data.raw_text import with_words
 from synie.data.records import from_record, to_record
 from synie.data.sentence import Frame, Relation, Sentence, Span, sentence_bounds
+from synie.data.span_text import with_span_text
+from synie.data.values import with_values
 from synie.errors import DataError
 
 CARRIED = "synie"
@@ -125,7 +128,17 @@ def apply_corrections(
         entities=_reuse_unchanged([span for span in entities if _key(span) not in ends], record.entities),
         relations=_reuse_unchanged(relations, record.relations),
     )
-    return given if changed == record else changed
+    return given if changed == record else _described(changed)
+
+
+def _described(record: Sentence) -> Sentence:
+    """Drawn spans get what a model's have: their text, and values if the record's dates and sums have any."""
+    has_values = any("value" in span.extra for span in record.entities or ())
+    record = with_span_text(record, (FRAMES, ENTITIES, RELATIONS), lambda place, problem: None)
+    if has_values:
+        pairs = zip(record.entities or (), with_values(record).entities or (), strict=True)
+        record.entities = [span if "value" in span.extra else valued for span, valued in pairs]
+    return record
 
 
 def _show(given: Sentence) -> tuple[Sentence, str, Offsets]:
