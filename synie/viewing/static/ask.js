@@ -81,3 +81,4 @@ for (const box of byId("ask").querySelectorAll("textarea")) {
   });
 }
 byId("curl").textContent = `curl -d '${JSON.stringify(data.request)}' ${new URL("predict", location.href)}`;
+byId("api").open = location.hash === "#api";

@@ -117,16 +117,6 @@ function showAnswer() {
   byId("json").querySelector("pre").textContent = answer.json;
 }
 
-async function copy(button, text) {
-  const note = button.parentElement.querySelector("[role=status]");
-  try {
-    await navigator.clipboard.writeText(text);
-    note.textContent = "Copied.";
-  } catch {
-    note.textContent = "The browser does not let this page copy. Download it, or select the text below.";
-  }
-}
-
 byId("ask").addEventListener("submit", async (event) => {
   event.preventDefault();
   const sent = question(), found = await ask(request);
@@ -138,10 +128,9 @@ byId("ask").addEventListener("submit", async (event) => {
 input.addEventListener("input", followEdit);
 byId("ask").addEventListener("input", showInput);
 byId("tree").addEventListener("change", drawSentences);
-byId("copy-table").onclick = ({ target }) => copy(target, answer.table.tsv);
-byId("copy-json").onclick = ({ target }) => copy(target, answer.json);
-// The byte-order mark tells Excel that the file is in UTF-8.
-byId("save-table").onclick = () => save(`${answer.table.name}.csv`, `\ufeff${answer.table.csv}`);
+byId("copy-table").onclick = ({ target }) => copy(target.parentElement.lastChild, answer.table.tsv);
+byId("copy-json").onclick = ({ target }) => copy(target.parentElement.lastChild, answer.json);
+byId("save-table").onclick = () => saveCsv(answer.table.name, answer.table.csv);
 byId("save-json").onclick = () => save("record.json", answer.json);
 onNewWidth(drawSentences);
 
@@ -149,4 +138,3 @@ byId("tasks").textContent = new Intl.ListFormat("en-GB").format(data.tasks);
 for (const [end, choice] of Object.entries(data.spans ?? {})) addSpanChoice(end, choice);
 showInput();
 byId("tree").checked = data.layers[0] === "heads";
-byId("api").open = location.hash === "#api";

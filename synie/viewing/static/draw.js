@@ -34,6 +34,18 @@ function save(name, text) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
+// The byte-order mark tells Excel that the file is in UTF-8.
+const saveCsv = (name, text) => save(`${name}.csv`, `\ufeff${text}`);
+
+async function copy(note, text) {
+  try {
+    await navigator.clipboard.writeText(text);
+    note.textContent = "Copied.";
+  } catch {
+    note.textContent = "The browser does not let this page copy. Download it instead.";
+  }
+}
+
 function textWidth(text, size) {
   const key = `${size} ${text}`;
   if (!measured.has(key)) {

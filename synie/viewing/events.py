@@ -1,0 +1,109 @@
+"""The page that shows events beside their text."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+from typing import Any
+
+from synie.data.layers import CHAINS
+from synie.data.layers.marks import ROOT
+from synie.data.offsets import record_offsets, spelled
+from synie.data.sentence import Sentence, sentence_bounds
+from synie.events import COLUMNS, Event
+from synie.events.phrases import SURE
+from synie.viewing.drawings import draw
+from synie.viewing.glossary import glossary
+from synie.viewing.page import render
+
+Documents = Iterable[tuple[Sentence, Iterable[Event]]]
+
+_DRAWN = ("frames", "entities")
+_LONGEST_STAND_IN = 3
+
+
+def events_page(documents: Documents, title: str) -> str:
+    """One file of HTML, from each labelled record and its events. A record with none is left out."""
+    found = ((record, rows) for record, events in documents if (rows := list(events)))
+    return render("events.html", title=title, data=page_content(found))
+
+
+def page_content(documents: Documents) -> dict[str, Any]:
+    """What `events.js` shows. Sentences are numbered across the documents, and words within a sentence."""
+    headings: list[dict[str, Any]] = []
+    sentences: list[dict[str, Any]] = []
+    rows = []
+    for record, found in documents:
+        events, bounds = list(found), sentence_bounds(record)
+        for event in events:
+            number = bisect_right(bounds, event.predicate) - 1
+            rows.append(_row(event, bounds[number]) | {"sentence": len(sentences) + number})
+        sentences += [sentence | {"document": len(headings)} for sentence in _sentences(record, events)]
+        # An id goes as text, since JavaScript would round a long number.
+        named = {"id": record.id, "title": record.extra.get("title"), "date": record.extra.get("date")}
+        headings.append({name: str(value) for name, value in named.items() if value is not None})
+    labels = {layer: set[str]() for layer in (*_DRAWN, "heads")}
+    for sentence in sentences:
+        labels["heads"].update(label for _, label in sentence["tree"])
+        for layer, _, marks in sentence["rows"]:
+            labels[layer].update(label for label, *_ in marks)
+    content = {"documents": headings, "sentences": sentences, "events": rows}
+    return content | {"columns": [*COLUMNS], "key": glossary(labels)}
+
+
+def _row(event: Event, first: int) -> dict[str, Any]:
+    """Beside its cells, a row has its `names`, its parts' words, and the words that a name was put for."""
+    parts = [("who", event.who), ("what", event.what), ("said_by", event.said_by)]
+    phrases = [(name, part) for name, part in parts if part] + [("details", part) for part in event.details]
+    return {name: cell for name, cell in event.row().items() if cell is not None} | {
+        "names": [*dict.fromkeys(name for _, phrase in phrases for name in phrase.names)],
+        "parts": [["verb", event.predicate - first, event.predicate - first + 1]]
+        + [[column, phrase.start - first, phrase.end - first] for column, phrase in phrases],
+        "written": {column: part.written for column, part in parts if part and part.is_resolved},
+    }
+
+
+def _sentences(record: Sentence, events: list[Event]) -> list[dict[str, Any]]:
+    """Each word has the space that follows it. A mark is its label, and then the bounds of its parts."""
+    offsets, words, drawing = record_offsets(record), record.words, draw(record)
+    bounds, sentences = drawing.bounds, list[dict[str, Any]]()
+    spaced = [
+        word + " " * (spelled(record, offsets, place, place + 2) != word + following)
+        for place, (word, following) in enumerate(pairwise(words))
+    ] + words[-1:]
+    for start, end in pairwise(bounds):
+        gap = (record.text or "")[offsets[start - 1][1] : offsets[start][0]] if start and offsets else ""
+        tree = [
+            [ROOT if not start <= arc.start < end else arc.start - start, arc.label]
+            for arc in drawing.tree[start:end]
+        ]
+        opens = not start or "\n" in gap or "\r" in gap
+        sentences.append(
+            {"words": spaced[start:end], "opens": opens, "tree": tree, "rows": [], "mentions": []}
+        )
+    for row in (row for row in drawing.rows if row.layer in _DRAWN):
+        divided: dict[int, list[Any]] = {}
+        for mark in row.spans:
+            first = bounds[number := bisect_right(bounds, mark.start) - 1]
+            parts = ([start - first, end - first] for start, end in mark.parts)
+            divided.setdefault(number, []).append([mark.label, *parts])
+        for number, marks in divided.items():
+            sentences[number]["rows"].append([row.layer, row.title, marks])
+    for (start, end), (name, is_sure) in sorted(dict(_mentions(record, events)).items()):
+        first = bounds[number := bisect_right(bounds, start) - 1]
+        is_apart = set(name.lower().split()).isdisjoint(word.lower() for word in words[start:end])
+        note = name + "?" * (not is_sure) if is_apart and end - start <= _LONGEST_STAND_IN else None
+        sentences[number]["mentions"].append([start - first, end - first, name, note])
+    return sentences
+
+
+def _mentions(record: Sentence, events: list[Event]) -> Iterator[tuple[tuple[int, int], tuple[str, bool]]]:
+    """Words, the name that they stand for, and whether that is sure. A later one overrules an earlier."""
+    for chain in CHAINS.get(record) or ():
+        for span in chain.mentions if chain.name else ():
+            yield (span.start, span.end), (chain.name or "", span.extra.get("score", 1) >= SURE)
+    for event in events:
+        for phrase in filter(None, (event.who, event.what, event.said_by, *event.details)):
+            if len(phrase.names) == 1:
+                yield (phrase.start, phrase.end), (phrase.names[0], True)
+            elif phrase.is_resolved and phrase.end == phrase.start + 1 and phrase not in event.details:
+                yield (phrase.start, phrase.end), (phrase.text, True)
