@@ -2,5 +2,6 @@
 
 from synie.events.event import COLUMNS, Event, Phrase
 from synie.events.extraction import find_events
+from synie.events.names import merge_spellings
 
-__all__ = ["COLUMNS", "Event", "Phrase", "find_events"]
+__all__ = ["COLUMNS", "Event", "Phrase", "find_events", "merge_spellings"]

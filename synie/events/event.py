@@ -1,6 +1,9 @@
 """One thing that a text says, and its row."""
 
-from dataclasses import dataclass
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
 
 from synie.data.layers.table import Columns, Row
 
@@ -18,6 +21,7 @@ class Phrase:
     names: those that the phrase is, as `Ada and Ben` is two
     is_resolved: whether the text comes from other words, as a name does for `she`
     score: the chance that those other words are the right ones
+    preposition: the one that opens the text of a detail
     """
 
     text: str
@@ -30,6 +34,7 @@ class Phrase:
     is_resolved: bool = False
     score: float = 1.0
     role: str | None = None
+    preposition: str = ""
 
 
 @dataclass(kw_only=True)
@@ -60,3 +65,20 @@ class Event:
         cells = {name: getattr(self, name) for name in COLUMNS}
         cells["details"] = "; ".join(phrase.text for phrase in self.details) or None
         return {name: cell.text if isinstance(cell, Phrase) else cell for name, cell in cells.items()}
+
+    def renamed(self, usual: Mapping[str, str]) -> "Event":
+        """With each name in its `usual` spelling."""
+
+        def rename(phrase: Any) -> Any:
+            return phrase and replace(phrase, **respelled(phrase.text, phrase.names, usual))
+
+        cells = {name: rename(getattr(self, name)) for name in ("who", "what", "said_by")}
+        return replace(self, **cells, details=[*map(rename, self.details)])
+
+
+def respelled(text: str, names: Sequence[str], usual: Mapping[str, str]) -> dict[str, Any]:
+    """A phrase's new `text` and `names`."""
+    if names:
+        pattern = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
+        text = re.sub(pattern, lambda name: usual.get(name[0], name[0]), text)
+    return {"text": text, "names": tuple(usual.get(name, name) for name in names)}

@@ -65,6 +65,7 @@ class Phrases:
             is_resolved=any(referent.is_resolved for referent in referents),
             score=min(referent.score for referent in referents),
             role=argument.role,
+            preposition=prefix,
         )
 
     def _referent(self, head: int, span: Span, is_conjunct: bool = False) -> Referent | None:

@@ -1,0 +1,108 @@
+"""Which spellings are one name. Within a document more is safe than across documents."""
+
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from functools import lru_cache
+
+Key = tuple[str, ...]
+
+_TITLES = {"the", "a", "an", "mr", "dr", "prof", "sir"}
+_LEGAL_FORMS = frozenset(
+    """inc incorporated corp corporation co company ltd limited llc llp lp plc ag gmbh sa spa nv bv ab asa oyj
+    pty oao ojsc pjsc pao jsc zao ooo""".split()  # noqa: SIM905
+)
+_MINOR_WORDS = {"of", "for", "and", "the", "on", "de"}
+# Any other two letters stand for too many things.
+_SHORT = {"US": "United States", "USA": "United States", "UK": "United Kingdom", "UN": "United Nations"}
+_SHORT |= {"EU": "European Union"}
+_AFTER_THE_NOUN = re.compile(r" (?:of|in|on|at|from|for|with|to|by|who|which|that) .*", re.DOTALL)
+
+
+@lru_cache(1 << 16)
+def key_of(name: str) -> Key:
+    """Its words without case, accents, punctuation, a title, a ticker or a legal form."""
+    name = _SHORT.get(name.replace(".", ""), name)
+    plain = unicodedata.normalize("NFKD", name.casefold()).replace("&", " and ")
+    words = re.findall(r"[\w+#]+", re.sub(r"[.\u0300-\u036f]|['’]s$|(?<=\S) \([^()]*\)$", "", plain))
+    while words[1:] and (words[0] in _TITLES or (words[0] in _LEGAL_FORMS and len(words[0]) in (3, 4))):
+        del words[0]
+    while words[1:] and (words[-1] in _LEGAL_FORMS or words[-1] == "and"):
+        del words[-1]
+    return tuple(words) or (name,)
+
+
+def initials(name: str) -> set[Key]:
+    """The keys of the abbreviations that it may have."""
+    words = key_of(name)
+    ways = (words, [word for word in words if word not in _MINOR_WORDS])
+    return {("".join(word[0] for word in way),) for way in ways if way[1:]}
+
+
+def merge_spellings(names: Iterable[str]) -> dict[str, str]:
+    """Each spelling's commonest one. Give a name as often as it occurs, or give a `Counter`.
+
+    A surname is never merged with a full name, since another document may mean another person.
+    """
+    counts = Counter(names)
+    longer: dict[Key, set[Key]] = defaultdict(set)
+    for name in counts:
+        for short in _short_forms(name):
+            longer[short].add(key_of(name))
+    groups: dict[Key, list[str]] = defaultdict(list)
+    for name in counts:
+        key = key_of(name)
+        is_short = len(longer[key]) == 1 and (len(key) > 1 or (name.isupper() and len(key[0]) > 2))
+        groups[next(iter(longer[key])) if is_short else key].append(name)
+    usual = {}
+    for group in groups.values():
+        usual |= dict.fromkeys(group, max(group, key=lambda name: (counts[name], not name.isupper(), name)))
+    return usual
+
+
+def _short_forms(name: str) -> Iterator[Key]:
+    """Its abbreviations, and itself without its middle initials."""
+    yield from initials(name)
+    key = key_of(name)
+    if key[2:] and all(len(word) == 1 for word in key[1:-1]):
+        yield key[0], key[-1]
+
+
+def full_names(names: Iterable[tuple[str, str]]) -> dict[tuple[str, str], str]:
+    """For a document's names and their types, in order: the one longer name that each surely shortens."""
+    order = {pair: number for number, pair in enumerate(dict.fromkeys(names))}
+    longer: dict[tuple[Key, str], dict[Key, str]] = defaultdict(dict)
+    for name, kind in order:
+        key = key_of(name)
+        starts = [key[:end] for end in range(1, len(key))] if kind != "LOC" else []
+        ends = [key[start:] for start in range(1, len(key))] if kind == "PER" else initials(name)
+        for short in (*starts, *ends):
+            longer[short, kind].setdefault(key, name)
+    found = {}
+    for (name, kind), number in order.items():
+        choices = longer.get((key_of(name), kind), {})
+        # `Ada M. Byrne` and `Ada Byrne` are no rivals for `Byrne`.
+        if len({(key[0], key[-1]) if kind == "PER" else key for key in choices}) == 1:
+            key, full = next(iter(choices.items()))
+            is_start = key[0] == key_of(name)[0]
+            # `Apple` after `Apple Daily` shortens it, and before it does not.
+            if order[full, kind] < number if is_start else kind == "PER" or name.isupper():
+                found[name, kind] = full
+    return found
+
+
+def matching(wanted: str, texts: Collection[str]) -> set[str]:
+    """The texts that are this name or end in it, as `Marie Curie` and `French police in Lyon` may.
+
+    Where none does, those that hold its words.
+    """
+    key, usual = key_of(wanted), merge_spellings([wanted, *texts])
+    found = {text for text in texts if usual[text] == usual[wanted] or _ends_in(text, key)}
+    return found or {
+        text for text in texts if {*key} <= {*key_of(text)} and "'s " not in text.replace("’", "'")
+    }
+
+
+def _ends_in(text: str, key: Key) -> bool:
+    return key_of(_AFTER_THE_NOUN.sub("", text))[-len(key) :] == key

@@ -1,0 +1,180 @@
+"""What a user asks of a table: which rows, in what order, or how many of each."""
+
+import logging
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from difflib import get_close_matches
+from functools import partial
+from typing import Any
+
+from synie.data.layers.table import Columns, Row
+from synie.data.lemmas import lemmas_by_class
+from synie.errors import ConfigError, suggest
+from synie.events.event import STATUSES
+from synie.events.names import matching, merge_spellings
+from synie.events.role_columns import RoleColumns
+from synie.events.rows import PHRASES, renamed
+
+logger = logging.getLogger(__name__)
+
+Rows = Callable[[], Iterable[Row]]
+"""Gives the same rows each time, so that they need not be held."""
+
+_DOERS = ("who", "subject")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Question:
+    """The fields are the flags of `synie events`. A row must match each one that is given, by any value."""
+
+    who: Sequence[str] = ()
+    about: Sequence[str] = ()
+    verb: Sequence[str] = ()
+    status: Sequence[str] = ()
+    min_score: float | None = None
+    describe: bool = False
+    count_by: Sequence[str] = ()
+    sort: Sequence[str] = ()
+
+    @classmethod
+    def of(cls, **given: Any) -> "Question":
+        """A list may be one string with commas, unless it holds names, which have commas of their own."""
+        for flag in ("who", "about", "verb", "status", "count_by", "sort"):
+            values = [given[flag]] if isinstance(given.get(flag), str) else given.get(flag) or ()
+            parts = (
+                values if flag in ("who", "about") else [part for one in values for part in one.split(",")]
+            )
+            given[flag] = tuple(part.strip() for part in parts)
+            if not all(given[flag]):
+                raise ConfigError(
+                    f"--{flag.replace('_', '-')} {','.join(values)!r}: a value is empty; give one"
+                )
+        return cls(**given)
+
+    def __post_init__(self) -> None:
+        for status in self.status:
+            if status not in STATUSES:
+                raise ConfigError(f"--status {status}: there is no such status; {suggest(status, STATUSES)}")
+        if self.min_score is not None and not 0 <= self.min_score <= 1:
+            raise ConfigError(f"--min-score {self.min_score}: give a probability from 0 to 1, such as 0.7")
+
+    def check(self, columns: Columns) -> None:
+        """Refuse to count or sort by what the table lacks."""
+        known = [*columns, *["year"] * ("date" in columns)]
+        sortable = [*self.count_by, "count"] if self.count_by else known
+        for flag, names, choices in (("count-by", self.count_by, known), ("sort", self.sort, sortable)):
+            for name in names:
+                if (name.removesuffix(":desc") if flag == "sort" else name) not in choices:
+                    raise ConfigError(
+                        f"--{flag} {name}: the table has no such column; {suggest(name, choices)}"
+                    )
+
+    def select(self, rows: Rows) -> tuple[Rows, dict[str, str]]:
+        """The rows that match, with one spelling for each name, and what became of each spelling."""
+        names, doers, texts, verbs = Counter[str](), set[str](), set[str](), set[str]()
+        for row in rows():
+            names.update(name for phrase in row.get(PHRASES, ()) for name in phrase["names"])
+            doers.update(_mentioned(row, _DOERS) if self.who else ())
+            texts.update(_mentioned(row) if self.about else ())
+            verbs.update(_verbs(row))
+        usual = merge_spellings(names)
+        who = _found("who", self.who, doers, lambda name: _spellings(name, doers, usual))
+        about = _found(
+            "about", self.about, texts, lambda name: _spellings(name, texts, usual) | _holding(name, texts)
+        )
+        verb = _found("verb", self.verb, verbs, lambda word: _lemmas(word, verbs))
+
+        def matches(row: Row) -> bool:
+            return (
+                (not self.who or not who.isdisjoint(_mentioned(row, _DOERS)))
+                and (not self.about or not about.isdisjoint(_mentioned(row)))
+                and (not self.verb or not verb.isdisjoint(_verbs(row)))
+                and (not self.status or row["status"] in self.status)
+                and (row.get("score") is None or row["score"] >= (self.min_score or 0))
+            )
+
+        return lambda: (renamed(row, usual) for row in rows() if matches(row)), usual
+
+    def arrange(self, rows: Rows, columns: Columns) -> tuple[Rows, Columns]:
+        """The rows described, counted and sorted."""
+        if self.describe and "verb" in columns:
+            rows, columns = RoleColumns(columns, has_columns=bool(self.verb)).table(rows)
+        self.check(columns)
+        if self.count_by:
+            rows = _counted(rows(), self.count_by).copy
+            columns = {name: columns.get(name, str) for name in self.count_by} | {"count": int}
+        for order in reversed(self.sort):
+            rows = _sorted(rows(), order, columns).copy
+        return rows, columns
+
+
+def _mentioned(row: Row, columns: Sequence[str] | None = None) -> Iterator[str]:
+    for phrase in row.get(PHRASES, ()):
+        if columns is None or phrase["column"] in columns:
+            yield from phrase["names"] or [phrase["text"].removeprefix(phrase["preposition"]).strip()]
+
+
+def _verbs(row: Row) -> set[str]:
+    """A relation's label counts as its verb."""
+    return {row.get("verb") or row.get("label") or ""} if PHRASES in row else set()
+
+
+def _found(flag: str, wanted: Sequence[str], known: set[str], find: Callable[[str], set[str]]) -> set[str]:
+    found = {value: find(value) for value in wanted}
+    for value in (value for value in wanted if not found[value]):
+        near = " or ".join(map(repr, get_close_matches(value, known)))
+        logger.warning("--%s %s: no row has this%s", flag, value, near and f"; did you mean {near}?")
+    return set().union(*found.values())
+
+
+def _spellings(name: str, texts: set[str], usual: dict[str, str]) -> set[str]:
+    found = {usual.get(text, text) for text in matching(name, texts | usual.keys())}
+    return {text for text in texts if usual.get(text, text) in found}
+
+
+def _holding(name: str, texts: set[str]) -> set[str]:
+    pattern = re.compile(rf"(?<!\w){re.escape(name)}(?!\w)", re.IGNORECASE)
+    return {*filter(pattern.search, texts)}
+
+
+def _lemmas(word: str, verbs: set[str]) -> set[str]:
+    """`bought` asks for `buy`, but `found` does not ask for `find`."""
+    first, *particles = word.lower().split()
+    lemmas = lemmas_by_class(first).get("verb", [])
+    lemmas = [first] if first in lemmas else [first, *lemmas]
+    found = {" ".join([lemma, *particles]) for lemma in lemmas} | {word}
+    return verbs & (found | {"be born"} if "bear" in found else found)
+
+
+def _cell(row: Row, column: str) -> Any:
+    return row[column] if column in row else (row.get("date") or "")[:4] if column == "year" else None
+
+
+def _counted(rows: Iterable[Row], columns: Sequence[str]) -> list[Row]:
+    """The commonest first. `We` and `we` count as one."""
+    groups: dict[tuple[str, ...], Row] = {}
+    for row in rows:
+        cells = {name: None if (cell := _cell(row, name)) == "" else cell for name in columns}
+        key = tuple(repr(cell).casefold() for cell in cells.values())
+        groups.setdefault(key, cells | {"count": 0})["count"] += 1
+    return sorted(groups.values(), key=lambda group: -group["count"])
+
+
+def _sorted(rows: Iterable[Row], order: str, columns: Columns) -> list[Row]:
+    """Empty cells come last, and equal ones stay in their order."""
+    column, held = order.removesuffix(":desc"), [*rows]
+    filled = (row for row in held if _cell(row, column) not in (None, ""))
+    key = partial(_sort_key, column, columns.get(column, str) is not str)
+    return sorted(filled, key=key, reverse=order != column) + [
+        row for row in held if _cell(row, column) in (None, "")
+    ]
+
+
+def _sort_key(column: str, may_be_number: bool, row: Row) -> tuple[bool, float, str]:
+    with suppress(TypeError, ValueError):
+        if may_be_number:
+            return False, float(row[column]), ""
+    return True, 0, str(_cell(row, column)).casefold()

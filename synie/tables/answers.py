@@ -1,0 +1,112 @@
+"""The table that answers a question. Names are merged over all records, so it is made when all are labelled."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from typing import Any
+
+from synie.data.layers import FRAMES, LAYERS, Layer
+from synie.data.layers.table import Columns, Row
+from synie.data.sentence import Sentence
+from synie.errors import ConfigError, DataError, suggest
+from synie.events.questions import Question, Rows
+from synie.events.rows import EVENTS, NAMED_RELATIONS, PHRASES, is_saved_event, saved_event
+from synie.tables.table import Table, input_cells
+
+Entry = dict[str, Any]
+"""A record's `id`, its input's `cells`, its `rows` and the `roles` of its frames."""
+
+
+class Answer:
+    """`name` is that of a table, and `finish` is what is done to a record before its rows are made."""
+
+    def __init__(self, name: str, question: Question, finish: Callable[[Sentence], Sentence]) -> None:
+        tables = {name: layer for layer in LAYERS.values() for name in layer.tables((), False)}
+        tables = {"events": FRAMES} | tables
+        if name not in tables:
+            raise ConfigError(f"--table {name}: there is no such table; {suggest(name, tables)}")
+        self.name, self.question, self._layer, self._finish = name, question, tables[name], finish
+        self._table = Table(self._kind(()), [], finish)
+        unanswerable = {"events": (), "relations": ("status",)}.get(name, ("who", "about", "verb", "status"))
+        for flag in (*unanswerable, *["min_score"] * ("score" not in self._table.kind.columns)):
+            if getattr(question, flag):
+                raise ConfigError(
+                    f"--{flag.replace('_', '-')} means nothing in the table of {name}; leave it out"
+                )
+
+    def _kind(self, roles: Iterable[str]) -> Any:
+        own = {"events": EVENTS, "relations": NAMED_RELATIONS}
+        return own.get(self.name) or self._layer.tables(roles, self.question.describe)[self.name]
+
+    def check_model(self, layers: Iterable[Layer]) -> None:
+        if self._layer not in (layers := [*layers]):
+            raise ConfigError(
+                f"the table of {self.name} is made from {self._layer.name}, but this model gives "
+                f"{', '.join(layer.name for layer in layers)}; name another with --model"
+            )
+
+    def is_labelled(self, record: Sentence) -> bool:
+        """A frame that has no `arguments`, or a relation no label, is still a question for a model."""
+        if is_saved_event(input_cells(record)):
+            return True
+        if self._layer is FRAMES:
+            return record.frames is not None and all(frame.arguments is not None for frame in record.frames)
+        return self._layer.is_in(record) and None not in self._layer.labels(record)
+
+    def rows_of(self, labelled: Sentence) -> Entry:
+        """The part of its entry that a worker can make."""
+        if is_saved_event(cells := input_cells(labelled)):
+            if self.name != "events":
+                raise DataError(needs_records(labelled, f"the table of {self.name}"))
+            return {"rows": [saved_event(cells, labelled)], "roles": []}
+        kind = self._table.kind
+        record = kind.prepare(labelled, False)
+        record = self._finish(record) if "description" in kind.columns else record
+        return {"rows": [*kind.rows(record)], "roles": sorted({*map(str, FRAMES.labels(record))})}
+
+    def see(self, given: Sentence) -> None:
+        self._table.add(self._bare(given))
+
+    def entry(self, given: Sentence, made: Entry, number: int) -> Entry:
+        """For a record that was seen, with its `rows_of`."""
+        given, table = self._bare(given), self._table
+        rows = [row | {"": table.page_cell(given, map(row.get, table.kind.columns))} for row in made["rows"]]
+        return made | {"id": table.id_of(given, number), "cells": input_cells(given), "rows": rows}
+
+    def _bare(self, given: Sentence) -> Sentence:
+        """A saved event, with only the columns that its own input had."""
+        if not is_saved_event(cells := input_cells(given)):
+            return given
+        kept = {name: cell for name, cell in cells.items() if name not in (*EVENTS.columns, PHRASES)}
+        return replace(given, label=None, extra={"columns": kept})
+
+    def input_names(self) -> dict[str, str]:
+        return self._table.input_names()
+
+    def check_columns(self) -> None:
+        """Before any labelling, as far as the columns are known by then."""
+        if not self.question.describe and self.name != "frames":
+            self.question.check(self._table.columns)
+
+    def select(self, entries: Callable[[], Iterable[Entry]]) -> tuple[Rows, dict[str, str]]:
+        """See `Question.select`. Each row has the number of its `entry` among them."""
+        if self.name == "frames":
+            self._table.kind = self._kind({role for entry in entries() for role in entry["roles"]})
+        names = self.input_names()
+
+        def rows() -> Iterator[Row]:
+            for number, entry in enumerate(entries()):
+                for row in entry["rows"]:
+                    cells = {names[name]: cell for name, cell in (entry["cells"] | row[""]).items()}
+                    yield {"id": entry["id"], "\0entry": number} | row | cells
+
+        return self.question.select(rows)
+
+    def table(self, entries: Callable[[], Iterable[Entry]]) -> tuple[Rows, Columns]:
+        return self.question.arrange(self.select(entries)[0], self._table.columns)
+
+
+def needs_records(saved: Sentence, purpose: str) -> str:
+    return (
+        f"{saved.place}: this is a row of events, and {purpose} needs whole records; give the documents, or "
+        "the file that `synie events DOCUMENTS --table records -o FILE.jsonl` writes"
+    )
