@@ -13,6 +13,7 @@ from synie.errors import SynieError, visible
 from synie.signals import Interrupted, interrupt, on_stop_signals
 
 _COMMANDS = {
+    "events": "find who did what, when and for how much in documents",
     "train": "train a model from a Jsonnet config",
     "finetune": "train a model a little further on your own labelled data",
     "distill": "train a small, fast model on what another says about your text",

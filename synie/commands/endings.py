@@ -21,13 +21,14 @@ _ENDINGS: dict[str, Sequence[str | None]] = {
     ".parquet": ["parquet"],
     ".pq": ["parquet"],
     ".xlsx": ["xlsx"],
+    ".graphml": ["graphml"],
     ".conllu": ("conllu", None, "up"),
     ".conll": ("conllu", None, *_WORD_ROWS),
     **dict.fromkeys((".html", ".htm"), ("html",)),
     **dict.fromkeys(
         (".xls", ".xlsm", ".xlsb", ".ods", ".numbers", ".doc", ".docx", ".odt", ".pdf", ".md"), ()
     ),
-    **dict.fromkeys((".zip", ".tar", ".tgz", ".bz2", ".xz", ".zst", ".7z", ".png", ".svg", ".graphml"), ()),
+    **dict.fromkeys((".zip", ".tar", ".tgz", ".bz2", ".xz", ".zst", ".7z", ".png", ".svg"), ()),
     **dict.fromkeys((".arrow", ".feather", ".pkl", ".db", ".sqlite", ".xml", ".yaml", ".spacy", ".ann"), ()),
     **dict.fromkeys((".mrp", ".sdp"), ()),
 }

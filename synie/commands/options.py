@@ -31,8 +31,10 @@ def add_output(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_model(parser: argparse.ArgumentParser, *, required: bool = True) -> None:
-    if required:
+def add_model(parser: argparse.ArgumentParser, *, required: bool = True, as_flag: bool = False) -> None:
+    if as_flag:
+        parser.add_argument("--model", default=DEFAULT_MODEL, help=f"{MODELS} (default: en)")
+    elif required:
         parser.add_argument("model", metavar="MODEL", help=MODELS)
     else:
         parser.add_argument(
@@ -72,8 +74,10 @@ def add_reading_options(parser: argparse.ArgumentParser) -> None:
     add_include_package(parser)
 
 
-def add_model_options(parser: argparse.ArgumentParser, *, required: bool = True) -> None:
-    add_model(parser, required=required)
+def add_model_options(
+    parser: argparse.ArgumentParser, *, required: bool = True, as_flag: bool = False
+) -> None:
+    add_model(parser, required=required, as_flag=as_flag)
     parser.add_argument(
         "--batch-size", type=int, default=64, metavar="N", help="rows per batch (default: 64)"
     )

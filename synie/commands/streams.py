@@ -12,7 +12,9 @@ from synie.data.sentence import Sentence
 from synie.jobs.inputs import read_inputs
 
 
-def add_stream_options(parser: argparse.ArgumentParser, *output_formats: str) -> None:
+def add_stream_options(
+    parser: argparse.ArgumentParser, *output_formats: str, default: str = "synie, which is JSONL"
+) -> None:
     parser.add_argument(
         "input",
         metavar="INPUT",
@@ -24,7 +26,7 @@ def add_stream_options(parser: argparse.ArgumentParser, *output_formats: str) ->
     parser.add_argument("more_inputs", metavar="INPUT", nargs="*", default=[], help="more files or folders")
     add_output(parser)
     parser.add_argument(
-        "--output-format", choices=output_formats, help="default: by FILE's ending, or synie, which is JSONL"
+        "--output-format", choices=output_formats, help=f"default: by FILE's ending, or {default}"
     )
     add_file_options(parser)
 

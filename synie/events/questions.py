@@ -61,6 +61,10 @@ class Question:
         if self.min_score is not None and not 0 <= self.min_score <= 1:
             raise ConfigError(f"--min-score {self.min_score}: give a probability from 0 to 1, such as 0.7")
 
+    @property
+    def columns(self) -> set[str]:
+        return {*self.count_by, *(name.removesuffix(":desc") for name in self.sort)}
+
     def check(self, columns: Columns) -> None:
         """Refuse to count or sort by what the table lacks."""
         known = [*columns, *["year"] * ("date" in columns)]

@@ -15,6 +15,7 @@ from synie.events.extraction import find_events
 from synie.events.phrases import Phrases
 
 PHRASES = "phrases"
+PREDICATE = "\0predicate"
 
 _TELLING = {"who", "verb", "what", "status", "said_by", "sense"}
 _GUARD = re.compile(r"^'(?=\s*[=+\-@])")
@@ -35,7 +36,7 @@ def _event_rows(record: Sentence) -> Iterator[Row]:
             "said_by": [event.said_by],
         }
         phrases = [_listed(column, phrase) for column in cells for phrase in cells[column] if phrase]
-        yield event.row() | {PHRASES: phrases, "predicate": event.predicate}
+        yield event.row() | {PHRASES: phrases, PREDICATE: event.predicate}
 
 
 def _relation_rows(record: Sentence) -> Iterator[Row]:

@@ -34,7 +34,9 @@ _WORDS_OF_A_NAME = 4
 def read_texts(path: str | Path, format: str | None, hints: formats.Hints) -> Iterator[Sentence]:
     """The records of a file, a folder or standard input. What is in no known format may be prose."""
     may_be_text = path == STANDARD_STREAM or is_document(path) or Path(path).is_dir()
-    fallback = "prose" if may_be_text else None
+    fallback = ("document" if hints.whole_documents else "prose") if may_be_text else None
+    is_plain = is_document(path) and not (hints.columns or hints.text_column or Path(path).is_dir())
+    format = format or ("document" if hints.whole_documents and is_plain else None)
     return _checked(formats.read(path, format, fallback=fallback, hints=replace(hints, as_gold=False)))
 
 

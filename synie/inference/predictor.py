@@ -13,6 +13,7 @@ from synie.data.layers import FRAMES, LABEL
 from synie.data.records import to_record
 from synie.data.sentence import Sentence
 from synie.errors import ConfigError, DataError, suggest
+from synie.events.questions import Question
 from synie.inference.allennlp_format import to_allennlp
 from synie.inference.descriptions import Describer
 from synie.inference.evaluation import evaluate
@@ -29,6 +30,7 @@ from synie.inference.inputs import (
 from synie.inference.loop import LabellingLoop
 from synie.inference.tree_supply import TreeSupply
 from synie.runtimes.batches import DEFAULT_BATCH_SIZE
+from synie.tables.answers import Answer
 from synie.tables.arrow import texts_of, with_layers
 from synie.tables.dataframes import DataFrameInput
 from synie.tables.table import Table, table_kinds
@@ -154,11 +156,7 @@ class Predictor(LabellingLoop):
             [['Ada', 'leave'], ['Ben', 'write']]
         """
         hints = self.hints(Hints(text_column=text_column, keeps_columns=True))
-        if isinstance(data, list | tuple | Iterator):
-            data = ["" if is_missing(item) else item for item in data]
-        given = DataFrameInput(
-            [data] if isinstance(data, str | Mapping) and not is_path(data) else data, hints
-        )
+        given = DataFrameInput(_several(data), hints)
         made = self.start_table(table, [], min_score=min_score, auxiliaries=auxiliaries, describe=describe)
         records = list(self._records(given.items, hints))
         for record in records:
@@ -166,6 +164,40 @@ class Predictor(LabellingLoop):
         pairs = zip(records, self.stream(records, batch_size=batch_size), strict=True)
         rows = (row for number, pair in enumerate(pairs) for row in made.rows(*pair, number))
         return given.table(rows, made.columns)
+
+    def events(
+        self,
+        data: Any,
+        table: str = "events",
+        *,
+        who: str | Sequence[str] = (),
+        about: str | Sequence[str] = (),
+        verb: str | Sequence[str] = (),
+        status: str | Sequence[str] = (),
+        min_score: float | None = None,
+        describe: bool = False,
+        sort: str | Sequence[str] = (),
+        count_by: str | Sequence[str] = (),
+        text_column: str | None = None,
+        batch_size: int = DEFAULT_BATCH_SIZE,
+    ) -> Any:
+        """Who did what in texts, records, a Series, a DataFrame, a file or a folder, as a pandas DataFrame.
+
+        The options are the flags of `synie events`. Records that have their labels are not labelled again.
+
+        Examples:
+            >>> model.events(["Ada agreed to sell it."])[["who", "verb", "what", "status"]].values.tolist()
+            [['Ada', 'sell', 'it', 'possible']]
+        """
+        asked = {"who": who, "about": about, "verb": verb, "status": status, "min_score": min_score}
+        question = Question.of(**asked, describe=describe, sort=sort, count_by=count_by)
+        answer = Answer(table, question, Describer(modifiers_only=not describe))
+        hints = Hints(text_column=text_column, keeps_columns=True, single_text=True, whole_documents=True)
+        given = DataFrameInput(_several(data), hints, question.columns)
+        records = list(self._records(given.items, hints))
+        if unlabelled := [record for record in records if not answer.is_labelled(record)]:
+            answer.check_model(self.reader.layers)
+        return given.table(*answer.of(records, self.stream(unlabelled, batch_size=batch_size)))
 
     def label_batch(
         self,
@@ -269,3 +301,10 @@ class Predictor(LabellingLoop):
             )
         finish = self.finisher(describe=describe, min_score=min_score)
         return lambda record: _OUTPUT_FORMATS[output_format](finish(record))
+
+
+def _several(data: Any) -> Any:
+    """One text or record in a list, and a missing text as an empty one."""
+    if isinstance(data, list | tuple | Iterator):
+        return ["" if is_missing(item) else item for item in data]
+    return [data] if isinstance(data, str | Mapping) and not is_path(data) else data

@@ -27,7 +27,8 @@ def read_inputs(paths: Sequence[str], format: str | None, hints: Hints) -> Itera
 
     def is_one_record(path: str) -> bool:
         is_file = format in (None, "document") and is_document(path) and Path(path).is_file()
-        return is_file and (has_markup(path) or bool(format) or detect(path, hints) is None)
+        is_plain = hints.whole_documents and not (hints.columns or hints.text_column)
+        return is_file and (has_markup(path) or bool(format) or is_plain or detect(path, hints) is None)
 
     for are_documents, group in groupby(named := dict.fromkeys(paths), is_one_record):
         if are_documents:

@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from synie.data.files import STANDARD_STREAM, atomic_output, display_name
@@ -60,14 +61,11 @@ class Job:
             if files and processes.is_main:
                 progress = stack.enter_context(files.claim(self.settings, resume=self.resume))
             progress = processes.gather(progress)[0]
-            if self._can_be_read_again and not Path(self.source).is_dir():
+            if self._can_be_read_again and not (Path(self.source).is_dir() or self.work.is_labelled):
                 # A mistake in the input is told before the wait for the model.
                 with quietly():
                     next(self._read(replace(self.hints, keeps_columns=True), progress.version), None)
-            predictor = self.work.load()
-            predictor.processes = processes
-            stack.enter_context(predictor.runtime.tuned())
-            self._label(Labeller(self.work, predictor), files, progress)
+            self._label(Labeller(self.work, stack, processes), files, progress)
         if self.keeps_errors:
             logger.info("%s of %s records had an error", f"{progress.failed:,}", f"{progress.records:,}")
 
@@ -84,10 +82,12 @@ class Job:
     def _label(self, labeller: Labeller, files: JobFiles | None, progress: Progress) -> None:
         def is_waiting() -> bool:
             # A file is always cut into the same groups of records, so that a job can resume between two.
-            return files is not None or more_is_waiting(self.source)
+            return files is not None or output.waits or more_is_waiting(self.source)
 
-        output, processes = labeller.output, labeller.predictor.processes
-        hints = self.hints if progress.version == 1 else labeller.predictor.hints(self.hints)
+        output, processes = labeller.output, labeller.processes
+        hints = self.hints
+        if labeller.predictor and progress.version > 1:
+            hints = labeller.predictor.hints(hints)
         read = partial(self._read, hints, progress.version)
         groups: Iterator[list[Item]] = filter(None, gather(read(), is_waiting, processes.count))
         first = next(groups, [])
@@ -97,6 +97,8 @@ class Job:
                 header = output.start(_sound_records(read()), is_final=True)
         else:
             header = output.start(_sound_records(next(gather(first), [])), is_final=files is None)
+        if any(map(labeller.needs_model, first)):
+            labeller.model()
         if files and progress.records:
             items = chain.from_iterable(groups)
             self._skip(items, output, files, progress)
@@ -105,6 +107,7 @@ class Job:
         with (
             writer as (write, note),
             closing(in_order(labeller, groups, progress.records, is_waiting)) as done,
+            self._bar(labeller, read, progress) as advance,
         ):
             if not progress.records:
                 write(header)
@@ -114,7 +117,36 @@ class Job:
                     note()
                 _write_all(self._texts(output, group, outcomes, progress), write)
                 progress.add(group)
+                advance(_words(group))
         output.log_summary()
+
+    @contextmanager
+    def _bar(
+        self, labeller: Labeller, read: Callable[[], Iterable[Item]], progress: Progress
+    ) -> Iterator[Callable[[int], object]]:
+        """For a terminal that shows nothing else meanwhile. What it gives counts the words that are done."""
+        waits, predictor = labeller.output.waits, labeller.predictor
+        if not (predictor and sys.stderr.isatty() and labeller.processes.is_main and (waits or self.target)):
+            yield lambda words: None
+            return
+        from tqdm import tqdm
+
+        total = None
+        if waits and self._can_be_read_again:
+            with quietly():
+                total = _words(islice(_sound_records(read()), progress.records, None))
+        bar = tqdm(
+            desc="labelling",
+            total=total,
+            unit=" words",
+            unit_scale=True,
+            delay=2,
+            leave=False,
+            miniters=0,
+            smoothing=0,
+        )
+        with bar, predictor.checking(lambda: bar.update(0)):
+            yield bar.update
 
     def _skip(self, items: Iterator[Item], output: Output, files: JobFiles, progress: Progress) -> None:
         seen = Progress()
@@ -149,6 +181,11 @@ class Job:
         if files:
             with files.writer(progress, output.complete) as writer:
                 yield writer
+        elif output.waits:
+            with TemporaryDirectory() as folder:
+                with Path(folder, "rows").open("w", encoding="utf-8") as file:
+                    yield file.write, _nothing
+                output.complete(Path(folder, "rows"), Path(self.target or STANDARD_STREAM))
         else:
             with atomic_output(self.target) as stream:
                 yield lambda text: print(text, end="", file=stream, flush=True), _nothing
@@ -165,6 +202,10 @@ def _write_all(texts: Iterable[str], write: Callable[[str], object]) -> None:
                 write(full.getvalue())
     finally:
         write(held.getvalue())
+
+
+def _words(items: Iterable[Item]) -> int:
+    return sum(len(item.words or (item.text or "").split()) for item in items if isinstance(item, Sentence))
 
 
 def _nothing() -> None:

@@ -34,6 +34,9 @@ _ROWS_AT_ONCE = 128
 class Output(ABC):
     """A worker calls `render`, and the process that writes calls the rest. Records are numbered from 1."""
 
+    waits = False
+    """Whether even a pipe gets nothing until `complete` is called."""
+
     def start(self, records: Iterable[Sentence], *, is_final: bool) -> str:
         """The header, given the input's first records. It `is_final` where it goes to a pipe."""
         return ""

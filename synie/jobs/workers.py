@@ -10,12 +10,14 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, Future, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any
 
 from synie.data.sections import Sections
 from synie.data.sentence import Sentence
 from synie.errors import ConfigError, DataError, SynieError
 from synie.inference.predictor import Predictor
+from synie.inference.processes import ALONE, Processes
 from synie.jobs.outputs import Output
 from synie.jobs.progress import Item
 from synie.jobs.spool import Spool
@@ -27,21 +29,43 @@ Submit = Callable[[list[Item], int], Future[list[Any]]]
 
 @dataclass(frozen=True, kw_only=True)
 class Work:
-    """What is done to each record. With several `workers`, each process gets this as a pickle."""
+    """What is done to each record. With several `workers`, each process gets this as a pickle.
+
+    output: takes a function that gives the model
+    is_labelled: whether a record can go to the output as it is. The model is loaded when one cannot.
+    """
 
     load: Callable[[], Predictor]
-    output: Callable[[Predictor], Output]
+    output: Callable[[Callable[[], Predictor]], Output]
+    is_labelled: Callable[[Sentence], bool] | None = None
     batch_size: int
     workers: int = 1
 
 
 class Labeller:
-    def __init__(self, work: Work, predictor: Predictor) -> None:
-        self.work, self.predictor, self.output = work, predictor, work.output(predictor)
+    """The model's settings of the process end with the `stack`."""
+
+    def __init__(self, work: Work, stack: ExitStack, processes: Processes = ALONE) -> None:
+        self.work, self.processes, self.stack = work, processes, stack
+        self.predictor: Predictor | None = None
+        self.output = work.output(self.model)
+
+    def model(self) -> Predictor:
+        if self.predictor is None:
+            self.predictor = self.work.load()
+            self.predictor.processes = self.processes
+            self.stack.enter_context(self.predictor.runtime.tuned())
+        return self.predictor
+
+    def needs_model(self, item: Item) -> bool:
+        return isinstance(item, Sentence) and not (self.work.is_labelled and self.work.is_labelled(item))
 
     def __call__(self, group: list[Item], before: int) -> list[Any]:
         """What the output renders for each record, or the record's error."""
-        outcomes = self.predictor.attempt_in_sections(group, self.work.batch_size)
+        needs = [*map(self.needs_model, group)]
+        asked = [*compress(group, needs)]
+        labelled = self.model().attempt_in_sections(asked, self.work.batch_size) if asked else iter(())
+        outcomes = (next(labelled) if need else item for item, need in zip(group, needs, strict=True))
         return [self._rendered(outcome, number) for number, outcome in enumerate(outcomes, before + 1)]
 
     def _rendered(self, outcome: Sentence | Sections | DataError, number: int) -> Any:
@@ -78,7 +102,10 @@ def in_order(
     # torch uses every core for one batch, and each of a launcher's processes must take the groups in turn.
     predictor = labeller.predictor
     overlaps = (
-        predictor.runtime.releases_gil and predictor.processes.count == 1 and not predictor.trees.chosen
+        predictor
+        and predictor.runtime.releases_gil
+        and labeller.processes.count == 1
+        and not predictor.trees.chosen
     )
     workers, ahead = (
         (_in_processes, jobs + 1) if jobs > 1 else (_in_threads, 2) if overlaps else (_at_once, 0)
@@ -120,7 +147,7 @@ def _in_threads(labeller: Labeller) -> Iterator[Submit]:
         if is_over.is_set():
             raise CancelledError
 
-    with labeller.predictor.checking(stop_if_over), ThreadPoolExecutor(min(2, usable_threads())) as threads:
+    with labeller.model().checking(stop_if_over), ThreadPoolExecutor(min(2, usable_threads())) as threads:
         try:
             yield lambda group, before: threads.submit(labeller, group, before)
         finally:
@@ -154,9 +181,7 @@ def _start(threads: int, work: Work) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, daemon=True).start()
     with quietly():
-        predictor = work.load()
-    _WORKER.update(labeller=Labeller(work, predictor), settings=ExitStack())
-    _WORKER["settings"].enter_context(predictor.runtime.tuned())
+        _WORKER["labeller"] = Labeller(work, ExitStack())
 
 
 def _end_with_parent() -> None:

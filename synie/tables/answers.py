@@ -1,16 +1,19 @@
-"""The table that answers a question. Names are merged over all records, so it is made when all are labelled."""
+"""The table that answers a question. Names are merged over all records, so it comes when all are in."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
 from synie.data.layers import FRAMES, LAYERS, Layer
-from synie.data.layers.table import Columns, Row
+from synie.data.layers.table import Columns, Row, TableKind
 from synie.data.sentence import Sentence
 from synie.errors import ConfigError, DataError, suggest
 from synie.events.questions import Question, Rows
 from synie.events.rows import EVENTS, NAMED_RELATIONS, PHRASES, is_saved_event, saved_event
 from synie.tables.table import Table, input_cells
+
+ENTRY, _PAGE = "\0entry", "\0page"
+"""Keys of a row that are no columns."""
 
 Entry = dict[str, Any]
 """A record's `id`, its input's `cells`, its `rows` and the `roles` of its frames."""
@@ -33,7 +36,7 @@ class Answer:
                     f"--{flag.replace('_', '-')} means nothing in the table of {name}; leave it out"
                 )
 
-    def _kind(self, roles: Iterable[str]) -> Any:
+    def _kind(self, roles: Iterable[str]) -> TableKind:
         own = {"events": EVENTS, "relations": NAMED_RELATIONS}
         return own.get(self.name) or self._layer.tables(roles, self.question.describe)[self.name]
 
@@ -69,7 +72,9 @@ class Answer:
     def entry(self, given: Sentence, made: Entry, number: int) -> Entry:
         """For a record that was seen, with its `rows_of`."""
         given, table = self._bare(given), self._table
-        rows = [row | {"": table.page_cell(given, map(row.get, table.kind.columns))} for row in made["rows"]]
+        rows = [
+            row | {_PAGE: table.page_cell(given, map(row.get, table.kind.columns))} for row in made["rows"]
+        ]
         return made | {"id": table.id_of(given, number), "cells": input_cells(given), "rows": rows}
 
     def _bare(self, given: Sentence) -> Sentence:
@@ -88,7 +93,7 @@ class Answer:
             self.question.check(self._table.columns)
 
     def select(self, entries: Callable[[], Iterable[Entry]]) -> tuple[Rows, dict[str, str]]:
-        """See `Question.select`. Each row has the number of its `entry` among them."""
+        """See `Question.select`. Each row has the number of its entry under `ENTRY`."""
         if self.name == "frames":
             self._table.kind = self._kind({role for entry in entries() for role in entry["roles"]})
         names = self.input_names()
@@ -96,13 +101,25 @@ class Answer:
         def rows() -> Iterator[Row]:
             for number, entry in enumerate(entries()):
                 for row in entry["rows"]:
-                    cells = {names[name]: cell for name, cell in (entry["cells"] | row[""]).items()}
-                    yield {"id": entry["id"], "\0entry": number} | row | cells
+                    cells = {names[name]: cell for name, cell in (entry["cells"] | row[_PAGE]).items()}
+                    yield {"id": entry["id"], ENTRY: number} | row | cells
 
         return self.question.select(rows)
 
     def table(self, entries: Callable[[], Iterable[Entry]]) -> tuple[Rows, Columns]:
         return self.question.arrange(self.select(entries)[0], self._table.columns)
+
+    def of(self, records: Sequence[Sentence], labelled: Iterator[Sentence]) -> tuple[Iterable[Row], Columns]:
+        """The table of records in memory. `labelled` gives the labels of those that have none."""
+        for record in records:
+            self.see(record)
+        self.check_columns()
+        entries = [
+            self.entry(record, self.rows_of(record if self.is_labelled(record) else next(labelled)), number)
+            for number, record in enumerate(records)
+        ]
+        rows, columns = self.table(entries.copy)
+        return rows(), columns
 
 
 def needs_records(saved: Sentence, purpose: str) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from itertools import product
+from pathlib import Path
 
 from synie.data.files import atomic_output
 from synie.data.layers.table import Row
@@ -12,7 +13,7 @@ _ON_EDGES = ("status", "date", "amount", "currency", "score", "sentence")
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
-def write_network(rows: Iterable[Row], path: str | None) -> None:
+def write_network(rows: Iterable[Row], path: Path) -> None:
     """An edge goes from the doer to the object, and to each name among the details."""
     import networkx
 

@@ -13,7 +13,7 @@ _GAP, _LINES = 2, 3
 
 
 def fitted(rows: Iterable[Row], columns: Sequence[str], width: int) -> str:
-    """The longest cells wrap, and end after three lines. Columns that are empty or find no room are left out."""
+    """Long cells wrap, and end after three lines. A column that is empty or finds no room is left out."""
     cells = [[_cell(row.get(name)) for name in columns] for row in rows]
     needs = {at: max([len(row[at]) for row in cells], default=1) for at in range(len(columns))}
     # tabulate leaves two more characters beside each header.

@@ -2,18 +2,22 @@
 
 from bisect import bisect_left
 from collections.abc import Mapping
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
-from synie.data.formats.base import Format
+from synie.data.formats.base import Format, Source
 from synie.data.formats.detection import FORMATS, trial_records
 from synie.data.formats.documents import is_document
 from synie.data.formats.hints import Hints
 from synie.data.offsets import OFFSETS
 from synie.data.paths import ending
 from synie.data.sentence import Sentence
+from synie.errors import DataError
 
 _TABLE_ENDINGS = (".csv", ".tsv", ".xlsx", ".parquet")
+_JSON_ENDINGS = (".jsonl", ".ndjson", ".json")
+_OWN_PAGE = '<metaname="generator"content="synie">'  # An opening has no spaces.
 _TELLING_COLUMNS = {
     "sentence": ({"start_char", "end_char"}, {"subject_start_char", "object_start_char"}),
     "text": ({"pair", "label", "score"},),
@@ -51,7 +55,7 @@ def find_earlier_outputs(files: Mapping[Path, Format | None], hints: Hints) -> s
 
 def is_written_by_a_model(path: Path) -> bool:
     """Whether it is one of synie's tables, or has scores early on. What people annotate has none."""
-    if ending(path) in _TABLE_ENDINGS:
+    if ending(path) in (*_TABLE_ENDINGS, ".html", ".htm"):
         return is_table_of_results(path)
     return any(map(_has_scores, islice(trial_records(path, None, Hints()), 100)))
 
@@ -66,6 +70,12 @@ def _first(path: Path, format: Format | None, hints: Hints) -> Sentence | None:
 
 
 def is_table_of_results(path: Path) -> bool:
+    if ending(path) in (".html", ".htm"):
+        with suppress(DataError):
+            return _OWN_PAGE in Source.open(path).opening(200)
+    if ending(path) in _JSON_ENDINGS:
+        first = _first(path, None, Hints())
+        return bool(first and first.extra.keys() >= {"phrases", "score"})
     if ending(path) not in _TABLE_ENDINGS:
         return False
     for text_column, tellings in _TELLING_COLUMNS.items():

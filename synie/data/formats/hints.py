@@ -21,8 +21,9 @@ class Hints:
 
     With `may_lack_labels`, a file without the `label_column` is no error, as for a test split. With
     `keeps_columns`, no column is taken for a label unless it is named, and empty cells are kept. With
-    `single_text`, two columns are never taken for a pair unless they are named. With `as_gold`, tasks that
-    synie wrote and nobody has annotated come without the model's labels.
+    `single_text`, two columns are never taken for a pair unless they are named. With `whole_documents`, plain
+    text is one record. With `as_gold`, tasks that synie wrote and nobody has annotated come without the
+    model's labels.
     """
 
     columns: str | None = None
@@ -33,6 +34,7 @@ class Hints:
     may_lack_labels: bool = False
     keeps_columns: bool = False
     single_text: bool = False
+    whole_documents: bool = False
     as_gold: bool = field(default=False, compare=False)
 
     @classmethod

@@ -77,7 +77,8 @@ def read_item(item: Item) -> Sentence | None:
         return from_record(item.rest, item.place)
     take_class(item)
     record = from_record(item.rest, item.place)
-    for problem in unread_annotation(record):
+    # `synie events` reads no annotation that is not its own, so it has no use for these warnings.
+    for problem in () if item.source.hints.whole_documents else unread_annotation(record):
         item.warn(problem)
     # A text in which the annotator marked nothing gets words, as the others have.
     return with_words(record) if dialect is not None and record.entities == [] else record
