@@ -12,20 +12,29 @@ from fastapi.responses import HTMLResponse, RedirectResponse, Response
 from starlette.requests import ClientDisconnect
 
 from synie import __version__
+from synie.data.formats import Hints
 from synie.data.formats.json_values import dump_json, parse_json
+from synie.data.layers import FRAMES
 from synie.data.records import from_record, to_record
 from synie.data.sentence import Sentence
 from synie.errors import DataError, SynieError
 from synie.inference.predictor import Predictor
 from synie.serving.batcher import Batcher
 from synie.serving.demo import Demo, with_marked_spans
+from synie.serving.events import EventsDemo, event_rows
+from synie.serving.uploads import read_uploads
 from synie.viewing.page import render
 
 _RECORD = {"type": "object", "description": "A record, as `synie predict` reads and writes it."}
 _RECORDS = {"application/json": {"schema": {"oneOf": [_RECORD, {"type": "array", "items": _RECORD}]}}}
 _EXAMPLE = {"application/json": _RECORDS["application/json"] | {"example": {"text": "Ada sold the engine."}}}
-_RESPONSES: dict[int | str, dict[str, Any]] = {
-    200: {"description": "The labelled record, or the list of them.", "content": _RECORDS},
+_REQUEST = {"requestBody": {"required": True, "content": _EXAMPLE}}
+_Responses = dict[int | str, dict[str, Any]]
+_LABELLED: _Responses = {
+    200: {"description": "The labelled record, or the list of them.", "content": _RECORDS}
+}
+_ROWS: _Responses = {200: {"description": "A list of rows, with the columns of `synie events`."}}
+_REFUSALS: _Responses = {
     403: {"description": "A web page of another origin sent the request."},
     408: {"description": "The body stopped arriving."},
     413: {"description": "The body is too large."},
@@ -53,6 +62,8 @@ def make_app(
     address: one more host that requests may name, beside loopback and `allowed_hosts`; None admits any
     """
     batcher, demo = Batcher(predictor, batch_size, most_waiting), Demo(predictor, name)
+    has_frames = FRAMES in predictor.reader.layers
+    events_demo = EventsDemo(demo.about, most_bytes) if demo.about["gives_events"] else None
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
@@ -113,22 +124,31 @@ def make_app(
             labelling.cancel()
             leaving.cancel()
 
-    @app.post(
-        "/predict",
-        responses=_RESPONSES,
-        openapi_extra={"requestBody": {"required": True, "content": _EXAMPLE}},
-    )
+    async def label_body(request: Request) -> tuple[list[Sentence], bool]:
+        """The labelled records, and whether they came as a list."""
+        body, url = _parsed(await _body(request, most_bytes)), request.url
+        if request.query_params:
+            raise DataError(f"?{url.query}: {url.path} takes no options; filter its answer yourself")
+        if not isinstance(body, list):
+            return await label(request, [from_record(body)]), False
+        records = [from_record(record, f"record {number}") for number, record in enumerate(body, 1)]
+        return await label(request, records), True
+
+    @app.post("/predict", responses=_LABELLED | _REFUSALS, openapi_extra=_REQUEST)
     async def predict(request: Request) -> Response:
         """Label one record, or a list of them."""
-        body = await _body(request, most_bytes)
-        if request.query_params:
-            raise DataError(f"?{request.url.query}: /predict takes no options; filter its answer yourself")
-        if not isinstance(body, list):
-            [labelled] = await label(request, [from_record(body)])
-            return await asyncio.to_thread(lambda: _json(to_record(labelled)))
-        records = [from_record(record, f"record {number}") for number, record in enumerate(body, 1)]
-        results = await label(request, records)
-        return await asyncio.to_thread(lambda: _json([*map(to_record, results)]))
+        results, is_list = await label_body(request)
+        return await asyncio.to_thread(
+            lambda: _json([*map(to_record, results)] if is_list else to_record(results[0]))
+        )
+
+    @app.post("/events", responses=_ROWS | _REFUSALS, openapi_extra=_REQUEST, include_in_schema=has_frames)
+    async def events(request: Request) -> Response:
+        """Find the events of one record, or of a list of them."""
+        if not has_frames:
+            raise DataError(f"events need frames, but this model gives {predictor.reader.layer}; serve en")
+        results, _ = await label_body(request)
+        return await asyncio.to_thread(lambda: _json(event_rows(results)))
 
     @app.head("/health", include_in_schema=False)
     @app.get("/health")
@@ -138,7 +158,10 @@ def make_app(
 
     @app.get("/", include_in_schema=False)
     async def page() -> HTMLResponse:
-        return HTMLResponse(render("demo.html", title="synie", data=demo.about))
+        template, about = (
+            ("events_demo.html", events_demo.about) if events_demo else ("demo.html", demo.about)
+        )
+        return HTMLResponse(render(template, title="synie", data=about))
 
     @app.get("/docs", include_in_schema=False)
     async def docs() -> RedirectResponse:
@@ -146,15 +169,20 @@ def make_app(
 
     @app.post("/draw", include_in_schema=False)
     async def drawing(request: Request) -> Response:
-        record = from_record(await _body(request, most_bytes, "the input"), "the input")
-        record = with_marked_spans(record, request.query_params)
-        [labelled] = await label(request, [record])
-        return _json(await asyncio.to_thread(demo.answer, record, labelled))
+        body, query = await _body(request, most_bytes), request.query_params
+        if events_demo and (files := query.getlist("file")):
+            records = await asyncio.to_thread(read_uploads, body, files, predictor.hints(Hints()))
+        else:
+            records = [with_marked_spans(from_record(_parsed(body, "the input"), "the input"), query)]
+        results = await label(request, records)
+        return await asyncio.to_thread(
+            lambda: _json(events_demo.answer(results) if events_demo else demo.answer(*records, *results))
+        )
 
     return app
 
 
-async def _body(request: Request, most_bytes: int, place: str = "the body") -> Any:
+async def _body(request: Request, most_bytes: int) -> bytes:
     content = bytearray()
     try:
         async with asyncio.timeout(_READ_SECONDS):
@@ -168,6 +196,10 @@ async def _body(request: Request, most_bytes: int, place: str = "the body") -> A
     except TimeoutError:
         detail = f"the body had not all arrived after {_READ_SECONDS} seconds; send it again"
         raise HTTPException(408, detail, {"Connection": "close"}) from None
+    return bytes(content)
+
+
+def _parsed(content: bytes, place: str = "the body") -> Any:
     try:
         return parse_json(content.decode("utf-8-sig"), place)
     except UnicodeDecodeError as error:

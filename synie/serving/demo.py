@@ -7,7 +7,7 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from synie.data.formats.json_values import dump_json
-from synie.data.layers import ENTITIES, GRAPH, RELATIONS, TREE
+from synie.data.layers import ENTITIES, FRAMES, GRAPH, RELATIONS, TREE
 from synie.data.offsets import record_offsets
 from synie.data.raw_text import with_words
 from synie.data.records import to_record
@@ -56,6 +56,7 @@ class Demo:
         request = self._record(_ANALYSED if warning else sent)
         self.about = {
             "model": name,
+            "gives_events": FRAMES in reader.layers and not (self._takes_spans or self._takes_pairs),
             "tasks": [layer.purpose for layer in reader.layers],
             "layers": [layer.name for layer in reader.layers],
             "warning": warning,

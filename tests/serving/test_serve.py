@@ -79,7 +79,7 @@ def test_it_listens_on_loopback_and_describes_itself(client, url):
     assert client.get("/health").json() == {"status": "ok", "predicts": "frames"}
     paths = client.get("/openapi.json").json()["paths"]
     assert (
-        set(paths) == {"/predict", "/health"}
+        set(paths) == {"/predict", "/events", "/health"}
         and client.get("/docs", follow_redirects=True).text == client.get("/").text
     )
     example = paths["/predict"]["post"]["requestBody"]["content"]["application/json"]["example"]

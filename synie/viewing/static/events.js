@@ -10,6 +10,11 @@ let content, state, terms, found = [], chosen = {};
 const loose = (text) => text.replace(/[À-ɏḀ-ỿ]/g, (letter) => letter.normalize("NFD")[0]).replace(/[‘’]/g, "'").toLowerCase();
 const textOf = (sentence) => sentence.words.join("").trim();
 
+function sourceOf(sentence) {
+  const { id, title } = content.documents[sentence.document];
+  return title ?? id ?? (content.documents.length > 1 ? `Text ${sentence.document + 1}` : "");
+}
+
 // Only a stretch of a long list is in the page. It grows as it is scrolled, and moves to reveal an item.
 class Stretch {
   constructor(holder, list, step, fill) {
@@ -93,11 +98,9 @@ function fillSentence(holder, number) {
 }
 
 function addSentence(parent, number) {
-  const sentence = content.sentences[number], { id, title, date } = content.documents[sentence.document];
+  const sentence = content.sentences[number], { date } = content.documents[sentence.document];
   const isNew = !parent.hasChildNodes() || content.sentences[number - 1].document !== sentence.document;
-  if (isNew && (title || id || date || content.documents.length > 1)) {
-    add(add(parent, "h3", title ?? id ?? (content.documents.length > 1 ? `Text ${sentence.document + 1}` : "")), "small", date);
-  }
+  if (isNew && (sourceOf(sentence) || date)) add(add(parent, "h3", sourceOf(sentence)), "small", date);
   return fillSentence(add(isNew || sentence.opens ? add(parent, "p") : parent.lastChild, "span", "", { className: "passage" }), number);
 }
 
@@ -138,12 +141,13 @@ function choose(event, sentence = event?.sentence) {
   byId("context")?.remove();
   for (const other of row ? table.list.children : []) other.tabIndex = other === row ? 0 : -1;
   for (const other of table.list.children) other.ariaCurrent = other === row;
-  if (sentence !== undefined) reader.reveal(sentence);
+  const source = sentence !== undefined && reader.reveal(sentence) && content.documents.length > 1 ? sourceOf(content.sentences[sentence]) : "";
+  Object.assign(byId("source"), { textContent: source || "Text", title: source });
   for (const number of [before, sentence]) if (reader.item(number)) fillSentence(reader.item(number), number);
   if (row && narrow.matches) {
     const cell = add(Object.assign(table.list.insertRow(row.sectionRowIndex + 1), { id: "context" }), "td", "", { colSpan: 6 });
     fillSentence(add(cell, "p"), sentence);
-    add(cell, "button", "Read on in the text", { className: "link", onclick: () => go({ tab: "text" }) });
+    add(cell, "button", `Read on in ${shortened(source, 30) || "the text"}`, { className: "link", onclick: () => go({ tab: "text" }) });
   }
   drawAnalysis();
   return row;
@@ -206,8 +210,8 @@ function filter() {
   drawFacet(byId("status-list"), "status", counted(wide.filter((event) => isAmong("verb", event)).map((event) => event.status)));
   drawChosenFilters();
   const all = content.events.length, pick = (changes) => go({ ...changes, ...(changes.period ? {} : { tab: "" }) });
-  const undated = found.length - drawTimeline(byId("timeline"), found, pick);
-  byId("undated").textContent = undated && undated < found.length ? `without ${undated.toLocaleString("en")} of no or a vaguer date` : "";
+  const dated = drawTimeline(byId("timeline"), found, pick);
+  byId("dated-share").textContent = dated && dated < found.length ? `${dated.toLocaleString("en")} of ${plural(found.length, "event")}` : "";
   drawNetwork(byId("network"), found, state.name, pick);
   const share = found.length < all ? `${found.length.toLocaleString("en")} of ` : "";
   const place = inSentences && found.length ? ", by their sentences" : !share && content.documents.length > 1 ? ` in ${plural(content.documents.length, "text")}` : "";

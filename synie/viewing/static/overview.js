@@ -47,13 +47,14 @@ function drawTimeline(parent, events, choose) {
   return sum(totals);
 }
 
-// The names of the commonest links stand in two columns, so that no label covers another.
+// The commonest names that share events. They stand in two columns, so that no label covers another.
 function drawNetwork(parent, events, chosen, choose) {
   const counts = counted(events.flatMap((event) => event.names)), names = new Set();
   const pairsOf = ({ names }) => names.flatMap((one) => names.filter((other) => one < other).map((other) => JSON.stringify([one, other])));
   const links = [...counted(events.flatMap(pairsOf))].map(([pair, count]) => ({ ends: JSON.parse(pair), count }));
-  const weight = ({ ends }) => counts.get(ends[0]) * counts.get(ends[1]);
-  for (const { ends } of links.sort((a, b) => b.count - a.count || weight(b) - weight(a))) {
+  const weight = ({ ends, count }) => count * counts.get(ends[0]) * counts.get(ends[1]);
+  const strongest = links.reduce((most, link) => Math.max(most, link.count), 1);
+  for (const { ends } of links.sort((a, b) => weight(b) - weight(a))) {
     if (new Set([...names, ...ends]).size <= MOST_NODES) for (const name of ends) names.add(name);
   }
   parent.replaceChildren();
@@ -74,7 +75,7 @@ function drawNetwork(parent, events, chosen, choose) {
   for (const { ends, count } of links.filter(({ ends }) => ends.every((name) => names.has(name)))) {
     const [a, b] = ends.map((name) => places.get(name)), bend = a.side === b.side ? width / 2 : (a.x + b.x) / 2;
     const d = `M${a.x},${a.y} Q${bend},${(a.y + b.y) / 2} ${b.x},${b.y}`, link = addChoice(ends, `${ends.join(" and ")}: ${plural(count, "event")}`, { class: "edge" });
-    addShape(link, "path", { d, "stroke-width": 1 + (3 * (count - 1)) / links[0].count });
+    addShape(link, "path", { d, "stroke-width": 1 + (3 * (count - 1)) / strongest });
     addShape(link, "path", { d, "stroke-width": 9, opacity: 0 });
   }
   for (const [name, { x, y, side }] of places) {
