@@ -10,7 +10,8 @@ _SCALES = {"hundred": 2, "thousand": 3, "lakh": 5, "million": 6, "crore": 7, "bi
 _SHORT_SCALES = {"k": 3, "m": 6, "mn": 6, "mm": 6, "mln": 6, "b": 9, "bn": 9, "bln": 9, "tn": 12, "trn": 12}
 _NUMBER = re.compile(r"(?<![\d.,])(\d{1,3}(?:,\d{3})+|\d+|(?=\.\d))(\.\d+)?(?![.,]?\d)[ -]*([a-z]*)")
 _VAGUE = re.compile(
-    r"\b(?:ten|dozen|hundred|thousand|million|billion)s\b|\b(?:several|few|many|multi|third|quarter|a half)"
+    r"\b(?:ten|dozen|hundred|thousand|million|billion)s\b"
+    r"|\b(?:several|few|many|number|couple|multi|third|quarter|a half)"
 )
 # What a sign or word means where nothing qualifies it. The other names and signs are those of Unicode's CLDR.
 _USUAL = {

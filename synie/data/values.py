@@ -6,6 +6,7 @@ from datetime import date
 from synie.data.sentence import Sentence, Span, replace
 
 _DATES, _AMOUNTS = ("DATE", "TIME"), ("MONEY", "PERCENT", "QUANTITY")
+VALUED_TYPES = frozenset(_DATES + _AMOUNTS)
 _FUTURE = frozenset(
     {"will", "'ll", "’ll", "wo", "shall", "scheduled", "expected", "planned", "plans", "due", "until"}
 )

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from synie.data.bio import predicate_parts, whole_arguments
 from synie.data.lemmas import lemmas_by_class
@@ -14,6 +14,8 @@ from synie.events.document import Document
 _PREPOSITIONS = {"of", "by", "to", "from", "for", "with", "in", "on", "at", "into", "as", "against"}
 _BE = {"be", "am", "is", "are", "was", "were", "been", "being", "get", "gets", "got"}
 _RELATIVES = {"who", "whom", "which", "that"}
+_GUESS = 0.4
+"""The score of an argument that only the tree gives."""
 _NO_CLAUSE = ("aux", "amod", "case", "mark", "compound", "fixed", "flat", "discourse")
 # "The death of X" has a subject where "the sale of X" has an object, and both are ARG1.
 _INTRANSITIVE = {"die", "rise", "fall", "arrive", "collapse", "explode", "grow", "emerge", "decline", "crash"}
@@ -75,8 +77,10 @@ def find_clauses(document: Document) -> list[Clause]:
             clause.governor = governor
             governor.complements.append(clause)
     for clause in by_top.values():
-        if not (clause.subject or clause.is_passive or clause.is_noun):
-            clause.subject = _shared_subject(clause, by_top, document)
+        if clause.is_passive and not clause.object:
+            clause.object = _shared_subject(clause, document)
+        elif not (clause.subject or clause.is_passive or clause.is_noun):
+            clause.subject = _shared_subject(clause, document)
     return sorted(by_top.values(), key=lambda clause: clause.frame.predicate)
 
 
@@ -88,17 +92,7 @@ def argument_at(parts: list[Span], role: str, document: Document) -> Argument:
     is_clause = bool(document.children(head, "nsubj", "cop", "mark", "expl")) or (
         document.tags[head].startswith("V") and not document.deprels[head].startswith("amod")
     )
-    marks = [at for at in document.children(head, "case", "mark") if start <= at < head]
-    if (
-        not marks
-        and parts[0].end > start + 1
-        and (
-            document.deprels[start] == "case" if document.has_tree else document.words[start] in _PREPOSITIONS
-        )
-        and start != head
-    ):
-        marks = [start]
-    marks += [at for mark in marks for at in document.children(mark, "fixed") if at < head]
+    marks = _preposition(Span(start, parts[0].end), head, document)
     return Argument(
         role=role,
         kind=(match and (match["number"] or match["modifier"] or match["agent"])) or role,
@@ -109,6 +103,19 @@ def argument_at(parts: list[Span], role: str, document: Document) -> Argument:
         is_clause=is_clause,
         score=span.extra.get("score", 1.0),
     )
+
+
+def _preposition(span: Span, head: int, document: Document) -> list[int]:
+    """The words that lead into the phrase, as `because of` and `that` do. An adverb may come first."""
+    if not document.has_tree:
+        return [span.start] * (document.words[span.start] in _PREPOSITIONS and span.end > span.start + 1)
+    marks: list[int] = []
+    for word in range(span.start, span.end - 1):
+        if document.deprels[word] in ("case", "mark") or (marks and document.deprels[word] == "fixed"):
+            marks.append(word)
+        elif marks or word >= head or document.deprels[word] != "advmod":
+            break
+    return marks
 
 
 def _antecedent(pronoun: int, document: Document) -> Span | None:
@@ -128,7 +135,7 @@ def _antecedent(pronoun: int, document: Document) -> Span | None:
 
 def _clause(frame: Frame, document: Document) -> Clause | None:
     word, tag = frame.predicate, document.tags[frame.predicate]
-    is_noun = tag.startswith(("NN", "NOUN"))
+    is_noun = document.is_noun(word)
     if is_auxiliary(frame, document.record) or document.deprels[word].startswith(_NO_CLAUSE):
         return None
     if tag and not (is_noun or tag.startswith(("V", "AUX"))):
@@ -136,11 +143,7 @@ def _clause(frame: Frame, document: Document) -> Clause | None:
     verb = _verb(frame, is_noun, document)
     if is_noun and "verb" not in lemmas_by_class(verb.split()[0]):
         return None
-    arguments = [
-        argument_at(parts, role, document)
-        for role, parts in whole_arguments(frame)
-        if not role.startswith("R-")
-    ]
+    arguments = _arguments(frame, document)
     top = document.parents[word] if document.deprels[word] == "cop" and document.parents[word] >= 0 else word
     if is_noun and (light := _light_verb(frame, arguments, document)) is not None:
         top, is_noun = light, False
@@ -148,6 +151,24 @@ def _clause(frame: Frame, document: Document) -> Clause | None:
     return Clause(
         frame=frame, verb=verb, top=top, is_noun=is_noun, is_passive=is_passive, arguments=arguments
     )
+
+
+def _arguments(frame: Frame, document: Document) -> list[Argument]:
+    """A noun's adjectives are left out, as `presidential` is no participant of an election."""
+    found = [argument_at(parts, role, document) for role, parts in whole_arguments(frame)]
+    arguments = {one.head: one for one in reversed(found) if not one.role.startswith("R-")}
+    for role, (pronoun, *_) in whole_arguments(frame):
+        # `the town where he stayed`, `the friend with whom he stayed`
+        first = document.words[pronoun.start]
+        for one in arguments.values() if first == "where" or first in _PREPOSITIONS else ():
+            if role == f"R-{one.role}" and not one.preposition:
+                one.preposition = "in" if first == "where" else first
+    modifies = ("amod", "compound") if document.is_noun(frame.predicate) else ()
+    return [
+        one
+        for one in reversed(arguments.values())
+        if document.deprels[one.head] not in modifies or one.kind == "TMP"
+    ]
 
 
 def _verb(frame: Frame, is_noun: bool, document: Document) -> str:
@@ -196,7 +217,7 @@ def _is_passive(word: int, document: Document) -> bool:
 
 def _choose_participants(clause: Clause, document: Document) -> None:
     word, participants = clause.frame.predicate, clause.participants
-    is_nominal = document.tags[word].startswith(("NN", "NOUN"))
+    is_nominal = document.is_noun(word)
 
     def is_bare(argument: Argument) -> bool:
         return not argument.preposition or (is_nominal and argument.preposition == "of")
@@ -215,7 +236,8 @@ def _choose_participants(clause: Clause, document: Document) -> None:
         agents = agents or subjects or before
     clause.subject = next(iter(agents), None)
     others = [one for one in participants if one is not clause.subject]
-    objects = [one for one in others if is_bare(one) or (one.is_clause and one.kind == "1")]
+    objects = [one for one in others if is_bare(one) and not (clause.is_noun and one.is_clause)]
+    objects += [one for one in others if one.is_clause and one.kind == "1" and not clause.is_noun]
     if clause.verb == "be":
         objects = objects or others
     clause.object = next(iter(objects + clause.modifiers("PRR")), None)
@@ -240,14 +262,18 @@ def _governor(clause: Clause, by_top: dict[int, Clause], document: Document) -> 
     return None
 
 
-def _shared_subject(clause: Clause, by_top: dict[int, Clause], document: Document) -> Argument | None:
+def _shared_subject(clause: Clause, document: Document) -> Argument | None:
     """What the tree says, where the roles say nothing."""
-    for top in document.conjuncts(clause.top):
-        for word in document.children(top, "nsubj"):
-            if not any(argument.covers(word) for argument in clause.participants):
-                span = document.subtree(word)
-                span.extra["score"] = 0.6
-                return argument_at([span], "ARG0", document) if span.end <= clause.top else None
+    tops = [*document.conjuncts(clause.top)]
+    is_participle = document.tags[tops[-1]] in ("VBN", "VBG") and not document.children(
+        tops[-1], "aux", "nsubj"
+    )
+    if is_participle and document.deprels[tops[-1]] == "advcl" and tops[-1] < document.parents[tops[-1]]:
+        tops.append(document.parents[tops[-1]])  # `Born in Cork, Ada left in 1990`
+    for word in (word for top in tops for word in document.children(top, "nsubj")):
+        if not any(argument.covers(word) for argument in clause.arguments):
+            span = replace(document.subtree(word), extra={"score": _GUESS})
+            return None if span.start <= clause.top < span.end else argument_at([span], "", document)
     governor = clause.governor
     if (
         governor

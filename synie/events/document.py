@@ -70,5 +70,15 @@ class Document:
         after = bisect_right(self.text.bounds, word)
         return Span(self.text.bounds[after - 1], self.text.bounds[after])
 
+    def opens_paragraph(self, word: int) -> bool:
+        """Whether it starts a sentence and a line. Without a text, every sentence is a paragraph."""
+        offsets, text = self.text.offsets, self.record.text
+        if self.sentence(word).start != word:
+            return False
+        return not (word and offsets and text) or "\n" in text[offsets[word - 1][1] : offsets[word][0]]
+
+    def is_noun(self, word: int) -> bool:
+        return self.tags[word].startswith(("NN", "NOUN", "PROPN"))
+
     def word(self, at: int) -> str:
         return self.words[at] if 0 <= at < len(self.words) else ""

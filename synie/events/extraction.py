@@ -3,17 +3,20 @@
 import math
 
 from synie.data.bio import predicate_parts
-from synie.data.sentence import Sentence, Span
+from synie.data.sentence import Sentence
 from synie.events.clauses import Argument, Clause, find_clauses
 from synie.events.document import Document
 from synie.events.event import HAPPENED, POSSIBLE, Event, Phrase
 from synie.events.phrases import Phrases
-from synie.events.speech import reported, sources
+from synie.events.speech import SAYING, find_reports, reported
 from synie.events.status import Statuses, is_finite
 from synie.events.values import date_in, money_in
 
-_DETAILS = ("GOL", "COM", "DIR", "EXT", "MNR", "PRD", "CAU", "PRP", "PNC", "ADV")
-_ENDING = {"stop", "cease", "quit"}
+_DETAILS = ("GOL", "COM", "DIR", "EXT", "MNR", "PRD", "CAU", "PRP", "PNC")
+_ENDING = {"stop", "cease", "quit", "end"}
+_COPULAS = {"be", "become", "remain"}
+_EMPTY_SUBJECTS = {"it", "this", "that", "these", "those", "there", "here"}
+_WH_WORDS = {"what", "which", "who", "when", "where", "whatever", "whoever"}
 
 
 def find_events(record: Sentence) -> list[Event]:
@@ -24,69 +27,100 @@ def find_events(record: Sentence) -> list[Event]:
 class _Extraction:
     def __init__(self, document: Document) -> None:
         self._document, self._statuses, self._phrases = document, Statuses(document), Phrases(document)
-        self._clauses = [clause for clause in find_clauses(document) if self._stands_alone(clause)]
-        self._kept = set(self._clauses)
+        self._clauses = find_clauses(document)
+        self._whole = {clause for clause in self._clauses if self._is_whole(clause)}
         self._sources: dict[int, Phrase | None] = {}
 
     def events(self) -> list[Event]:
-        document, tops = self._document, {clause.top for clause in self._clauses}
-        reports: list[tuple[Span, Argument | None]] = [*sources(document)]
-        left_out = {clause for clause in self._clauses if self._gives_way(clause)}
-        for clause in self._clauses:
-            if (spans := reported(clause, document)) and self._statuses.of(clause) == HAPPENED:
-                reports += [(span, clause.subject) for span in spans]
-                if any(
-                    at in tops and at != clause.top for span in spans for at in range(span.start, span.end)
-                ):
-                    left_out.add(clause)
-        # Of a report within a report, the inner one counts.
-        for span, source in sorted(reports, key=lambda report: report[0].start - report[0].end):
-            self._sources |= dict.fromkeys(range(span.start, span.end), source and self._phrases.of(source))
-        return [self._event(clause) for clause in self._clauses if clause not in left_out]
+        document, phrases = self._document, self._phrases
+        asserted = (clause for clause in self._clauses if self._statuses.of(clause) == HAPPENED)
+        sayings = {clause: spans for clause in asserted if (spans := reported(clause, document))}
+        for span, source, is_direct in find_reports(document, sayings.items()):
+            words = dict.fromkeys(range(span.start, span.end), source and phrases.of(source))
+            self._sources |= words
+            phrases.speakers |= words if is_direct else {}
+        kept = (clause for clause in self._clauses if clause in self._whole and not self._gives_way(clause))
+        events = {clause: event for clause in kept if self._informs(clause, event := self._event(clause))}
+        tops = {clause.top for clause in events}
+        for clause, spans in sayings.items():
+            if any(at in tops and at != clause.top for span in spans for at in range(span.start, span.end)):
+                events.pop(clause, None)
+        return [*events.values()]
 
-    def _stands_alone(self, clause: Clause) -> bool:
-        document, subject = self._document, clause.subject
-        if clause.is_noun:
-            return bool(subject and (clause.object or clause.participants[1:]))
-        if clause.governor and clause.governor.verb in _ENDING and document.deprels[clause.top] == "xcomp":
-            return False
-        if subject:
-            return document.deprels[subject.head] != "expl"
-        if not clause.object:
-            return False
-        return is_finite(clause, document) or (clause.is_passive and bool(clause.arguments[1:]))
+    def _is_whole(self, clause: Clause) -> bool:
+        """Whether it has the participants that an event needs."""
+        document, governor = self._document, clause.governor
+        if governor and governor.verb in _ENDING and document.deprels[clause.top] == "xcomp":
+            return False  # `stopped making cars` is the event.
+        if clause.subject:
+            return document.deprels[clause.subject.head] != "expl"
+        if clause.is_passive or clause.is_noun:
+            return bool(clause.object) and document.deprels[clause.object.head] != "expl"
+        is_main = any(document.parents[top] < 0 for top in document.conjuncts(clause.top))
+        return bool(clause.object) and (is_main or is_finite(clause, document))
 
     def _gives_way(self, clause: Clause) -> bool:
         """As `agreed` does to `buy` in `agreed to buy`."""
         document = self._document
         if document.children(clause.top, "obj", "iobj") or (clause.is_passive and clause.subject):
             return False
-        return any(one in self._kept and document.deprels[one.top] == "xcomp" for one in clause.complements)
+        return any(one in self._whole and document.deprels[one.top] == "xcomp" for one in clause.complements)
+
+    def _informs(self, clause: Clause, event: Event) -> bool:
+        """False for a row that only describes a noun, or that says nothing without its sentence."""
+        document, subject = self._document, event.who.text.lower() if event.who else ""
+        is_dated = bool(event.date or event.amount)
+        if clause.is_noun:
+            phrases = [*filter(None, (event.who, event.what, *event.details))]
+            if event.who and not event.who.is_resolved and document.tags[event.who.start] == "PRP$":
+                return False
+            # `the death of Ada` and `the sale of Maersk` are whole, and `Iran's request` is not.
+            is_whole = len(phrases) > 1 or is_dated or phrases[0].role == "ARG1"
+            return is_whole and any(phrase.names for phrase in phrases)
+        if clause.verb in SAYING and not (event.what or event.details):
+            return False
+        if subject in _WH_WORDS and "?" not in event.sentence:
+            return False
+        if clause.verb in _COPULAS and subject in _EMPTY_SUBJECTS:
+            return False
+        describes = document.deprels[clause.top] == "acl" and not is_finite(clause, document)
+        return not (describes and not event.who) or is_dated
 
     def _event(self, clause: Clause) -> Event:
         document, phrases, status = self._document, self._phrases, self._statuses.of(clause)
-        who = clause.subject and phrases.of(clause.subject)
-        owner = who.text if who else None
-        what = clause.object and phrases.of(clause.object, with_preposition=clause.verb == "be", owner=owner)
+        who, is_copula = clause.subject and phrases.of(clause.subject), clause.verb in _COPULAS
+        what = clause.object and phrases.of(
+            clause.object, with_preposition=clause.verb == "be", owner=who, is_literal=is_copula
+        )
         others = [one for one in clause.participants if one not in (clause.subject, clause.object)]
         others += [one for one in clause.modifiers(*_DETAILS) if one.preposition and not one.is_clause]
-        others = [one for one in others if one.preposition != "according to"]
-        others.sort(key=lambda argument: argument.start)
+        others += [
+            one for one in clause.modifiers("ADV") if not one.is_clause and money_in([one], document)[0]
+        ]
+        others = sorted(
+            (one for one in others if one.preposition != "according to"), key=lambda one: one.start
+        )
         times, places = self._inherited(clause, "TMP"), self._inherited(clause, "LOC")
-        amount, currency = money_in([*filter(None, [clause.object]), *others], document)
-        word = clause.frame.predicate
+        amount, currency = money_in([*filter(None, [clause.object]), *others, *places], document)
+        word, governor = clause.frame.predicate, clause.governor
+        said_by = self._sources.get(word)
+        if governor and governor.subject and governor.verb in (*SAYING, "deny") and self._gives_way(governor):
+            said_by = phrases.of(governor.subject)
         return Event(
             who=who,
             verb=clause.verb,
             what=what,
-            details=[phrases.of(one, with_preposition=True, owner=owner) for one in others],
+            details=[
+                phrases.of(one, with_preposition=True, owner=who, is_literal=one.preposition == "as")
+                for one in others
+            ],
             when=self._written(times),
             where=self._written(places),
             date=date_in(times, document, status == POSSIBLE),
             amount=amount,
             currency=currency,
             status=status,
-            said_by=self._sources.get(word),
+            said_by=said_by,
             score=_score(clause, who, what),
             sense=clause.frame.sense,
             sentence=document.text.sentence(word),
@@ -99,10 +133,11 @@ class _Extraction:
         """Its own modifiers of this kind, or else those of the verbs that gave way to it."""
         while not clause.modifiers(kind) and clause.governor and self._gives_way(clause.governor):
             clause = clause.governor
-        return clause.modifiers(kind)
+        return [one for one in clause.modifiers(kind) if self._document.words[one.head] not in _WH_WORDS]
 
     def _written(self, arguments: list[Argument]) -> str | None:
-        return "; ".join(self._document.text.of(*argument.parts) for argument in arguments) or None
+        texts = (" ".join(self._document.text.of(*argument.parts).split()) for argument in arguments)
+        return "; ".join(dict.fromkeys(text.strip(" ,") for text in texts)) or None
 
 
 def _score(clause: Clause, who: Phrase | None, what: Phrase | None) -> float:

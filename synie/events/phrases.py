@@ -1,21 +1,27 @@
 """The words of an argument as a cell: a name where they surely stand for one, and otherwise as written."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from synie.data.sentence import Span
 from synie.events.clauses import Argument
 from synie.events.document import Document
 from synie.events.event import Phrase
+from synie.events.names import full_names, key_of
 
 SURE = 0.6
 """The least score at which a mention gives way to its chain's name."""
 
-_NAMES = ("PER", "PERSON", "ORG", "LOC", "GPE")
+_KINDS = {"PER": "PER", "PERSON": "PER", "ORG": "ORG", "LOC": "LOC", "GPE": "LOC"}
+_THINGS = ("PRODUCT", "EVENT", "LAW", "WORK_OF_ART")
 _THIRD_PERSON = {"he", "him", "she", "her", "it", "they", "them", "his", "its", "their"}
 _FIRST_PERSON = {"i", "me", "my"}
-_UNRESOLVED = {"we", "us", "our", "you", "your"}
-_EDGES = {",", ";", ":", ".", "-", "--", "–", "—"}
+# Whom these include is rarely said.
+_KEPT = {"we", "us", "our", "you", "your", "this", "that", "these", "those"}
+_WIVES = {"mrs", "mrs.", "lady", "madame", "mme", "mme."}
+_EDGES = {",", ";", ":", ".", "-", "--", "–", "—", "("}
+_SET_OFF = {",", "(", "—", "–", "--"}
+_QUOTES = {'"', "“", "”"}
+_LONGEST_STAND_IN = 12
 
 
 class Referent(NamedTuple):
@@ -30,24 +36,42 @@ class Phrases:
 
     def __init__(self, document: Document) -> None:
         self._document = document
-        self.speakers: dict[int, Phrase] = {}
+        self.speakers: dict[int, Phrase | None] = {}
+        names = (span for span in document.record.entities or () if span.label in _KINDS)
+        self._full_names = full_names((self._spelling(span), _KINDS[str(span.label)]) for span in names)
 
-    def of(self, argument: Argument, *, with_preposition: bool = False, owner: str | None = None) -> Phrase:
-        """`his` stays if it stands for the `owner`, whom the row names already."""
+    def of(
+        self,
+        argument: Argument,
+        *,
+        with_preposition: bool = False,
+        owner: Phrase | None = None,
+        is_literal: bool = False,
+    ) -> Phrase:
+        """The `owner` is the row's subject, so `his` may stay for it. A literal phrase refers to nobody."""
         document, (first, *more) = self._document, argument.parts
-        if argument.is_clause:
+        if argument.is_clause and not is_literal:
             spans = [self._trimmed(Span(first.start + (argument.preposition == "that"), first.end)), *more]
-            return self._phrase(spans, argument, [Referent(document.text.of(*spans), False)])
+            return self._phrase(spans, argument, [Referent(self._written(*spans), False)])
         span = self._trimmed(Span(argument.start, first.end))
         heads = [argument.head, *(at for at in document.children(argument.head, "conj") if at < span.end)]
-        found = [self._referent(head, span, len(heads) > 1) for head in heads]
-        referents = [referent for referent in found if referent]
-        if len(referents) < len(found) or more:
-            span = span if heads[1:] else self._without_asides(span, argument.head)
-            described = self._described(span, owner)
-            referents = [described._replace(text=" ".join([described.text, *map(document.text.of, more)]))]
-        prefix = document.text.of(Span(first.start, argument.start)) if with_preposition else ""
-        return self._phrase([span], argument, referents, prefix)
+        found = [None if is_literal or more else self._referent(head, span, len(heads) > 1) for head in heads]
+        referents = [*dict.fromkeys(filter(None, found))]
+        is_reflexive = owner and not with_preposition and [owner.text] == [one.text for one in referents]
+        if not all(found) or is_reflexive:
+            span = self._without_asides(span, heads[-1])
+            referents = [self._described(span, more, owner)]
+        elif not any(referent.is_resolved for referent in referents) and with_preposition:
+            # `to the UK` keeps its article.
+            span = Span(span.start + (document.record.words[span.start] == "the"), span.end)
+        prefix = ""
+        if with_preposition:
+            prefix = (
+                document.text.of(Span(first.start, span.start))
+                if argument.start > first.start
+                else argument.preposition
+            )
+        return self._phrase([span, *more], argument, referents, prefix)
 
     def _phrase(
         self, spans: list[Span], argument: Argument, referents: list[Referent], prefix: str = ""
@@ -70,57 +94,79 @@ class Phrases:
 
     def _referent(self, head: int, span: Span, is_conjunct: bool = False) -> Referent | None:
         """Whom or what the phrase with this head stands for, if there are better words than its own."""
-        document = self._document
-        word = document.words[head]
+        document, word = self._document, self._document.words[head]
         if word in _FIRST_PERSON and (speaker := self.speakers.get(head)):
             return Referent(speaker.text, bool(speaker.names), True, speaker.score)
-        appositions = [at for at in document.children(head, "appos") if at < span.end]
-        written = self._name(head, span)
-        if not written and len(appositions) == 1 and not document.children(appositions[0], "conj"):
-            written = self._name(head := appositions[0], span)
-            if not written:
-                head = document.parents[head]
-        for mention, chain in document.mentions.get(head, ())[:1] if word not in _UNRESOLVED else ():
+        for subject in document.children(head, "nsubj") if document.children(head, "cop") else ():
+            # In `Ada is a writer who left`, it is Ada who left.
+            if subject < span.start and (same := self._referent(subject, document.subtree(subject))):
+                return same._replace(is_resolved=True)
+        written = self._name(head, span) or self._name_beside(head, span)
+        for mention, chain in document.mentions.get(head, ()) if word not in _KEPT else ():
             score = mention.extra.get("score", 1.0)
-            if score < SURE or (is_conjunct and document.children(head, "conj") and mention.end >= span.end):
+            is_group = any(at < mention.end for at in document.children(head, "conj"))
+            if score < SURE or (is_group and (is_conjunct or mention.end > span.end)):
                 continue
-            if chain.name and (not written or set(written.split()) < set(chain.name.split())):
-                return Referent(chain.name, True, True, 1.0 if written else score)
-            earlier = [one for one in chain.mentions if one.end <= head and self._is_noun(document.head(one))]
-            if word in _THIRD_PERSON and earlier:
-                noun = max(earlier, key=lambda one: one.start)
+            is_weak = head not in document.entities and document.word(head - 1) == "the"  # `the Company`
+            if chain.name and (not written or is_weak or {*key_of(written.text)} < {*key_of(chain.name)}):
+                name = next(
+                    filter(None, (self._full_names.get((chain.name, kind)) for kind in _KINDS)), chain.name
+                )
+                return Referent(name, True, True, score)
+            nouns = (one for one in chain.mentions if document.is_noun(document.head(one)))
+            if word in _THIRD_PERSON and (noun := next(nouns, None)):
                 noun = self._without_asides(self._trimmed(noun), document.head(noun))
-                return Referent(document.text.of(noun), False, True, score)
-        return Referent(written) if written else None
+                if noun.end - noun.start <= _LONGEST_STAND_IN:
+                    return Referent(self._written(noun), False, True, score)
+        return written
 
-    def _is_noun(self, word: int) -> bool:
-        return self._document.tags[word].startswith(("NN", "NOUN", "PROPN"))
-
-    def _name(self, head: int, span: Span) -> str | None:
+    def _name_beside(self, head: int, span: Span) -> Referent | None:
+        """As in `President Okoro` and `the buyer, Maersk`, but not in `two islands, Malta and Gozo`."""
         document = self._document
-        entity = document.entities.get(head)
-        if (
-            entity is None
-            or entity.label not in _NAMES
-            or (document.children(head, "nummod") and entity.label != "PER")
-        ):
+        beside = [at for at in document.children(head, "flat", "appos") if head < at < span.end]
+        if not beside or document.children(beside[0], "conj") or "(" in document.words[head : beside[0]]:
             return None
+        entity = document.entities.get(beside[0])
+        is_address = (
+            entity and _KINDS.get(str(entity.label)) == "LOC" and document.tags[head].startswith("NNP")
+        )
+        return None if is_address else self._name(beside[0], span)
+
+    def _name(self, head: int, span: Span) -> Referent | None:
+        document, entity = self._document, self._document.entities.get(head)
+        if entity is None or (kind := _KINDS.get(str(entity.label))) is None:
+            # Any other name counts only if it is the whole phrase.
+            words = range(span.start + (document.words[span.start] == "the"), span.end)
+            is_title = entity and entity.label in _THINGS and range(entity.start, entity.end) == words
+            is_proper = not entity and words and all(document.tags[at].startswith("NNP") for at in words)
+            return Referent(self._spelling(span)) if head in words and (is_title or is_proper) else None
         start, end = entity.start, entity.end
+        before = [at for at in document.children(head) if at < start]
         if not document.has_tree and (start > span.start + 1 or end < span.end):
             return None
-        if entity.label not in ("PER", "PERSON"):
-            # "The Supreme Court of India" is not any supreme court, nor "northern France" all France.
-            for child in document.children(head, "nmod"):
-                if (below := document.subtree(child)).start == end and document.words[end] == "of":
-                    end = (
-                        self._without_asides(Span(end, min(below.end, span.end)), child).end
-                        if end < span.end
-                        else end
-                    )
-            if entity.label != "ORG" and any(at < start for at in document.children(head, "amod")):
-                return None
-        start += document.words[start] == "the" and end > start + 1 and document.record.words[start] == "the"
-        return document.text.of(self._trimmed(Span(start, end)))
+        # `Two Boeings` are not Boeing, `northern France` is not France, and `Mrs Hale` is not Tom Hale.
+        if any(
+            document.deprels[at] == "nummod" or (kind == "LOC" and document.deprels[at] == "amod")
+            for at in before
+        ):
+            return None
+        if document.word(start - 1) in _WIVES:
+            return Referent(self._spelling(Span(start - 1, end)))
+        for child in document.children(head, "nmod") if kind != "PER" and end < span.end else ():
+            # `The Supreme Court of India` is not any supreme court.
+            if (
+                document.words[end] == "of"
+                and (inner := document.entities.get(child))
+                and inner.start <= end + 2
+            ):
+                return Referent(self._spelling(Span(start, max(end, inner.end))))
+        name = self._spelling(entity)
+        full = self._full_names.get((name, kind), name)
+        return Referent(full, True, full != name)
+
+    def _spelling(self, name: Span) -> str:
+        has_article = self._document.record.words[name.start] == "the" and name.end > name.start + 1
+        return self._written(self._trimmed(Span(name.start + has_article, name.end)))
 
     def _trimmed(self, span: Span) -> Span:
         document, start, end = self._document, span.start, span.end
@@ -131,27 +177,28 @@ class Phrases:
         return Span(start, end)
 
     def _without_asides(self, span: Span, head: int) -> Span:
-        """Up to an apposition, or to a clause that a comma sets off."""
+        """Up to the head's apposition, or to any relative clause that a comma sets off."""
         document = self._document
-        for child in document.children(head, "appos", "acl", "parataxis"):
-            start = document.subtree(child).start
-            is_set_off = not {",", "(", "—", "–"}.isdisjoint(document.words[start - 1 : start + 1])
-            if head < start < span.end and is_set_off:
-                return self._trimmed(Span(span.start, start))
+        for word in range(head + 1, span.end):
+            is_own = document.parents[word] == head and document.deprels[word].startswith(("appos", "acl"))
+            if is_own or document.deprels[word] in ("acl:relcl", "advcl:relcl", "parataxis"):
+                start = document.subtree(word).start
+                if head < start and not _SET_OFF.isdisjoint(document.words[start - 1 : start + 1]):
+                    return self._trimmed(Span(span.start, start))
         return span
 
-    def _described(self, span: Span, owner: str | None) -> Referent:
-        """The words as written, but with the name that `his` or `its` stands for."""
+    def _described(self, span: Span, more: list[Span], owner: Phrase | None) -> Referent:
+        """The words as written, but with the name that the first `his` or `its` stands for."""
         document = self._document
-        for word in self._possessives(span):
-            referent = self._referent(word, Span(word, word + 1))
-            if referent and referent.is_name and referent.text != owner:
-                before, after = (
-                    document.text.of(Span(span.start, word)),
-                    document.text.of(Span(word + 1, span.end)),
-                )
-                return referent._replace(text=f"{before} {referent.text}'s {after}".strip(), is_name=False)
-        return Referent(document.text.of(span), False)
+        word = next((at for at in range(span.start, span.end - 1) if document.tags[at] == "PRP$"), -1)
+        referent = word >= 0 and self._referent(word, Span(word, word + 1))
+        if not referent or not referent.is_name or (owner and referent.text == owner.text):
+            return Referent(self._written(span, *more), False)
+        before, after = self._written(Span(span.start, word)), self._written(Span(word + 1, span.end), *more)
+        return referent._replace(text=f"{before} {referent.text}'s {after}".strip(), is_name=False)
 
-    def _possessives(self, span: Span) -> Iterator[int]:
-        return (at for at in range(span.start, span.end - 1) if self._document.tags[at] == "PRP$")
+    def _written(self, *spans: Span) -> str:
+        """On one line, and without a quotation mark that lacks its pair."""
+        text = " ".join(self._document.text.of(*spans).split())
+        is_odd = sum(map(text.count, _QUOTES)) % 2
+        return "".join(letter for letter in text if letter not in _QUOTES).strip() or text if is_odd else text

@@ -68,7 +68,10 @@ class Statuses:
             verb = document.words[governor.top] if governor.verb == "be" else governor.verb
             if verb in _IMPLIES_NOT and (is_open or verb in ("deny", "prevent", "avoid")):
                 return {HAPPENED: NEGATED, NEGATED: HAPPENED if is_open else POSSIBLE}.get(above, POSSIBLE)
-            if is_open and (verb in _IMPLIES or above != HAPPENED):
+            has_object = document.children(governor.top, "obj", "iobj")
+            if is_open and above != HAPPENED:
+                return POSSIBLE if has_object else above
+            if is_open and verb in _IMPLIES and document.deprels[clause.top] != "ccomp":
                 return above
             if clause.is_noun and above != HAPPENED:
                 return POSSIBLE

@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Literal
 
 from synie.data.formats.hints import NO_HINTS, Hints
-from synie.data.layers import FRAMES, LABEL
+from synie.data.layers import ENTITIES, FRAMES, LABEL
 from synie.data.records import to_record
 from synie.data.sentence import Sentence
 from synie.errors import ConfigError, DataError, suggest
@@ -259,7 +259,12 @@ class Predictor(LabellingLoop):
         describe: bool = False,
     ) -> Table:
         """Without `describe`, a table that has a `description` fills it in only for modifiers."""
-        kinds = table_kinds(self.reader.layers, self.reader.labels_of(FRAMES), describe=describe)
+        kinds = table_kinds(
+            self.reader.layers,
+            self.reader.labels_of(FRAMES),
+            describe=describe,
+            entity_types=self.reader.labels_of(ENTITIES),
+        )
         if (name := name or next(iter(kinds), "")) not in kinds:
             raise ConfigError(f"this model gives no table of {name or 'any kind'}; {suggest(name, kinds)}")
         finish = self.finisher(describe=describe, min_score=min_score)

@@ -88,6 +88,8 @@ class Job:
         hints = self.hints
         if labeller.predictor and progress.version > 1:
             hints = labeller.predictor.hints(hints)
+        if progress.version < 3 and isinstance(output, TableOutput):
+            output.leave_out_values()
         read = partial(self._read, hints, progress.version)
         groups: Iterator[list[Item]] = filter(None, gather(read(), is_waiting, processes.count))
         first = next(groups, [])

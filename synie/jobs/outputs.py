@@ -17,6 +17,7 @@ from more_itertools import chunked, peekable
 
 from synie.data.formats import conllu
 from synie.data.formats.json_values import dump_json
+from synie.data.layers.spans import VALUES
 from synie.data.records import json_pieces, to_record
 from synie.data.sections import Sections
 from synie.data.sentence import Sentence, replace
@@ -167,7 +168,8 @@ class TableOutput(Output):
         if not found:
             self._rowless, self._first_rowless = self._rowless + 1, self._first_rowless or given.place
         name = self._table.id_of(given, number)
-        placed = ((row, cells | self._table.page_cell(given, row)) for row in found)
+        cut = (row[: len(self._table.kind.columns)] for row in found)
+        placed = ((row, cells | self._table.page_cell(given, row)) for row in cut)
         rows = ([name, *map(known.get, self._early), *row, *map(known.get, late)] for row, known in placed)
         # Each row repeats its sentence, so the text of all may be far larger than the record.
         for few in chunked(rows, _ROWS_AT_ONCE):
@@ -194,6 +196,12 @@ class TableOutput(Output):
         if self._rowless:
             counts = f"{self._rowless:,} of {self._records:,}"
             logger.info("%s record(s) gave no rows, first at %s", counts, self._first_rowless)
+
+    def leave_out_values(self) -> None:
+        """The rows that an earlier release left waiting end before these columns."""
+        kind = self._table.kind
+        if [*kind.columns][-len(VALUES) :] == [*VALUES]:
+            self._table.kind = replace(kind, columns=dict([*kind.columns.items()][: -len(VALUES)]))
 
     def late_columns(self) -> list[str]:
         return [name for name in self._table.inputs if name not in self._early]

@@ -41,11 +41,12 @@ def is_stored(path: str | None) -> bool:
 class Progress:
     """`settings` are all that decides the output, and `digest` sums up the input records that are done.
 
-    A note with no `version` is of version 1, which read tables otherwise.
+    A note with no `version` is of version 1, which read tables otherwise. Before version 3, the table of
+    entities had no values.
     """
 
     settings: Mapping[str, Any] = field(default_factory=dict)
-    version: int = 2
+    version: int = 3
     records: int = 0
     failed: int = 0
     size: int = 0

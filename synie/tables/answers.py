@@ -10,7 +10,7 @@ from synie.data.sentence import Sentence
 from synie.errors import ConfigError, DataError, suggest
 from synie.events.questions import Question, Rows
 from synie.events.rows import EVENTS, NAMED_RELATIONS, PHRASES, is_saved_event, saved_event
-from synie.tables.table import Table, input_cells
+from synie.tables.table import Table, input_cells, with_values
 
 ENTRY, _PAGE = "\0entry", "\0page"
 """Keys of a row that are no columns."""
@@ -37,8 +37,9 @@ class Answer:
                 )
 
     def _kind(self, roles: Iterable[str]) -> TableKind:
-        own = {"events": EVENTS, "relations": NAMED_RELATIONS}
-        return own.get(self.name) or self._layer.tables(roles, self.question.describe)[self.name]
+        own = {"events": EVENTS, "relations": NAMED_RELATIONS}.get(self.name)
+        kind = own or self._layer.tables(roles, self.question.describe)[self.name]
+        return with_values(kind) if self.name == "entities" else kind
 
     def check_model(self, layers: Iterable[Layer]) -> None:
         if self._layer not in (layers := [*layers]):

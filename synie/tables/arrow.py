@@ -55,7 +55,7 @@ def with_layers(
     types |= dict.fromkeys(more, str)
     names = {name: free_name(name, types, _names(batch)) for name in _names(batch)}
     added = {
-        name: arrow.array([record.get(name) for record in records], _arrow_type(arrow, kind))
+        name: arrow.array([_fitted(record.get(name), kind) for record in records], _arrow_type(arrow, kind))
         for name, kind in types.items()
     }
     if isinstance(batch, Mapping):
@@ -69,6 +69,13 @@ def with_layers(
 
 def _names(batch: Any) -> list[str]:
     return list(batch) if isinstance(batch, Mapping) else batch.column_names
+
+
+def _fitted(value: Any, kind: Any) -> Any:
+    """A list of spans, with any number as text where that is their `value`."""
+    if not (value and isinstance(kind, list) and isinstance(kind[0], dict) and kind[0].get("value") is str):
+        return value
+    return [span | {"value": str(span["value"])} if span.get("value") is not None else span for span in value]
 
 
 def _arrow_type(arrow: Any, kind: Any) -> Any:

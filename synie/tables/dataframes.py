@@ -35,6 +35,7 @@ class DataFrameInput:
                 :, [at for at in range(data.shape[1]) if at not in (*roles.texts, roles.id)]
             ]
             wanted = [name in asked or str(name).lower() == "date" for name in self._others.columns]
+            self._carried = [*map(str, self._others.columns[wanted])]
             self.items = self._records(data.iloc[:, roles.texts], self._others.loc[:, wanted])
 
     def _records(self, texts: Any, others: Any) -> Iterator[dict[str, Any]]:
@@ -48,7 +49,10 @@ class DataFrameInput:
     def table(self, rows: Iterable[Row], columns: Columns) -> Any:
         """For a DataFrame, each row's `id` is its input's position."""
         if self._ids is not None and "id" in columns:
-            columns = {name: kind for name, kind in columns.items() if kind is not object or name == "id"}
+            carried = {*self._carried, *(f"input_{name}" for name in self._carried)}
+            columns = {
+                name: kind for name, kind in columns.items() if kind is not object or name not in carried
+            }
         found = self._pandas.DataFrame(
             [native([*map(row.get, columns)]) for row in rows], columns=list(columns)
         )

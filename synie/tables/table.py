@@ -2,13 +2,16 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Container, Iterable, Iterator
+from dataclasses import replace
 
 from synie.data.formats import FORMATS
 from synie.data.layers import LAYERS, Layer
+from synie.data.layers.spans import VALUES
 from synie.data.layers.table import Columns, Row, TableKind
 from synie.data.offsets import OFFSETS, PAGE_STARTS
 from synie.data.pairs import Pairs
 from synie.data.sentence import Sentence
+from synie.data.values import VALUED_TYPES
 
 
 class Table:
@@ -113,9 +116,16 @@ def with_columns(fields: Row) -> Row:
     return others | {free_name(name, others, columns): value for name, value in columns.items()}
 
 
+def with_values(entities: TableKind) -> TableKind:
+    return replace(entities, columns=entities.columns | VALUES)
+
+
 def table_kinds(
-    layers: Iterable[Layer], roles: Iterable[str], *, describe: bool = False
+    layers: Iterable[Layer], roles: Iterable[str], *, describe: bool = False, entity_types: Iterable[str] = ()
 ) -> dict[str, TableKind]:
     """The tables that a model of these layers can give, by name. The first is its natural one."""
     ranked = sorted(layers, key=lambda layer: layer.rank)
-    return {name: kind for layer in ranked for name, kind in layer.tables(roles, describe).items()}
+    kinds = {name: kind for layer in ranked for name, kind in layer.tables(roles, describe).items()}
+    if "entities" in kinds and not VALUED_TYPES.isdisjoint(entity_types):
+        kinds["entities"] = with_values(kinds["entities"])
+    return kinds

@@ -8,9 +8,12 @@ from synie.data.fields import Fields
 from synie.data.layers import marks
 from synie.data.layers.lists import BOUNDS_TYPE, TEXT_TYPE, ListLayer, span_from_json, span_to_json
 from synie.data.layers.scorer import Counts, Item, Need, Scorer, count_matches, labelled_match_figures
-from synie.data.layers.table import PLACE_AND_SCORE, Row, TableKind, Text
+from synie.data.layers.table import PLACE_AND_SCORE, Columns, Row, TableKind, Text
 from synie.data.layers.tags import take_tags
 from synie.data.sentence import Sentence, Span
+
+VALUES: Columns = {"value": object, "currency": str}
+"""What a date or an amount has beside its words."""
 
 
 class SpanLayer(ListLayer):
@@ -35,7 +38,7 @@ class SpanLayer(ListLayer):
             text = Text(record)
             for span in self.get(record) or ():
                 cells = {"sentence": text.sentence(span.start), "text": text.of(span), "type": span.label}
-                yield cells | text.place(span) | {"score": span.extra.get("score")}
+                yield cells | text.place(span) | {name: span.extra.get(name) for name in ("score", *VALUES)}
 
         return {self.name: TableKind({"sentence": str, "text": str, "type": str} | PLACE_AND_SCORE, rows)}
 
@@ -65,6 +68,9 @@ class SpanLayer(ListLayer):
 
 
 class EntityLayer(SpanLayer):
+    # An Arrow field has one type, so a number's `value` is text there, as a date's is.
+    value_type = [SpanLayer.value_type[0] | dict.fromkeys(VALUES, str)]  # noqa: RUF012
+
     def from_json(self, fields: Fields, record: Sentence) -> list[Span] | None:
         """A record may give its entities as BIO `tags`."""
         spans = super().from_json(fields, record)
