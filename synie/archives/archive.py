@@ -34,8 +34,9 @@ from synie.models.blueprint import Blueprint, choose_device
 from synie.modules.adapters import has_adapters, merged
 from synie.modules.memory import explaining_out_of_memory
 from synie.modules.pretrained import Pretrained
+from synie.modules.rounding import has_bytes, packed, unpacked
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 """The newest. An archive is written in the oldest format that can hold it."""
 
 
@@ -64,9 +65,10 @@ class Archive:
         elif has_adapters(model):
             config, weights = without_adapters(config), merged(weights)
         if base or config.get("quantize"):
-            weights = {name: _halved_if_exact(value) for name, value in weights.items()}
+            weights = packed(weights)
+        version = 2 if base or self.predictor.reader.vocabulary.heads else 1
         manifest: dict[str, Any] = {
-            "format_version": 2 if base or self.predictor.reader.vocabulary.heads else 1,
+            "format_version": 3 if has_bytes(weights) else version,
             "versions": {
                 "synie": __version__,
                 "torch": torch.__version__,
@@ -129,11 +131,20 @@ def load_trained_parser(
 
 def stored_parts(model: str | Path) -> tuple[dict[str, Any], bytes | None]:
     """The model's config, and the archive of any parser in it. This builds no model."""
+    members = _stored_members(model)
+    return json.loads(members["config.json"]), members.get(PARSER)
+
+
+def stored_vocabulary(model: str | Path) -> Vocabulary:
+    return Vocabulary.from_json(json.loads(_stored_members(model)["vocabulary.json"]))
+
+
+def _stored_members(model: str | Path) -> dict[str, bytes]:
     path = find_archive(model)
     with path.open("rb") as file:
         members = read_members(file, str(path), MEMBERS)
     _manifest(members, str(path))
-    return json.loads(members["config.json"]), members.get(PARSER)
+    return members
 
 
 def copy_whole(source: Path, target: Path, base: str | Path | None = None) -> Archive:
@@ -258,7 +269,7 @@ def _assemble(
     vocabulary = migrate_vocabulary(json.loads(members["vocabulary.json"]), blueprint.heads)
     reader = blueprint.build_reader(pretrained, Vocabulary.from_json(vocabulary))
     weights = migrate_weights(
-        safetensors.torch.load(members.pop("weights.safetensors")), reader.vocabulary.heads
+        unpacked(safetensors.torch.load(members.pop("weights.safetensors"))), reader.vocabulary.heads
     )
     # Building draws initial weights, which should not disturb the caller's random numbers.
     with torch.random.fork_rng(devices=[]), _no_larger_than(weights, place):
@@ -299,10 +310,6 @@ def _no_larger_than(weights: dict[str, torch.Tensor], place: str) -> Iterator[No
 
     with torch.nn.modules.module.register_module_parameter_registration_hook(count):
         yield
-
-
-def _halved_if_exact(value: torch.Tensor) -> torch.Tensor:
-    return value.half() if value.is_floating_point() and (value.half() == value).all() else value
 
 
 def _json(value: Any) -> bytes:

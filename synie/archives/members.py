@@ -14,16 +14,16 @@ REQUIRED = ("config.json", "vocabulary.json", "weights.safetensors")
 IN_THE_BASE = ("tokenizer.json", "transformer.json")
 MEMBERS = (MANIFEST, *REQUIRED, *IN_THE_BASE, PARSER)
 
-# Weights shrink by a tenth at best, and the JSON is small, so no real archive comes near this.
+# Weights shrink by a quarter at best, and the JSON is small, so no real archive comes near this.
 _LARGEST_EXPANSION = 4
-_JSON_ALLOWANCE = 64 << 20
+_JSON_ALLOWANCE = _LARGEST_COMPRESSED = 64 << 20
 
 
 def pack(members: Mapping[str, bytes]) -> bytes:
-    # Weights barely compress, so gzip is there for its checksum. No time stamp: equal models, equal files.
-    file = io.BytesIO()
+    # For a large model, a tenth of its size is not worth minutes. No time stamp: equal models, equal files.
+    file, level = io.BytesIO(), 6 if sum(map(len, members.values())) < _LARGEST_COMPRESSED else 0
     with (
-        gzip.GzipFile("", "wb", 0, file, mtime=0) as stream,
+        gzip.GzipFile("", "wb", level, file, mtime=0) as stream,
         tarfile.open(fileobj=stream, mode="w") as archive,
     ):
         for name, content in members.items():

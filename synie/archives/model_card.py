@@ -16,6 +16,7 @@ def model_card(name: str, archive: Archive, results: Mapping[str, Any] | None) -
     """`results` is the run's `metrics.json`, if it is at hand."""
     reader, trees, config = archive.predictor.reader, archive.predictor.trees, archive.config
     base = config["transformer"]
+    is_inherited = config.get("init_from") and config.get("init_parts") != "labels"
     corpus = config.get("data", {}).get("corpus")
     purpose = ", ".join(layer.purpose for layer in reader.layers)
     modules = plug_ins(Blueprint.of(config))
@@ -23,7 +24,7 @@ def model_card(name: str, archive: Archive, results: Mapping[str, Any] | None) -
         "---",
         "library_name: synie",
         *([f"language: {config['language']!r}"] if config.get("language") else []),
-        *([f"base_model: {base}"] if is_public(base) and not config.get("init_from") else []),
+        *([f"base_model: {base}"] if is_public(base) and not is_inherited else []),
         f"tags: [{', '.join(layer.purpose.replace(' ', '-') for layer in reader.layers)}]",
         "---",
         f"\n# {name}\n",

@@ -68,7 +68,7 @@ class RolePointerDecoder(FrameDecoder):
 def argument_targets(record: Sentence, labels: Names, left_out: Counter[str]) -> dict[int, np.ndarray]:
     """For each predicate, (arguments, 4): a role, a head word, a first word and a last.
 
-    The head is the word that is nearest the root, or -1 if the record has no tree.
+    The head is the argument's own `head`, or else its word nearest the root, or -1 if there is no tree.
     """
     labels.add(_PARTICLE)
     depths, targets = record.heads and _depths(record.heads), {}
@@ -81,7 +81,7 @@ def argument_targets(record: Sentence, labels: Names, left_out: Counter[str]) ->
         rows = [
             (
                 labels.add(span.label),
-                min(range(span.start, span.end), key=depths.__getitem__) if depths else -1,
+                _head_word(span, depths),
                 span.start,
                 span.end - 1,
             )
@@ -89,6 +89,13 @@ def argument_targets(record: Sentence, labels: Names, left_out: Counter[str]) ->
         ]
         targets[frame.predicate] = np.array(rows, dtype=np.int64).reshape(-1, 4)
     return targets
+
+
+def _head_word(span: Span, depths: list[int] | None) -> int:
+    words = range(span.start, span.end)
+    if isinstance(head := span.extra.get("head"), int) and head in words:
+        return head
+    return min(words, key=depths.__getitem__) if depths else -1
 
 
 def _depths(heads: list[int]) -> list[int]:

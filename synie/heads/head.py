@@ -44,6 +44,8 @@ class Head(nn.Module, Component, ABC):
     """Whether it predicts its layer. If not, it is there for the heads that read it."""
     replaces: ClassVar[bool] = False
     """Whether it finds its layer afresh, where another head would be asked about what the record has."""
+    has_soft_targets: ClassVar[bool] = False
+    """Whether its loss goes through `states.soft`, so that a student can learn its probabilities."""
     reads_trees: ClassVar[bool] = False
     requires: ClassVar[tuple[Layer, ...]] = ()
     """The layers that it reads in a record, which earlier heads must predict."""

@@ -51,6 +51,7 @@ class RelationExtractorHead(DecodedHead):
     layer = RELATIONS
     outputs = ("probabilities",)
     replaces = True
+    has_soft_targets = True
     decoder: RelationDecoder
 
     def __init__(
@@ -128,8 +129,9 @@ class RelationExtractorHead(DecodedHead):
         gold, weights = (
             torch.from_numpy(array[kept]).to(device, torch.float32) for array in (holds, is_known)
         )
-        return functional.binary_cross_entropy_with_logits(
-            logits[:, : gold.shape[1]], gold, weights, reduction="sum"
+        places = pairs[kept][:, [0, 1, 2, 4, 5]].tolist()
+        return states.soft.binary_cross_entropy(
+            "relations", logits[:, : gold.shape[1]], gold, weights, places
         )
 
     def scores(self, states: States) -> dict[str, Tensor]:

@@ -50,6 +50,7 @@ class RolePointerHead(DecodedHead):
     """
 
     layer = FRAMES
+    has_soft_targets = True
     outputs = ("frames", "heads", "roles", "firsts", "lasts", "probabilities")
 
     def __init__(
@@ -98,7 +99,7 @@ class RolePointerHead(DecodedHead):
     def loss(self, states: States, targets: Sequence[RoleTargets]) -> Tensor:
         asked = [(row, predicate) for row, target in enumerate(targets) for predicate in target.arguments]
         is_complete = [target.is_complete for target in targets]
-        total = detection_loss(self.detector(states.words)[..., 0], states.mask, asked, is_complete)
+        total = detection_loss(self.detector(states.words)[..., 0], states, asked, is_complete)
         if not asked:
             return total
         inputs, starts = role_inputs(
@@ -122,12 +123,13 @@ class RolePointerHead(DecodedHead):
         heads = torch.where(heads < 0, likeliest, heads)
 
         classes = torch.zeros_like(mask[rows], dtype=torch.long).index_put((frames, heads), 1 + roles)
-        classes = classes.masked_fill(~mask[rows], -100)
-        total = total + functional.cross_entropy(logits.flatten(0, 1), classes.flatten(), reduction="sum")
+        loss = states.soft.cross_entropy
+        total = total + loss("roles", logits, classes.masked_fill(~mask[rows], -1), asked)
         ends = self.scorer.ends(
             words, mask, ancestors, pairs[frames, heads], rows[frames], predicates[frames], heads
         )
-        return total + functional.cross_entropy(torch.cat(ends), torch.cat([firsts, lasts]), reduction="sum")
+        places = [(*asked[frame], first) for frame, first in gold[:, [0, 3]].tolist()]
+        return total + loss("firsts", ends[0], firsts, places) + loss("lasts", ends[1], lasts, places)
 
     def scores(self, states: States) -> dict[str, Tensor]:
         tree = {name: states.offered[name] for name in self.tree}

@@ -6,7 +6,6 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn import functional
 
 from synie.config.registry import PositiveCount, Rate
 from synie.data.layers import FRAMES
@@ -68,7 +67,7 @@ class RoleHead(DecodedHead):
     def loss(self, states: States, targets: Sequence[dict[int, np.ndarray]]) -> Tensor:
         asked = [(row, predicate) for row, frames in enumerate(targets) for predicate in frames]
         logits = self.detector(states.words)[..., 0]
-        total = detection_loss(logits, states.mask, asked, [True] * len(targets))
+        total = detection_loss(logits, states, asked, [True] * len(targets))
         if not asked:
             return total
         tree = [states.offered[name] for name in (ARCS, DEPRELS) if self.reads_tree]
@@ -102,14 +101,14 @@ def fix_predicates(emissions: Tensor, predicates: Tensor, predicate_tag: int) ->
 
 
 def detection_loss(
-    logits: Tensor, mask: Tensor, predicates: list[tuple[int, int]], is_complete: list[bool]
+    logits: Tensor, states: States, predicates: list[tuple[int, int]], is_complete: list[bool]
 ) -> Tensor:
     """In a row that is not complete, only its predicates count."""
-    is_predicate = torch.zeros(mask.shape)
+    is_predicate = torch.zeros((mask := states.mask).shape)
     is_predicate[[row for row, _ in predicates], [word for _, word in predicates]] = 1
     is_known = is_predicate.maximum(torch.tensor(is_complete)[:, None]).to(mask.device) * mask
-    return functional.binary_cross_entropy_with_logits(
-        logits.float(), is_predicate.to(mask.device), is_known, reduction="sum"
+    return states.soft.binary_cross_entropy(
+        "predicates", logits.float(), is_predicate.to(mask.device), is_known
     )
 
 

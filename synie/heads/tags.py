@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 import numpy as np
 from torch import Tensor
-from torch.nn import functional
 
 from synie.data.layers import LEMMAS, POS
 from synie.data.sentence import Sentence
@@ -23,6 +22,7 @@ class PosHead(DecodedHead):
     """Parts of speech. It reads the first layer of a word LSTM, so that the second can build on them."""
 
     layer = POS
+    has_soft_targets = True
 
     def __init__(self, context: HeadContext) -> None:
         super().__init__(context)
@@ -37,9 +37,8 @@ class PosHead(DecodedHead):
         return self.classifier(words).float()
 
     def loss(self, states: States, targets: Sequence[np.ndarray]) -> Tensor:
-        tags = pad(targets, -1, states.mask.shape[1]).to(states.mask.device).flatten()
-        logits = self(states.lower_words).flatten(0, 1)
-        return functional.cross_entropy(logits, tags, ignore_index=-1, reduction="sum")
+        tags = pad(targets, -1, states.mask.shape[1]).to(states.mask.device)
+        return states.soft.cross_entropy(self.layer.name, self(states.lower_words), tags)
 
     def scores(self, states: States) -> dict[str, Tensor]:
         return {"tags": self(states.lower_words)}

@@ -42,6 +42,7 @@ class TreeHead(DecodedHead):
 
     layer = TREE
     is_supervised = True
+    has_soft_targets = True
 
     def __init__(
         self,
@@ -133,16 +134,9 @@ class TreeHead(DecodedHead):
     def loss(self, states: States, targets: Sequence[np.ndarray]) -> Tensor:
         nodes, scores = self._scored(states)
         heads, deprels = pad(targets, length=states.mask.shape[1]).to(states.mask.device).unbind(dim=-1)
-        losses = [
-            functional.cross_entropy(
-                logits.flatten(0, 1),
-                target.masked_fill(~states.mask, NO_DEPREL).flatten(),
-                ignore_index=NO_DEPREL,
-                reduction="sum",
-            )
-            for logits, target in ((scores, heads), (self.label_scores(nodes, heads), deprels))
-        ]
-        return torch.stack(losses).sum()
+        loss, is_padding = states.soft.cross_entropy, ~states.mask
+        of_labels = loss(DEPRELS, self.label_scores(nodes, heads), deprels.masked_fill(is_padding, NO_DEPREL))
+        return loss(ARCS, scores, heads.masked_fill(is_padding, -1)) + of_labels
 
     def scores(self, states: States) -> dict[str, Tensor]:
         nodes, scores = self._scored(states)

@@ -48,6 +48,9 @@ class BaseReader(ABC):
     fold_capitals = False
     """Whether the model sees a sentence that is written in capitals in lower case."""
 
+    marks_case = False
+    """Whether each piece's id also says its word's letter case."""
+
     def __init__(self, tokenizer: PieceTokenizer, vocabulary: Vocabulary) -> None:
         self.tokenizer = tokenizer
         self.vocabulary = vocabulary
@@ -132,7 +135,7 @@ class BaseReader(ABC):
     def pieces_of(self, words: Sequence[str]) -> Pieces:
         if self.fold_capitals and is_in_capitals(words):
             words = [word.lower() for word in words]
-        return Pieces.of_words(self.tokenizer.words(words), self.tokenizer)
+        return Pieces.of_words(self.tokenizer.words(words, self.marks_case), self.tokenizer)
 
     def keep_only(self, names: Iterable[str]) -> None:
         """From now on, fill in only these layers. A task with one layer has nothing to leave out."""

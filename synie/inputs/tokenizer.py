@@ -9,6 +9,9 @@ from tokenizers import Encoding, Tokenizer
 
 from synie.errors import ConfigError
 
+CASES, CASE_STEP = 4, 1 << 24
+"""An id with its word's case has gained that `letter_case` times the step."""
+
 
 class PieceTokenizer:
     """A Hugging Face tokenizer that never truncates, and reads `[SEP]` in the user's text as plain text."""
@@ -40,18 +43,26 @@ class PieceTokenizer:
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.definition, self.unknown_id)
 
-    def words(self, words: Sequence[str]) -> list[tuple[int, ...]]:
+    def words(self, words: Sequence[str], with_case: bool = False) -> list[tuple[int, ...]]:
         """Each word's pieces. A word that has none, such as a zero-width space, gets the unknown piece."""
         # A server would otherwise keep every huge word that it was ever sent.
-        return [self._word(word) if len(word) < 100 else self._encode_word(word) for word in words]
+        return [(self._word if len(word) < 100 else self._encode_word)(word, with_case) for word in words]
 
     def text(self, first: str, second: str | None = None) -> Encoding:
         """A text or a pair of texts, with the transformer's special pieces and with character offsets."""
         return self._backend.encode(first, second)
 
-    def _encode_word(self, word: str) -> tuple[int, ...]:
-        ids = self._backend.encode(self._prefix + word, add_special_tokens=False).ids
-        return tuple(ids) or (self.unknown_id,)
+    def _encode_word(self, word: str, with_case: bool) -> tuple[int, ...]:
+        ids = self._backend.encode(self._prefix + word, add_special_tokens=False).ids or [self.unknown_id]
+        case = CASE_STEP * letter_case(word) if with_case else 0
+        return tuple(piece + case for piece in ids)
+
+
+def letter_case(word: str) -> int:
+    """0 for `oak` or `3`, 1 for `Oak` or `I`, 2 for `OAK`, and 3 for `iOS` or `McKay`."""
+    if word[1:] == word[1:].lower():
+        return int(word != word.lower())
+    return 2 if word.isupper() else 3
 
 
 def _without_special_spellings(parsed: dict[str, Any]) -> str:

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from synie.config import Part
-from synie.config.registry import Positive, PositiveCount, registered
+from synie.config.registry import Positive, PositiveCount, Rate, registered
 from synie.data.sentence import Sentence
 from synie.errors import suggest
 from synie.heads import Head
@@ -15,6 +15,7 @@ from synie.models.model import BackboneModel, Model
 from synie.modules import Seq2SeqEncoder, TokenEmbedder
 from synie.modules.backbone import States
 from synie.modules.pretrained import Pretrained
+from synie.modules.soft_targets import SOFT_TARGETS, SoftTargets
 from synie.readers.layered import LayeredBatch, LayeredReader
 
 
@@ -24,6 +25,7 @@ class MultiHeadModel(BackboneModel):
 
     weights: what each head's loss is multiplied by, under the head's type. The default is 1
     lstm_width: the width of two bidirectional LSTM layers over the words, which all heads then read
+    soft_share: how much of a target is a teacher's probabilities, where `synie distill` has noted them
     """
 
     def __init__(
@@ -36,9 +38,10 @@ class MultiHeadModel(BackboneModel):
         embedder: Part[TokenEmbedder] | str = "transformer",
         encoder: Part[Seq2SeqEncoder] | None = None,
         lstm_width: PositiveCount | None = None,
+        soft_share: Rate = 0.0,
     ) -> None:
         super().__init__(reader, pretrained, embedder, encoder, lstm_width)
-        self.weights = weights or {}
+        self.weights, self.soft_share = weights or {}, soft_share
         self.heads = cast(dict[str, Head], nn.ModuleDict())
         offered: dict[str, int] = {}
         for part in heads:
@@ -66,13 +69,18 @@ class MultiHeadModel(BackboneModel):
         losses = []
         for name, head, states in self.in_turn(self.backbone(batch), batch.records, batch.targets):
             if rows := [row for row, targets in enumerate(batch.targets) if name in targets]:
+                tables = [batch.records[row].extra.get(SOFT_TARGETS, {}) for row in rows if self.soft_share]
+                states.soft = SoftTargets(tables, self.soft_share)
                 loss = head.loss(states.select(rows), [batch.targets[row][name] for row in rows])
                 losses.append(self.weights.get(name, 1) * loss)
         return torch.stack(losses).sum() / len(batch.records)
 
     def decode(self, batch: LayeredBatch) -> list[Sentence]:
+        return self.label(self.backbone(batch), batch)
+
+    def label(self, states: States, batch: LayeredBatch) -> list[Sentence]:
         records = batch.records
-        for name, head, states in self.in_turn(self.backbone(batch), records, batch.targets):
+        for name, head, _ in self.in_turn(states, records, batch.targets):
             records = head.label(states, records) if head.writes and name not in batch.skipped else records
         return records
 

@@ -34,13 +34,6 @@ def adapter_factors(adapted: Any) -> tuple[Tensor, Tensor]:
     return adapted.lora_A.default.weight, _SCALE * adapted.lora_B.default.weight
 
 
-def round_to_half(model: nn.Module) -> None:
-    """Round the trained weights, so that an archive holds them exactly in half of the space."""
-    for weight in model.parameters():
-        if weight.requires_grad and (half := weight.data.half()).isfinite().all():
-            weight.data.copy_(half)
-
-
 def has_adapters(model: nn.Module) -> bool:
     return any(is_adapter(name) for name, _ in model.named_parameters())
 

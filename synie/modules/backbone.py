@@ -7,6 +7,7 @@ from torch import Tensor, nn
 from synie.modules.embedder import TokenEmbedder
 from synie.modules.late_fusion import LateFusion
 from synie.modules.layers import sum_by_word
+from synie.modules.soft_targets import SoftTargets
 from synie.modules.word_lstm import WordLstm
 from synie.readers.batches import PieceBatch, WordBatch
 
@@ -19,6 +20,7 @@ class States:
     pieces: (batch, pieces, width), and `piece_mask` is True on the real ones
     owners: (batch, pieces), each piece's word, or -1 for none
     offered: what earlier heads computed for later ones. Each tensor's first dimension is the batch
+    soft: takes a head's cross-entropy, with a teacher's probabilities where the records have them
     """
 
     words: Tensor
@@ -29,6 +31,7 @@ class States:
     piece_mask: Tensor
     owners: Tensor
     offered: dict[str, Tensor] = field(default_factory=dict)
+    soft: SoftTargets = field(default_factory=SoftTargets)
 
     def select(self, rows: list[int]) -> "States":
         """Only these rows of the batch."""

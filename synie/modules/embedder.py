@@ -18,6 +18,7 @@ from synie.modules.frozen_states import FrozenStates
 from synie.modules.inputs import Inputs
 from synie.modules.layer_stack import LayerStack, freeze_layers, keep_layers
 from synie.modules.layers import embedding
+from synie.modules.letter_case import CasedEmbedding
 from synie.modules.pretrained import Pretrained
 from synie.modules.windows import Windows
 from synie.readers.batches import PieceBatch
@@ -104,6 +105,8 @@ class TransformerEmbedder(TokenEmbedder):
         # New vectors start as large as the transformer's own. That size differs tenfold between families.
         table = self.transformer.get_input_embeddings()
         scale = table.weight.std().item()
+        if reader.marks_case:
+            self.transformer.set_input_embeddings(CasedEmbedding(table))
         self.first_added_id = pretrained.tokenizer.size
         added = len(reader.vocabulary.added_pieces)
         self.added_pieces = embedding(added, table.embedding_dim, scale) if added else None

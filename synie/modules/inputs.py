@@ -6,7 +6,8 @@ from synie.inputs.vocabulary import Vocabulary
 
 
 class Inputs(Protocol):
-    """The names that need weights, and whether batches mark a predicate."""
+    """The names that need weights, and whether batches mark letter case and a predicate."""
 
     vocabulary: Vocabulary
+    marks_case: bool
     marks_predicates: ClassVar[bool]

@@ -11,8 +11,10 @@ from onnx import TensorProto
 from torch import Tensor
 
 from synie.errors import ConfigError
+from synie.inputs.tokenizer import CASE_STEP
 from synie.modules.families import FAMILIES
 from synie.modules.layer_stack import LayerStack
+from synie.modules.letter_case import CasedEmbedding
 from synie.modules.onnx_graph import FUSED, OnnxGraph
 from synie.sessions import open_session
 
@@ -44,8 +46,7 @@ def encoder_graph(transformer: Any) -> bytes:
     """All of it, from the `ids` and `mask` of pieces to their states."""
     _check(transformer.config)
     graph, embeddings, stack = OnnxGraph(), transformer.embeddings, LayerStack(transformer)
-    table = transformer.get_input_embeddings().weight.half()
-    states = graph.add("Cast", graph.add("Gather", table, "ids"), to=TensorProto.FLOAT)
+    states = _piece_vectors(graph, transformer.get_input_embeddings())
     if hasattr(embeddings, "position_embeddings"):
         # RoBERTa and its relatives number their positions from one past the padding id.
         positions = embeddings.position_embeddings.weight[getattr(embeddings, "padding_idx", -1) + 1 :]
@@ -120,6 +121,16 @@ def _modern_layers(graph: OnnxGraph, transformer: Any, states: str, layers: Any)
         gated = graph.add("Mul", graph.add("Gelu", wide, domain=FUSED), gate)
         states = graph.add("Add", states, graph.linear(gated, layer.mlp.Wo))
     return states
+
+
+def _piece_vectors(graph: OnnxGraph, table: Any) -> str:
+    def rows(weights: Tensor, numbers: str) -> str:
+        return graph.add("Cast", graph.add("Gather", weights.half(), numbers), to=TensorProto.FLOAT)
+
+    if not isinstance(table, CasedEmbedding):
+        return rows(table.weight, "ids")
+    pieces, cases = (graph.add(operator, "ids", torch.tensor(CASE_STEP)) for operator in ("Mod", "Div"))
+    return graph.add("Add", rows(table.weight, pieces), rows(table.cases, cases))
 
 
 def _positions(graph: OnnxGraph) -> str:

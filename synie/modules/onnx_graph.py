@@ -7,11 +7,11 @@ import onnx
 import torch
 from torch import Tensor, nn
 
+from synie.modules.rounding import LARGEST_WEIGHT
+
 FUSED = "com.microsoft"
 OPSET = 17
 
-# An x86 processor without VNNI sums pairs of products in 16 bits, which weights past this would overflow.
-_LARGEST_WEIGHT = 63
 # The byte that stands for 0, and how many steps lie above it. GELU gives nothing below -0.17.
 _SIGNED, _AFTER_GELU = (128, 127), (38, 217)
 
@@ -64,7 +64,7 @@ class OnnxGraph:
 
     def product(self, inputs: Rounded, weights: Tensor) -> str:
         """A linear layer without its bias. Each of its outputs has a scale of its own."""
-        scales = weights.abs().amax(dim=1).clamp(min=1e-12) / _LARGEST_WEIGHT
+        scales = weights.abs().amax(dim=1).clamp(min=1e-12) / LARGEST_WEIGHT
         rounded = (weights / scales[:, None]).round_().to(torch.int8).T
         operands = inputs.values, rounded, torch.tensor(1.0), scales, inputs.zero
         return self.add("Mul", self.add("MatMulIntegerToFloat", *operands, domain=FUSED), inputs.steps)

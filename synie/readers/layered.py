@@ -35,6 +35,7 @@ class LayeredReader(BaseLayeredReader, WordReader):
     main: the type of the head whose dev score chooses the checkpoint. The default is the first
     optional: the types of heads to leave out of the model if no training record has their layer
     fold_capitals: show the model a sentence that is written in capitals in lower case
+    marks_case: show the model each word's letter case, which an uncased tokenizer drops
     """
 
     def __init__(
@@ -45,10 +46,11 @@ class LayeredReader(BaseLayeredReader, WordReader):
         main: str | None = None,
         optional: list[str] | None = None,
         fold_capitals: bool = False,
+        marks_case: bool = False,
     ) -> None:
         WordReader.__init__(self, context, graph)
         self.main, self.optional = main or next(iter(context.heads)), optional or []
-        self.fold_capitals = fold_capitals
+        self.fold_capitals, self.marks_case = fold_capitals, marks_case
         self.layer = context.heads[self.main].layer.name
         known = self.vocabulary.heads
         self.vocabulary.heads = {name: known[name] for name in context.heads if name in known}

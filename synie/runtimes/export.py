@@ -66,6 +66,7 @@ def onnx_files(
         "max_pieces": model.embedder.max_pieces,
         "unknown_piece_id": reader.tokenizer.unknown_id,
         "fold_capitals": reader.fold_capitals,
+        "marks_case": reader.marks_case,
         "has_base": has_base,
         "calibration": calibration and asdict(calibration),
         "heads": {

@@ -77,6 +77,7 @@ class OnnxRuntime(Runtime):
         }
         self.reader = OnnxReader(tokenizer, heads, settings["main"])
         self.reader.fold_capitals = settings["fold_capitals"]
+        self.reader.marks_case = settings.get("marks_case", False)
         self.calibration = settings["calibration"] and Calibration(**settings["calibration"])
         self.has_base, self._max_pieces = settings["has_base"], settings["max_pieces"]
         self._constants = safetensors.numpy.load(files[CONSTANTS])

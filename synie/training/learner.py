@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import torch
 
 from synie import metrics
-from synie.archives.archive import Archive, load_archive
+from synie.archives.archive import Archive, load_archive, stored_vocabulary
 from synie.archives.base import adapter_rank
 from synie.config.validation import checked
 from synie.data.sentence import Sentence
@@ -18,8 +18,9 @@ from synie.errors import DataError
 from synie.inference.evaluation import evaluate
 from synie.inference.predictor import Predictor
 from synie.inputs.vocabulary import Vocabulary
-from synie.modules.adapters import has_adapters, round_to_half
+from synie.modules.adapters import has_adapters
 from synie.modules.pretrained import Pretrained
+from synie.modules.rounding import round_weights
 from synie.readers import DatasetReader
 from synie.readers.reader import TrainingSet
 from synie.training.calibration import fit_calibration
@@ -69,7 +70,7 @@ class Learner:
 def start(recipe: Recipe) -> Start:
     """Fetch the tokenizer, but not yet the transformer's weights."""
     blueprint, inherited = recipe.blueprint, None
-    if recipe.init_from:
+    if recipe.init_from and recipe.init_parts != "labels":
         archive = load_archive(recipe.init_from, device="cpu", kept_rank=adapter_rank(recipe.model.config))
         logger.info(
             "starting from the trained model %s, and not from %s", recipe.init_from, recipe.transformer
@@ -78,7 +79,8 @@ def start(recipe: Recipe) -> Start:
         is_whole = recipe.init_parts == "all"
         vocabulary = inherited_vocabulary(inherited, blueprint.main_layer.name) if is_whole else Vocabulary()
     else:
-        pretrained, vocabulary = Pretrained.from_name(recipe.transformer), Vocabulary()
+        vocabulary = stored_vocabulary(recipe.init_from) if recipe.init_from else Vocabulary()
+        pretrained, vocabulary.frozen = Pretrained.from_name(recipe.transformer), False
     blueprint.check_transformer(pretrained)
     return Start(recipe, pretrained, blueprint.build_reader(pretrained, vocabulary), inherited)
 
@@ -154,7 +156,7 @@ def fit(learner: Learner, dev: Sequence[Sentence] | None, **files: Path | None) 
             predictor.model, reader, learner.data, dev_score if has_dev else None, learner.grown
         )
     if has_adapters(predictor.model) or recipe.quantize:
-        round_to_half(predictor.model)
+        round_weights(predictor.model, to_bytes=recipe.quantize)
     if recipe.calibrate and dev is not None:
         fit_calibration(predictor, dev)
     return history

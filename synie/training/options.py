@@ -100,7 +100,7 @@ class Recipe(Design):
     trainer: Part[TrainerOptions]
     seed: Seed = 0
     init_from: str | None = None
-    init_parts: Literal["all", "transformer"] = "all"
+    init_parts: Literal["all", "transformer", "labels"] = "all"
     calibrate: bool = False
     quantize: bool = False
 

@@ -47,7 +47,7 @@ def test_it_needs_neither_its_run_nor_its_transformer(cli, quick, tiny, tmp_path
 @pytest.mark.parametrize(
     ("name", "change", "message"),
     [
-        ("manifest.json", with_keys(format_version=3), "format version 3.*upgrade synie"),
+        ("manifest.json", with_keys(format_version=4), "format version 4.*upgrade synie"),
         ("manifest.json", lambda _: None, "synie did not write it"),
         ("tokenizer.json", lambda _: None, "lacks tokenizer.json"),
         ("tokenizer.json", lambda _: b"{}", "damaged"),

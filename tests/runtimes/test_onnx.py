@@ -226,6 +226,7 @@ def test_a_student_is_smaller_and_learnt_from_its_teachers_labels(student, train
     config, results = (json.loads((student / f"{name}.json").read_text()) for name in ("config", "metrics"))
     taught = read_jsonl((student / "labelled-by-teacher.jsonl").read_text(encoding="utf-8"))
     teacher = synie.load(trained("english"))
+    assert all(one.pop("soft_targets") for one in taught)
     assert taught == approximately([*map(dict, teacher.pipe(one["text"] for one in taught))])
     assert results["training"]["instances"] >= 160 + 40 and config["model"]["lstm_width"] < 256
     assert len(synie.load(student, quantize=False).model.embedder.transformer.encoder.layer) == 1
