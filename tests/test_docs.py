@@ -17,6 +17,7 @@ from transformers import AutoConfig
 from synie.data.records import from_record
 from synie.metrics import score
 from tests.building import approximately, read_jsonl
+from tests.processes import python
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")), ROOT / "CONTRIBUTING.md"]
@@ -212,8 +213,7 @@ def outputs_of(commands, folder):
     script = (
         f"from synie.commands import main\nfor line in {commands!r}:\n assert not main(line); print('===')"
     )
-    printed = subprocess.check_output([sys.executable, "-P", "-c", script], cwd=folder, encoding="utf-8")
-    return printed.split("===\n")[:-1]
+    return python("-c", script, cwd=folder).out.split("===\n")[:-1]
 
 
 def test_the_plug_in_example_trains_and_predicts(quick, few_records, tmp_path):

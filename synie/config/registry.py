@@ -8,8 +8,9 @@ import importlib
 import inspect
 import sys
 import typing
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -75,7 +76,8 @@ def registered(base: type) -> dict[str, Any]:
     return {name: entry[0] for name, entry in sorted(Registrable._registry[base].items())}
 
 
-def arguments_of(cls: type) -> dict[str, Option]:
+@cache
+def arguments_of(cls: type) -> Mapping[str, Option]:
     """The named arguments of a class's constructor."""
     constructor = inspect.getattr_static(cls, "__init__")
     if not inspect.isfunction(constructor):

@@ -4,14 +4,13 @@ import errno
 import json
 import os
 import signal
-import subprocess
-import sys
 import tempfile
 
 import pytest
 
 from synie.inference import groups
 from synie.jobs.progress import JobFiles
+from tests.processes import python
 
 KILLED = """
 import os, signal, sys
@@ -60,10 +59,7 @@ def test_after_a_full_disk(cli, job, full_disk, tmp_path, ending):
 
 
 def test_after_a_kill(cli, job, tmp_path):
-    killed = subprocess.run(
-        [sys.executable, "-c", KILLED, *map(str, job), tmp_path / "broken.jsonl"], check=False
-    )
-    assert killed.returncode == -signal.SIGKILL
+    python("-c", KILLED, *job, tmp_path / "broken.jsonl", status=-signal.SIGKILL)
     with (tmp_path / "broken.jsonl.progress").open("a") as notes:
         notes.write('{"settings": {"model": "')
     assert "going on after record 8" in cli(*job, tmp_path / "broken.jsonl", "--resume").err

@@ -6,13 +6,12 @@ The example with Ray is left to tests/inference/, since it starts a cluster.
 
 import json
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 
 import pandas as pd
 import pytest
 
+from tests.processes import python
 from tests.release.pinned import FOLDER_0_2, ROOT, close_to, example, pinned_part, pins, records_in
 
 
@@ -118,7 +117,7 @@ def test_the_new_head_opens_its_archive_and_trains_scores_and_draws(tmp_path):
         f"from synie.commands import main\nfor command in {commands!r}:\n"
         " assert not main([*command, '--include-package=my_amounts']); print('===')"
     )
-    printed = subprocess.check_output([sys.executable, "-P", "-c", script], encoding="utf-8")
+    printed = python("-c", script).out
     predicted, _, scores, drawing, _, _ = printed.split("===\n")
     assert pinned_part(records_in(predicted), pin["output"]) == close_to(pin["output"])
     assert json.loads(scores)["f1"] > 0.8 and "  amounts\n" in drawing

@@ -25,6 +25,7 @@ from synie.modules.int8 import encoder_graph
 from synie.runtimes.onnx import OnnxRuntime
 from synie.sessions import open_session
 from tests.building import ADA, approximately, read_jsonl
+from tests.processes import python
 from tests.tiny_transformers import FAMILIES
 
 TEXTS = ["Ada sold the engine in Leeds.", "Yes.", "The court will not hear it. Ben left.", "Go", "Ada came."]
@@ -250,13 +251,15 @@ def test_the_manuals_plug_in_head_runs_in_onnx_runtime(tiny, quick, sample, tmp_
         "trees_and_entities", "run", *settings, "trainer.added_learning_rate=0.02", data="train.jsonl"
     )
     script = f"""
-import json, my_amounts, synie.commands
+import json, sys
+sys.path.append(".")
+import my_amounts, synie.commands
 assert not synie.commands.main({command!r})
 model = synie.load("run", quantize=True)
 found = model.predict([{{"words": json.loads(line)["words"]}} for line in open("train.jsonl")])
 print(json.dumps([type(model.runtime).__name__, found]))
 """
-    printed = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, encoding="utf-8")
+    printed = python("-c", script, cwd=tmp_path).out
     runtime, found = json.loads(printed.splitlines()[-1])
     places = (
         [[(span["type"], span["start"], span["end"]) for span in record["amounts"]] for record in side]

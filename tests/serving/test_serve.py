@@ -1,7 +1,5 @@
 import asyncio
 import json
-import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx
@@ -13,27 +11,14 @@ from synie.errors import DataError
 from synie.serving.app import make_app
 from synie.serving.batcher import Batcher
 from tests.building import ADA, approximately, read_jsonl
+from tests.processes import started
 
 
 @pytest.fixture(scope="module")
 def url(trained):
-    command = [
-        sys.executable,
-        "-m",
-        "synie",
-        "serve",
-        trained("srl_late_indomain"),
-        "--port",
-        "0",
-        "--max-body",
-        "50000",
-        "--allow-host=NLP.example.org",
-    ]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
-        try:
-            yield next(line.split()[-1] for line in server.stderr if line.startswith("serving on"))
-        finally:
-            server.terminate()
+    flags = ("--port", "0", "--max-body", "50000", "--allow-host=NLP.example.org")
+    with started("-m", "synie", "serve", trained("srl_late_indomain"), *flags) as server:
+        yield next(line.split()[-1] for line in server.stderr if line.startswith("serving on"))
 
 
 @pytest.fixture

@@ -4,8 +4,6 @@ import asyncio
 import json
 import select
 import socket
-import subprocess
-import sys
 import threading
 import time
 
@@ -17,6 +15,7 @@ from synie.data.records import from_record
 from synie.serving import app, server
 from synie.serving.batcher import Batcher
 from tests.building import approximately
+from tests.processes import started
 from tests.serving.server import served
 
 LONG = json.dumps({"text": "Ada sold the engine. " * 4000}).encode()
@@ -109,14 +108,10 @@ def test_headers_have_a_time_limit(slow, monkeypatch, before):
 
 
 def test_half_a_body_does_not_block_shutdown(trained):
-    command = [sys.executable, "-m", "synie", "serve", trained("ner_baseline"), "--port", "0"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
-        try:
-            url = next(line.split()[-1] for line in process.stderr if line.startswith("serving on"))
-            with sending(url, b"{", 100) as stalled:
-                httpx.get(f"{url}/health", trust_env=False, timeout=60)
-                process.terminate()
-                log = process.communicate(timeout=120)[1]
-                assert not stalled.recv(100).startswith(b"HTTP/1.1 408") and "Traceback" not in log
-        finally:
-            process.kill()
+    with started("-m", "synie", "serve", trained("ner_baseline"), "--port", "0") as process:
+        url = next(line.split()[-1] for line in process.stderr if line.startswith("serving on"))
+        with sending(url, b"{", 100) as stalled:
+            httpx.get(f"{url}/health", trust_env=False, timeout=60)
+            process.terminate()
+            log = process.finish().err
+            assert not stalled.recv(100).startswith(b"HTTP/1.1 408") and "Traceback" not in log

@@ -18,6 +18,7 @@ from synie.studies.command import StudyCommand
 from synie.studies.grid import STUDY_VARIABLES, load_grid
 from tests.browser import PHONE, check_it_fits, opened
 from tests.latex import check_it_compiles
+from tests.processes import FORKS
 
 STUDIES = sorted(path.stem for path in (bundled_folder() / "studies").glob("*.jsonnet"))
 BASELINE = {"name": "Baseline", "role": "baseline", "config": "ner_baseline"}
@@ -213,6 +214,7 @@ def test_workers_share_the_cells_and_the_table_matches_them(study, tmp_path):
 
 
 def test_a_worker_that_dies_fails_the_command(study, tmp_path, monkeypatch):
+    monkeypatch.setattr("multiprocessing.get_context", lambda _: FORKS)
     monkeypatch.chdir(tmp_path)
     (tmp_path / "dying.py").write_text(
         "import multiprocessing, os\nif multiprocessing.parent_process(): os._exit(9)"

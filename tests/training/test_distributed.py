@@ -3,10 +3,7 @@
 import json
 import re
 import shutil
-import signal
 import socket
-import subprocess
-import sys
 import time
 
 import pytest
@@ -14,6 +11,12 @@ import torch
 
 import synie
 from tests.building import approximately, read_jsonl
+from tests.processes import python, started
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        return free.getsockname()[1]
 
 
 def launcher(name):
@@ -21,14 +24,17 @@ def launcher(name):
         flags = ["torch.distributed.run", "--nproc-per-node=2", "--master-addr=127.0.0.1", "--master-port"]
     else:
         flags = ["accelerate.commands.launch", "--multi_gpu", "--num_processes=2", "--main_process_port"]
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        return [sys.executable, "-m", *flags, str(free.getsockname()[1]), "-m", "synie"]
+    return ["-m", *flags, free_port(), "-m", "synie"]
 
 
-def launched(name, *arguments):
-    outcome = subprocess.run([*launcher(name), *map(str, arguments)], capture_output=True, encoding="utf-8")
-    assert outcome.returncode == 0, outcome.stderr
-    return outcome
+def in_two_processes(*arguments):
+    """With the variables that a launcher sets. A real one starts two fresh Pythons, which is slow."""
+    shared = {"WORLD_SIZE": 2, "LOCAL_WORLD_SIZE": 2, "MASTER_ADDR": "127.0.0.1", "MASTER_PORT": free_port()}
+    first, second = (started(*arguments, env=shared | {"RANK": rank, "LOCAL_RANK": rank}) for rank in (0, 1))
+    with first as main, second as other:
+        outcomes = [main.finish(), other.finish()]
+    assert [outcome.status for outcome in outcomes] == [0, 0], outcomes
+    return "".join(outcome.out for outcome in outcomes), "".join(outcome.err for outcome in outcomes)
 
 
 @pytest.fixture(scope="module")
@@ -48,7 +54,7 @@ def arguments(quick, tiny, tmp_path_factory):
 def test_two_processes_train_as_one_with_twice_the_batch(cli, arguments, tmp_path):
     one, two = tmp_path / "one", tmp_path / "two"
     assert cli(*arguments(one, "trainer.batch_size=10")).status == 0
-    outcome = launched("torchrun", *arguments(two, "trainer.batch_size=5"))
+    out, err = in_two_processes("-m", "synie", *arguments(two, "trainer.batch_size=5"))
 
     weights = [synie.load(folder).model.state_dict() for folder in (one, two)]
     torch.testing.assert_close(*weights, atol=1e-6, rtol=1e-5)
@@ -58,18 +64,18 @@ def test_two_processes_train_as_one_with_twice_the_batch(cli, arguments, tmp_pat
         del own["training"]["seconds"]
     assert scores[1] == approximately(scores[0])
     assert sorted(path.name for path in one.iterdir()) == sorted(path.name for path in two.iterdir())
-    assert outcome.stdout.count("The model, its scores") == outcome.stderr.count("parameters:") == 1
+    assert out.count("The model, its scores") == err.count("parameters:") == 1
 
 
 def test_a_stopped_run_of_two_processes_goes_on_only_as_two(cli, quick, tmp_path):
     train = quick("ner_baseline", tmp_path, "trainer.epochs=30", "trainer.checkpoint_seconds=0")
-    with subprocess.Popen([*launcher("torchrun"), *train], stderr=subprocess.PIPE, encoding="utf-8") as run:
-        while run.poll() is None and not (tmp_path / "checkpoint.safetensors").exists():
+    with started(*launcher("torchrun"), *train) as run:
+        while run.is_alive() and not (tmp_path / "checkpoint.safetensors").exists():
             time.sleep(0.01)
-        run.send_signal(signal.SIGTERM)
-        [step] = set(re.findall(r"saved after step (\d+)", run.stderr.read()))
+        run.terminate()
+        [step] = set(re.findall(r"saved after step (\d+)", run.finish().err))
     assert "had 2 processes and now has 1" in cli(*train, "--recover").err
-    assert f"going on after step {step}\n" in launched("accelerate", *train, "--recover").stderr
+    assert f"going on after step {step}\n" in python(*launcher("accelerate"), *train, "--recover").err
     assert json.loads((tmp_path / "metrics.json").read_text())["training"]["steps"] == 30
 
 
@@ -79,7 +85,7 @@ def test_sharded_prediction_keeps_the_order_and_the_errors(cli, trained, sample,
     predict = ("predict", trained("srl_fast"), tmp_path / "in.jsonl", "--on-error", "keep")
     alone = read_jsonl(cli(*predict).out)
     assert len(alone) == 11 and "error" in alone[5]
-    assert read_jsonl(launched("accelerate", *predict).stdout) == approximately(alone)
+    assert read_jsonl(in_two_processes("-m", "synie", *predict)[0]) == approximately(alone)
 
 
 @pytest.mark.parametrize("command", [("study", "does_syntax_help"), ("predict", "RUN")])
@@ -91,18 +97,12 @@ def test_what_cannot_be_shared_is_refused(cli, trained, monkeypatch, command):
 
 
 def test_machines_with_caches_of_their_own_train_one_parser(quick, tmp_path):
-    (tmp_path / "node.py").write_text(
+    node = (
         "import os, sys\nfrom synie.commands import main\nfrom synie.training import run_data\n"
-        "os.environ['SYNIE_CACHE'] = os.path.join(os.path.dirname(__file__), 'cache' + os.environ['RANK'])\n"
+        f"os.environ['SYNIE_CACHE'] = {str(tmp_path / 'cache')!r} + os.environ['RANK']\n"
         "if os.environ['RANK'] != '0':\n    run_data.train_parser = None\n"
         "sys.exit(main(sys.argv[1:]))\n"
     )
-    command = [
-        *launcher("torchrun")[:-2],
-        tmp_path / "node.py",
-        *quick("srl_late_indomain", tmp_path / "run"),
-    ]
-    outcome = subprocess.run(command, capture_output=True, encoding="utf-8")
-    assert outcome.returncode == 0, outcome.stderr
+    in_two_processes("-c", node, *quick("srl_late_indomain", tmp_path / "run"))
     first, second = (path.read_bytes() for path in tmp_path.glob("cache*/parsers/*.tar.gz"))
     assert first == second

@@ -1,7 +1,6 @@
 """Runs that are stopped, in real processes, end with the archive of one that was not."""
 
 import json
-import multiprocessing
 import os
 import resource
 import shutil
@@ -16,10 +15,8 @@ import torch
 from synie.commands import main
 from synie.models.crf_tagger import CrfTagger
 from synie.training.trainer import Trainer
+from tests.processes import FORKS
 
-# Forked from one server that has imported everything, since a fresh start takes ten seconds.
-PROCESSES = multiprocessing.get_context("forkserver")
-PROCESSES.set_forkserver_preload(["synie.training.run", "transformers.models.bert.modeling_bert", __name__])
 SETTINGS = ("trainer.epochs=3", "trainer.batch_size=8", "trainer.evaluate_every=5")
 
 
@@ -46,7 +43,7 @@ def train(arguments, moment, number):
 
 
 def started(arguments, moment=None, number=signal.SIGKILL):
-    process = PROCESSES.Process(target=train, args=(arguments, moment, number))
+    process = FORKS.Process(target=train, args=(arguments, moment, number))
     process.start()
     return process
 
@@ -166,7 +163,7 @@ def test_a_full_disk_leaves_no_half_file_and_spares_the_old_one(arguments, train
         arguments(tmp_path / "checkpoint"),
         arguments(tmp_path / "archive", 300),
     ):
-        process = PROCESSES.Process(target=on_a_full_disk, args=(command,))
+        process = FORKS.Process(target=on_a_full_disk, args=(command,))
         process.start()
         process.join()
         assert process.exitcode == 2

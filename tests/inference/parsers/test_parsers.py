@@ -1,9 +1,6 @@
 import http.server
 import json
-import os
 import shutil
-import subprocess
-import sys
 import threading
 
 import pytest
@@ -15,6 +12,7 @@ from synie.data import formats
 from synie.data.records import from_record
 from synie.errors import ArchiveError, ConfigError
 from tests.building import ADA, read_jsonl
+from tests.processes import python
 
 AWKWARD = [
     ["Run"],
@@ -125,16 +123,11 @@ def test_a_failed_stanza_download_gives_one_clear_message(tmp_path):
             "STANZA_MODEL_URL": url,
             "STANZA_RESOURCES_DIR": str(tmp_path),
         }
-        result = subprocess.run(
-            [sys.executable, "-m", "synie", "parse", "--parser", "stanza"],
-            env=os.environ | variables | {"NO_PROXY": "127.0.0.1"},
-            input="Hello.",
-            capture_output=True,
-            text=True,
-        )
+        (tmp_path / "in.txt").write_text("Hello.")
+        command = ("-m", "synie", "parse", "--parser", "stanza", tmp_path / "in.txt")
+        err = python(*command, env=variables | {"NO_PROXY": "127.0.0.1"}, status=2).err
         server.shutdown()
-    assert result.returncode == 2 and "Traceback" not in result.stderr
-    assert "Stanza could not fetch" in result.stderr and "stanza:FOLDER" in result.stderr
+    assert "Traceback" not in err and "Stanza could not fetch" in err and "stanza:FOLDER" in err
 
 
 def test_stanzas_other_files_may_lie_beside_its_models(stanza_folder, tmp_path):
