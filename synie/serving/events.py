@@ -6,9 +6,9 @@ from uuid import uuid4
 from synie.data.formats.json_values import dump_json
 from synie.data.records import to_record
 from synie.data.sentence import Sentence
-from synie.events import Event, find_events
+from synie.events import Event, find_events, merge_spellings
 from synie.serving.uploads import ENDINGS
-from synie.viewing.events import page_content
+from synie.viewing.events import page_content, phrases_of
 
 _EXAMPLE = (
     "Ada Byrne founded Kestrel Marine in Leeds in 2009. She hired Omar Diaz in 2014. "
@@ -41,4 +41,8 @@ def event_rows(records: list[Sentence]) -> list[dict[str, Any]]:
 
 
 def _with_events(records: list[Sentence]) -> list[tuple[Sentence, list[Event]]]:
-    return [(record, find_events(record)) for record in records]
+    """Each name has one spelling throughout, as in `synie events`."""
+    found = [(record, find_events(record)) for record in records]
+    phrases = (phrase for _, events in found for event in events for _, phrase in phrases_of(event))
+    usual = merge_spellings(name for phrase in phrases for name in phrase.names)
+    return [(record, [event.renamed(usual) for event in events]) for record, events in found]

@@ -9,7 +9,7 @@ from synie.data.layers import CHAINS
 from synie.data.layers.marks import ROOT
 from synie.data.offsets import record_offsets, spelled
 from synie.data.sentence import Sentence, sentence_bounds
-from synie.events import COLUMNS, Event
+from synie.events import COLUMNS, Event, Phrase
 from synie.events.phrases import SURE
 from synie.viewing.drawings import draw
 from synie.viewing.glossary import glossary
@@ -50,15 +50,20 @@ def page_content(documents: Documents) -> dict[str, Any]:
     return content | {"columns": [*COLUMNS], "key": glossary(labels)}
 
 
+def phrases_of(event: Event) -> list[tuple[str, Phrase]]:
+    """Each with its column."""
+    parts = [("who", event.who), ("what", event.what), *(("details", part) for part in event.details)]
+    return [(column, part) for column, part in (*parts, ("said_by", event.said_by)) if part]
+
+
 def _row(event: Event, first: int) -> dict[str, Any]:
     """Beside its cells, a row has its `names`, its parts' words, and the words that a name was put for."""
-    parts = [("who", event.who), ("what", event.what), ("said_by", event.said_by)]
-    phrases = [(name, part) for name, part in parts if part] + [("details", part) for part in event.details]
+    phrases = phrases_of(event)
     return {name: cell for name, cell in event.row().items() if cell is not None} | {
         "names": [*dict.fromkeys(name for _, phrase in phrases for name in phrase.names)],
         "parts": [["verb", event.predicate - first, event.predicate - first + 1]]
         + [[column, phrase.start - first, phrase.end - first] for column, phrase in phrases],
-        "written": {column: part.written for column, part in parts if part and part.is_resolved},
+        "written": {column: phrase.written for column, phrase in phrases if phrase.is_resolved},
     }
 
 
@@ -102,8 +107,8 @@ def _mentions(record: Sentence, events: list[Event]) -> Iterator[tuple[tuple[int
         for span in chain.mentions if chain.name else ():
             yield (span.start, span.end), (chain.name or "", span.extra.get("score", 1) >= SURE)
     for event in events:
-        for phrase in filter(None, (event.who, event.what, event.said_by, *event.details)):
+        for column, phrase in phrases_of(event):
             if len(phrase.names) == 1:
                 yield (phrase.start, phrase.end), (phrase.names[0], True)
-            elif phrase.is_resolved and phrase.end == phrase.start + 1 and phrase not in event.details:
+            elif phrase.is_resolved and phrase.end == phrase.start + 1 and column != "details":
                 yield (phrase.start, phrase.end), (phrase.text, True)

@@ -57,6 +57,8 @@ def test_a_graph_has_a_key_and_a_table_and_a_long_id_stays_whole(trained):
 
 def test_it_says_what_is_happening(trained):
     with demo(synie.load(trained("ner_baseline"))) as page:
+        refusal = httpx.post(f"{page.url}events", json={"text": "Go."}, trust_env=False)
+        assert refusal.status_code == 422 and "events need frames" in refusal.text
         ask(page, "{name} didn't go.")
         assert page.locator(".word").all_text_contents() == ["{", "name", "}", "did", "n't", "go", "."]
         ask(page, "Results\nSales rose in all of the shops.\n- Ada hired Ben")

@@ -35,6 +35,10 @@ def test_the_route_gives_rows(url):
     [row] = httpx.post(f"{url}/events", json=records, trust_env=False, timeout=120).json()
     assert [*row] == ["record", "id", *COLUMNS]
     assert [*row.values()][:5] == [2, "b", "Ada", "sell", "the engine"]
+    texts = [{"text": f"Yesterday {name} left."} for name in ("Ada Byrne", "Ada Byrne", "Ada M. Byrne")]
+    assert [row["who"] for row in httpx.post(f"{url}/events", json=texts, trust_env=False).json()] == [
+        "Ada Byrne"
+    ] * 3
 
 
 def test_a_phone_opens_on_results_and_a_reload_keeps_them(url):

@@ -102,8 +102,9 @@ def test_names_verbs_dates_and_words_filter_the_rows(page_of):
         for typed, verbs, marked in (("ZOE hired", ["hire"], "Zoë"), ("never", ["sue"], "never")):
             page.fill("#find", typed)
             assert column(page, "verb") == verbs and page.locator("mark").first.inner_text() == marked
-        page.fill("#find", "absent")
-        assert page.inner_text("#nothing") == "No event matches these filters."
+        for typed in ("mar", "(.*"):
+            page.fill("#find", typed)
+            assert page.inner_text("#nothing") == "No event matches these filters."
 
 
 def test_rows_and_sentences_lead_to_each_other_and_pronouns_are_named(page_of):

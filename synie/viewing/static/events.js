@@ -8,6 +8,7 @@ let content, state, terms, found = [], chosen = {};
 
 // Without case or accents, and as long as it was.
 const loose = (text) => text.replace(/[À-ɏḀ-ỿ]/g, (letter) => letter.normalize("NFD")[0]).replace(/[‘’]/g, "'").toLowerCase();
+const wordStart = (text) => new RegExp(`(?<![\\p{LC}\\p{N}](?=[\\p{LC}\\p{N}]))${text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")}`, "u");
 const textOf = (sentence) => sentence.words.join("").trim();
 
 function sourceOf(sentence) {
@@ -52,23 +53,25 @@ class Stretch {
 }
 
 function addMarked(parent, text) {
-  const plain = loose(text), hits = terms.flatMap((term) => (plain.includes(term) ? [[plain.indexOf(term), term.length]] : []));
-  if (!hits.length) return parent.append(text);
-  const [start, length] = hits.sort((a, b) => a[0] - b[0])[0];
-  parent.append(text.slice(0, start));
-  add(parent, "mark", text.slice(start, start + length));
-  addMarked(parent, text.slice(start + length));
+  let done = 0;
+  for (const { 0: hit, index } of terms.length ? loose(text).matchAll(new RegExp(terms.map((term) => term.source).join("|"), "gu")) : []) {
+    parent.append(text.slice(done, index));
+    add(parent, "mark", text.slice(index, (done = index + hit.length)));
+  }
+  parent.append(text.slice(done));
 }
 
 function addRow(body, index) {
   const event = found[index], row = add(body, "tr", "", { tabIndex: index === table.from ? 0 : -1, ariaCurrent: event === chosen.event });
-  const details = [event.details, event.where, event.amount !== undefined && `${event.amount.toLocaleString("en")} ${event.currency ?? ""}`, event.said_by && `according to ${event.said_by}`];
-  const notes = { what: details, date: [event.when !== event.date && event.when] };
+  const notes = {
+    what: [event.details, event.where, event.said_by && `according to ${event.said_by}`],
+    date: [event.when?.replace(/^in /i, "") !== event.date && event.when],
+  };
   for (const column in HEADINGS) {
     const cell = add(row, "td", "", { className: column }), written = event.written[column];
     const text = column === "score" ? event.score?.toFixed(2) : event[column], note = (notes[column] ?? []).filter(Boolean).join(" · ");
     if (text) addMarked(add(cell, "span", "", { className: column === "status" ? text : "" }), text);
-    if (written) add(cell, "q", written, { title: `The text has “${written}”` });
+    if (written && !text.includes(written)) add(cell, "q", written, { title: `The text has “${written}”` });
     if (note) addMarked(add(cell, "small"), note);
   }
   return row;
@@ -196,7 +199,7 @@ function drawChosenFilters() {
 // An event must have every chosen name, but any one of the chosen verbs or statuses. Empty cells sort last.
 function filter() {
   const isAmong = (key, event) => !state[key].length || state[key].includes(event[key]);
-  const search = (field) => content.events.filter((event) => terms.every((term) => field(event).includes(term)));
+  const search = (field) => content.events.filter((event) => terms.every((term) => term.test(field(event))));
   const inCells = search((event) => event.searched), inSentences = !inCells.length && terms.length > 0;
   const wide = (inSentences ? search((event) => (content.sentences[event.sentence].searched ??= loose(textOf(content.sentences[event.sentence])))) : inCells)
     .filter((event) => state.name.every((name) => event.names.includes(name)) && state.period.every((period) => isWithin(event.day, period)));
@@ -229,7 +232,7 @@ function show() {
     ...["name", "verb", "status", "period", "show"].map((key) => [key, address.getAll(key)]),
     ...["find", "sort", "tab"].map((key) => [key, address.get(key) ?? ""]),
   ]);
-  terms = loose(state.find).split(/\s+/).filter(Boolean);
+  terms = loose(state.find).split(/\s+/).filter(Boolean).map(wordStart);
   if (byId("find").value !== state.find) byId("find").value = state.find;
   for (const box of byId("layers").querySelectorAll("input")) box.checked = state.show.includes(box.value);
   for (const button of byId("tabs").children) button.ariaPressed = button.value === state.tab;
@@ -260,7 +263,7 @@ function load(loaded) {
   [content, state] = [{ ...loaded, sentences: loaded.sentences.map((sentence) => ({ ...sentence })) }, null];
   content.events = loaded.events.map((event) => {
     const verb = content.sentences[event.sentence].words[event.parts[0][1]];
-    return { ...event, day: startOf(event), searched: loose([verb, ...SEARCHED.map((column) => event[column])].join("\n")) };
+    return { ...event, day: startOf(event), searched: loose([verb, ...Object.values(event.written), ...SEARCHED.map((column) => event[column])].join("\n")) };
   });
   byId("layers").querySelector("[value=heads]").parentElement.hidden = !content.sentences.some((sentence) => sentence.tree.length);
   byId("answer").hidden = false;

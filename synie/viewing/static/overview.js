@@ -31,16 +31,16 @@ function periodsOf(dates) {
 function drawTimeline(parent, events, choose) {
   const dated = events.filter((event) => event.day), periods = dated.length ? periodsOf(dated.map((event) => event.day)) : [];
   const bars = periods.map(([period]) => counted(dated.filter((event) => isWithin(event.day, period)).map((event) => event.status)));
-  const totals = bars.map((bar) => sum([...bar.values()])), every = Math.ceil(periods.length / 4);
+  const totals = bars.map((bar) => sum([...bar.values()])), every = Math.ceil(periods.length / 5);
   parent.replaceChildren();
   if (!dated.length) add(parent, "p", "None of these events has a date.", { className: "note" });
   periods.forEach(([period, label], index) => {
     const column = add(parent, "div"), title = `${period.replace("/", " to ")}: ${plural(totals[index], "event")}`;
-    if (index % every === 0 && (!index || periods.length - index >= every * 0.7)) add(column, "small", label);
+    if (index % every === 0 && periods.length - index >= periods.length / 9) add(column, "small", label);
     if (!totals[index]) return;
     const bar = add(column, "button", "", { title, ariaLabel: title, name: `period ${period}`, onclick: () => choose({ period }) });
     for (const status of STATUSES.filter((status) => bars[index].has(status))) {
-      add(bar, "span", "", { className: status }).style.height = `${(85 * bars[index].get(status)) / Math.max(...totals)}%`;
+      add(bar, "span", "", { className: status }).style.height = `${(85 * bars[index].get(status)) / Math.max(3, ...totals)}%`;
     }
     if (periods.length <= 12 || totals[index] < 100) add(bar, "small", totals[index]);
   });
