@@ -28,7 +28,8 @@ async function findEvents() {
   const sent = question(), found = await ask(request);
   if (found) {
     if (answer) history.replaceState(null, "", `#${new URLSearchParams(state.show.map((layer) => ["show", layer]))}`);
-    load(([answer, asked] = [found, sent])[0]);
+    [answer, asked] = [found, sent];
+    load(answer);
     keep("answer", JSON.stringify(answer).length < MOST_KEPT ? { answer, asked, run: data.run } : null);
   }
   showInput();
@@ -82,6 +83,7 @@ byId("save-json").onclick = () => save("records.jsonl", answer.json);
 
 // Another run of the server may have another model under the same name.
 const last = kept("answer");
-if (last?.run === data.run) load(({ answer, asked } = last).answer);
+if (last?.run === data.run) ({ answer, asked } = last);
+if (answer) load(answer);
 else if (files.length || input.value.trim()) findEvents();
 showInput();
