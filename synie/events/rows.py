@@ -88,7 +88,11 @@ def saved_event(cells: Mapping[str, Any], record: Sentence) -> Row:
         cell = record.text if name == "sentence" else cells.get(name)
         try:
             row[name] = (
-                None if cell in (None, "") else _GUARD.sub("", str(cell)) if kind is str else _number(cell)
+                None
+                if cell in (None, "")
+                else _GUARD.sub("", str(cell))
+                if kind is str
+                else _number(cell, name)
             )
         except (TypeError, ValueError, OverflowError):
             raise DataError(f"{record.place}: {name} is {cell!r}; give a number, or leave it empty") from None
@@ -101,9 +105,9 @@ def saved_event(cells: Mapping[str, Any], record: Sentence) -> Row:
     return row
 
 
-def _number(cell: Any) -> int | float:
+def _number(cell: Any, column: str) -> int | float:
     number = float(cell)
-    return int(number) if number == int(number) else number
+    return int(number) if number == int(number) and column != "score" else number
 
 
 def _sound_phrases(value: Any) -> Iterator[Row]:

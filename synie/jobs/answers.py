@@ -39,6 +39,7 @@ class AnswerOutput(Output):
 
     def __init__(self, answer: Answer, format: str, title: str, types: dict[str, Any]) -> None:
         self._answer, self._format, self._title, self._types = answer, format, title, types
+        answer.needs_phrases |= format == "graphml"
 
     def start(self, records: Iterable[Sentence], *, is_final: bool) -> str:
         for record in records:

@@ -28,6 +28,8 @@ class Answer:
         if name not in tables:
             raise ConfigError(f"--table {name}: there is no such table; {suggest(name, tables)}")
         self.name, self.question, self._layer, self._finish = name, question, tables[name], finish
+        self.needs_phrases = question.describe
+        """Whether it takes the roles or names of a saved event, which only JSON lines keep."""
         self._table = Table(self._kind(()), [], finish)
         unanswerable = {"events": (), "relations": ("status",)}.get(name, ("who", "about", "verb", "status"))
         for flag in (*unanswerable, *["min_score"] * ("score" not in self._table.kind.columns)):
@@ -61,6 +63,8 @@ class Answer:
         if is_saved_event(cells := input_cells(labelled)):
             if self.name != "events":
                 raise DataError(needs_records(labelled, f"the table of {self.name}"))
+            if self.needs_phrases and PHRASES not in cells:
+                raise DataError(needs_records(labelled, "this answer"))
             return {"rows": [saved_event(cells, labelled)], "roles": []}
         kind = self._table.kind
         record = kind.prepare(labelled, False)

@@ -10,6 +10,7 @@ from synie.errors import visible
 from synie.tables.cells import as_text
 
 _GAP, _LINES = 2, 3
+_ESSENTIAL = ("status", "negated", "count")
 
 
 def fitted(rows: Iterable[Row], columns: Sequence[str], width: int) -> str:
@@ -17,9 +18,10 @@ def fitted(rows: Iterable[Row], columns: Sequence[str], width: int) -> str:
     cells = [[_cell(row.get(name)) for name in columns] for row in rows]
     needs = {at: max([len(row[at]) for row in cells], default=1) for at in range(len(columns))}
     # tabulate leaves two more characters beside each header.
-    least = {at: max(len(columns[at]) + 2, min(need, 12)) for at, need in needs.items() if need}
-    while len(least) > 1 and sum(least.values()) + _GAP * (len(least) - 1) > width:
-        least.popitem()
+    least = {at: max(len(columns[at]) + 2, min(need, 14, width // 5)) for at, need in needs.items() if need}
+    for at in [at for at in reversed(least) if at and columns[at] not in _ESSENTIAL]:
+        if sum(least.values()) + _GAP * (len(least) - 1) > width:
+            del least[at]
 
     def widths(most: int) -> list[int]:
         return [max(narrowest, min(needs[at], most)) for at, narrowest in least.items()]
