@@ -30,6 +30,7 @@ nav:
       - tables.md
       - correcting.md
       - relations.md
+      - coreference.md
       - viewing-and-serving.md
       - data.md
       - trees.md

@@ -164,6 +164,23 @@ def copy_whole(source: Path, target: Path, base: str | Path | None = None) -> Ar
     return archive
 
 
+def add_head(source: str, target: Path, model: Mapping[str, Any], name: str, head: torch.nn.Module) -> None:
+    """Copy an archive, with one more head and the `model` that lists it. Its check stays as it was."""
+    members = _stored_members(source)
+    config, vocabulary, manifest = (
+        json.loads(members[key]) for key in ("config.json", "vocabulary.json", MANIFEST)
+    )
+    vocabulary["heads"][name], prefix = [], f"heads.{name}."
+    stored = safetensors.torch.load(members["weights.safetensors"])
+    weights = {key: value for key, value in stored.items() if not key.startswith(prefix)}
+    weights |= packed({prefix + key: value.cpu() for key, value in head.state_dict().items()})
+    manifest["format_version"] = 3 if has_bytes(weights) else manifest["format_version"]
+    if modules := plug_ins(Blueprint.of(config := config | {"model": model})):
+        manifest["plug_ins"] = modules
+    changed = {MANIFEST: _json(manifest), "config.json": _json(config), "vocabulary.json": _json(vocabulary)}
+    _write(target, members | changed | {"weights.safetensors": safetensors.torch.save(weights)})
+
+
 def _write(path: Path, members: Mapping[str, bytes]) -> None:
     with atomic_path(path) as temporary:
         temporary.write_bytes(pack(without_paths(members)))

@@ -55,7 +55,7 @@ def verify_check(
 def _output(predictor: Predictor, record: dict[str, Any]) -> dict[str, Any]:
     with predictor.reader.without_warnings():
         output = Predictor(predictor.reader, predictor.model).predict(record)
-    keys = [*(layer.name for layer in predictor.reader.layers), "score"]
+    keys = [*(layer.name for layer in predictor.reader.layers if not layer.spans_document), "score"]
     return {key: output[key] for key in keys if key in output}
 
 

@@ -4,6 +4,7 @@ Each head's decoder is in the module that has the head's name.
 """
 
 from synie.decoding import (  # noqa: F401
+    chains,
     graph,
     happened,
     nested_spans,

@@ -27,15 +27,15 @@ class Calibration:
     def _frame(self, frame: Frame, was_given: bool) -> Frame:
         certainty, extra = 1.0, frame.extra
         if not was_given and "predicate_score" in extra:
-            certainty = _scaled(extra["predicate_score"], self.predicates)
+            certainty = scaled(extra["predicate_score"], self.predicates)
             extra = extra | {"predicate_score": certainty}
         if self.happened != UNCHANGED and "happened" in extra:
-            extra = extra | {"happened": _scaled(extra["happened"], self.happened)}
+            extra = extra | {"happened": scaled(extra["happened"], self.happened)}
 
         def scored(span: Span) -> Span:
             if "score" not in span.extra:
                 return span
-            score = certainty * _scaled(span.extra["score"], self.arguments)
+            score = certainty * scaled(span.extra["score"], self.arguments)
             return Span(span.start, span.end, span.label, span.extra | {"score": score})
 
         return replace(frame, arguments=frame.arguments and [*map(scored, frame.arguments)], extra=extra)
@@ -46,7 +46,7 @@ def log_odds(probability: float) -> float:
     return math.log(kept / (1 - kept))
 
 
-def _scaled(probability: float, line: Sequence[float]) -> float:
+def scaled(probability: float, line: Sequence[float]) -> float:
     if line == UNCHANGED:
         return probability
     slope, offset = line

@@ -1,14 +1,14 @@
 """What turns one head's scores into its layer of a record."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from synie.data.layers import Layer
-from synie.data.sentence import Sentence
+from synie.data.sentence import Sentence, replace
 
 Arrays = Mapping[str, np.ndarray]
 
@@ -48,3 +48,25 @@ class Decoder(ABC):
     @abstractmethod
     def label(self, scores: Scores, records: Sequence[Sentence]) -> list[Sentence]:
         """Copies of the records with the layer filled in. They already hold the earlier heads' layers."""
+
+
+NOTES = "\0notes"
+"""The field in which a sentence holds each `DocumentDecoder`'s note, until its record is whole again."""
+
+
+class DocumentDecoder(Decoder):
+    """For a layer that spans the document. It notes each sentence, and labels the record from the notes."""
+
+    @abstractmethod
+    def note(self, scores: Scores, row: int, sentence: Sentence) -> Any: ...
+
+    @abstractmethod
+    def resolve(self, scores: Scores, record: Sentence, notes: Iterable[Any]) -> Sentence:
+        """The record with its layer. `scores` has only the constants, and the notes can be read only once."""
+
+    def label(self, scores: Scores, records: Sequence[Sentence]) -> list[Sentence]:
+        labelled = []
+        for row, record in enumerate(records):
+            notes = record.extra.get(NOTES, {}) | {self.layer.name: self.note(scores, row, record)}
+            labelled.append(replace(record, extra=record.extra | {NOTES: notes}))
+        return labelled

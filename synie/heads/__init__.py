@@ -1,6 +1,7 @@
 """Registered `Head`s. Each learns one layer of annotation from a backbone's states."""
 
 from synie.heads import (  # noqa: F401
+    chains,
     graph,
     happened,
     label,

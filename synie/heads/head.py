@@ -49,6 +49,8 @@ class Head(nn.Module, Component, ABC):
     reads_trees: ClassVar[bool] = False
     requires: ClassVar[tuple[Layer, ...]] = ()
     """The layers that it reads in a record, which earlier heads must predict."""
+    taps: Sequence[int] = ()
+    """The transformer's layers, from 1, whose piece states it reads in `states.offered` while it predicts."""
 
     def __init__(self, context: HeadContext) -> None:
         super().__init__()

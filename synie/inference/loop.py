@@ -5,25 +5,27 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
-from itertools import groupby
+from itertools import groupby, tee
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
 from synie.allocator import is_out_of_memory
 from synie.data.hyphens import with_whole_compounds
 from synie.data.languages import ENGLISH, only_senses, with_words_in
-from synie.data.layers import ENTITIES, FRAMES, SENSES, TREE
+from synie.data.layers import ENTITIES, FRAMES, SENSES, TREE, Layer
 from synie.data.limits import check_unbroken_text
 from synie.data.raw_text import with_words
 from synie.data.sections import Sections, can_be_joined, may_be_long
 from synie.data.segments import join_records, split_record
-from synie.data.sentence import Sentence, sentence_bounds
+from synie.data.sentence import Sentence, replace, sentence_bounds
 from synie.data.span_text import with_span_text
 from synie.data.values import with_values
 from synie.decoding.calibration import Calibration
+from synie.decoding.decoder import NOTES
 from synie.errors import ConfigError, DataError
 from synie.inference.groups import gather
 from synie.inference.processes import ALONE
-from synie.inference.stretches import in_sections, stretches, with_one_root
+from synie.inference.stretches import in_sections, stretches, with_document_layers, with_one_root
 from synie.inference.tree_supply import TreeSupply
 from synie.inputs.reader import BaseReader
 from synie.runtimes.batches import DEFAULT_BATCH_SIZE
@@ -119,13 +121,46 @@ class LabellingLoop:
         """A very long record comes as sections, which are labelled as they are taken, and may raise then."""
         if batch_size < 1:
             raise ConfigError(f"the batch size is {batch_size}; give 1 or more")
-        label = partial(self.processes.share, partial(self._label, batch_size=batch_size))
+        label = partial(self._shared, batch_size=batch_size)
         for group in gather(records, more_is_waiting, self.processes.count):
             for are_long, some in groupby(group, self._may_be_divided):
                 if are_long:
-                    yield from (in_sections(item, self.reader, self._cut_text, label) for item in some)
+                    yield from (self._in_sections(item, label) for item in some)
                 else:
                     yield from label([*some])
+
+    def noted(self, records: Iterable[Sentence], layer: Layer) -> Iterator[tuple[Sentence, list[Any]]]:
+        """Each record in words, with the notes that the decoder of a layer of documents takes of it."""
+        for group in gather(records, processes=self.processes.count):
+            for given, found in zip(
+                group, self._shared(group, DEFAULT_BATCH_SIZE, resolves=False), strict=True
+            ):
+                if isinstance(found, DataError):
+                    raise found
+                notes = [notes[layer.name] for notes in found.extra.pop(NOTES)]
+                yield layer.put(found, layer.get(given)), notes
+
+    def _shared(
+        self, group: Sequence[Any], batch_size: int, *, resolves: bool = True
+    ) -> list[Sentence | DataError]:
+        return self.processes.share(partial(self._label, batch_size=batch_size, resolves=resolves), group)
+
+    def _in_sections(self, item: Any, label: Callable[..., list[Any]]) -> Sentence | Sections | DataError:
+        found = in_sections(item, self.reader, self._cut_text, partial(label, resolves=False))
+        if isinstance(found, Sections) and self.runtime.stages():
+            return with_document_layers(found, self._resolved, self.reader.warn_once)
+        return (
+            self._resolved(found, found.extra.pop(NOTES)) if NOTES in getattr(found, "extra", ()) else found
+        )
+
+    def _resolved(self, record: Sentence, notes: Iterable[dict[str, Any]]) -> Sentence:
+        """With the layers that span it, from the notes of its sentences."""
+        stages = self.runtime.stages()
+        for (decoder, scores), copy in zip(
+            stages, tee(notes, len(stages)) if stages[1:] else [notes], strict=True
+        ):
+            record = decoder.resolve(scores, record, map(itemgetter(decoder.layer.name), copy))
+        return with_span_text(record, [decoder.layer for decoder, _ in stages], self.reader.warn_once)
 
     def _may_be_divided(self, item: Sentence | DataError) -> bool:
         if isinstance(item, DataError) or not may_be_long(item):
@@ -137,13 +172,15 @@ class LabellingLoop:
         record = with_words_in(self.language, record)
         return record if self.split_hyphens else with_whole_compounds(record)
 
-    def _label(self, group: Sequence[Sentence | DataError], batch_size: int) -> list[Sentence | DataError]:
+    def _label(
+        self, group: Sequence[Sentence | DataError], batch_size: int, resolves: bool
+    ) -> list[Sentence | DataError]:
         try:
             records = [item for item in group if isinstance(item, Sentence)]
             for record in records:
                 if record.is_raw_text:
                     check_unbroken_text(record.text or "", record.place)
-            labelled = iter(self._label_all(records, batch_size))
+            labelled = iter(self._label_all(records, batch_size, resolves))
             return [next(labelled) if isinstance(item, Sentence) else item for item in group]
         except DataError as error:
             if len(group) == 1:
@@ -156,9 +193,13 @@ class LabellingLoop:
                 return [DataError(f"{records[0].place}: out of memory while predicting; {way_out}")]
         # The error does not say which record caused it, so halve the group until that one stands alone.
         half = len(group) // 2
-        return self._label(group[:half], batch_size) + self._label(group[half:], batch_size)
+        return self._label(group[:half], batch_size, resolves) + self._label(
+            group[half:], batch_size, resolves
+        )
 
-    def _label_all(self, records: list[Sentence], batch_size: int) -> list[Sentence | DataError]:
+    def _label_all(
+        self, records: list[Sentence], batch_size: int, resolves: bool
+    ) -> list[Sentence | DataError]:
         reader, names = self.reader, [layer.name for layer in self.reader.layers]
         if reader.labels_words:
             records = [*map(self._cut_text, records)]
@@ -168,11 +209,13 @@ class LabellingLoop:
         encoded = [self._encoded(record) for record in parsed]
         parts = [part for item in encoded if not isinstance(item, DataError) for part in item[1]]
         run = partial(self.runtime.run, batch_size=batch_size, before_batch=self._before_batch)
-        labelled = iter(reader.label(parts, run))
+        labelled, has_stages = iter(reader.label(parts, run)), bool(self.runtime.stages())
 
         def whole(record: Sentence, sentences: list[Any]) -> Sentence:
             were_given = record.frames is not None
-            record = join_records(record, [next(labelled) for _ in sentences], *names)
+            parts = [next(labelled) for _ in sentences]
+            notes = [part.extra.pop(NOTES) for part in parts if NOTES in part.extra] if has_stages else []
+            record = join_records(record, parts, *names)
             if record.heads and TREE in reader.layers and len(sentences) >= len(sentence_bounds(record)):
                 record = with_one_root(record)
             if senses is not None:
@@ -180,6 +223,12 @@ class LabellingLoop:
             if FRAMES in reader.layers:
                 record = (self.calibration or Calibration()).apply(record, were_given=were_given)
             record = with_span_text(record, reader.layers, reader.warn_once)
+            if has_stages:
+                record = (
+                    self._resolved(record, notes)
+                    if resolves
+                    else replace(record, extra=record.extra | {NOTES: notes})
+                )
             return with_values(record) if ENTITIES in reader.layers and self.language == ENGLISH else record
 
         return [item if isinstance(item, DataError) else whole(*item) for item in encoded]

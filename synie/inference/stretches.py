@@ -3,8 +3,10 @@
 Heads score pairs of words, so a whole sentence would need time and memory by the square of its length.
 """
 
+import pickle
 from collections.abc import Callable, Iterator
 from itertools import accumulate, pairwise
+from tempfile import TemporaryFile
 from typing import Any
 
 from more_itertools import constrained_batches
@@ -15,6 +17,8 @@ from synie.data.raw_text import with_words
 from synie.data.sections import Section, Sections, sections_of
 from synie.data.segments import split_record
 from synie.data.sentence import Sentence, Span, replace, sentence_bounds
+from synie.data.span_text import with_span_text
+from synie.decoding.decoder import NOTES
 from synie.errors import DataError
 from synie.inputs.layered import BaseLayeredReader
 from synie.inputs.reader import BaseReader
@@ -47,6 +51,43 @@ def in_sections(
     if sections := sections_of(record, reader.layers):
         return replace(sections, parts=map(labelled, sections.parts))
     return label([record])[0]
+
+
+def with_document_layers(
+    sections: Sections,
+    resolve: Callable[[Sentence, Iterator[Any]], Sentence],
+    warn: Callable[[str, str], None],
+) -> Sections | DataError:
+    """A layer that spans the record is known only at its end, so the labelled sections wait in a file.
+
+    The whole record gets such a layer, and each section its share.
+    """
+    waiting, bounds = TemporaryFile(), [0]  # noqa: SIM115
+    layers = [layer for layer in sections.layers if layer.spans_document]
+
+    def notes() -> Iterator[Any]:
+        for section in sections.parts:
+            yield from section.record.extra.pop(NOTES)
+            pickle.dump(section, waiting)
+            bounds.append(section.word + len(section.record.words))
+
+    def parts() -> Iterator[Section]:
+        shares = [Sentence() for _ in bounds[1:]]
+        for layer in layers:
+            shares = layer.share_out(whole, shares, bounds)
+        with waiting:
+            waiting.seek(0)
+            for share in shares:
+                section = pickle.load(waiting)
+                section.record.extra |= share.extra
+                yield replace(section, record=with_span_text(section.record, layers, warn))
+
+    try:
+        whole = resolve(sections.whole, notes())
+    except DataError as error:
+        waiting.close()
+        return error
+    return Sections(whole, [layer for layer in sections.layers if layer not in layers], parts())
 
 
 def stretches(sentence: Sentence, reader: BaseReader) -> list[Sentence]:

@@ -93,6 +93,7 @@ class BaseLayeredReader(BaseReader):
         names = [layer.name for layer in self.layers]
         # A head that is not shown may still have run, and one that is shown may have changed its layer.
         unasked = {self.heads[kind].layer.carrier for kind in self._hidden}
+        unasked = {layer for layer in unasked if not layer.spans_document}
 
         def labelled(given: Sentence) -> Sentence:
             record = next(found)

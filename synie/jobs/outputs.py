@@ -97,6 +97,7 @@ class RecordOutput(JsonOutput):
             for name, value in to_record(bare.joined([section])).items():
                 lists[name].append(dump_json(value))
         del lists["words"]
+        sections = replace(sections, whole=self._finish(sections.whole))  # It holds any layer that spans it.
         yield from json_pieces(sections.joined([section]), dump_json, lists)
         yield "\n"
 

@@ -9,11 +9,12 @@ from torch import Tensor, nn
 from synie.config import Part
 from synie.config.registry import Positive, PositiveCount, Rate, registered
 from synie.data.sentence import Sentence
-from synie.errors import suggest
+from synie.errors import ConfigError, suggest
 from synie.heads import Head
 from synie.models.model import BackboneModel, Model
 from synie.modules import Seq2SeqEncoder, TokenEmbedder
 from synie.modules.backbone import States
+from synie.modules.embedder import TransformerEmbedder
 from synie.modules.pretrained import Pretrained
 from synie.modules.soft_targets import SOFT_TARGETS, SoftTargets
 from synie.readers.layered import LayeredBatch, LayeredReader
@@ -43,12 +44,19 @@ class MultiHeadModel(BackboneModel):
         super().__init__(reader, pretrained, embedder, encoder, lstm_width)
         self.weights, self.soft_share = weights or {}, soft_share
         self.heads = cast(dict[str, Head], nn.ModuleDict())
-        offered: dict[str, int] = {}
         for part in heads:
-            if (name := part.config["type"]) in reader.heads:
-                context = self.head_context(reader, pretrained, reader.vocabulary.heads[name], **offered)
-                self.heads[name] = head = part.build(context=context)
-                offered |= head.offers
+            if part.config["type"] in reader.heads:
+                self.add_head(part, reader, pretrained)
+
+    def add_head(self, part: Part[Head], reader: LayeredReader, pretrained: Pretrained) -> Head:
+        name = part.config["type"]
+        offered = {key: width for head in self.heads.values() for key, width in head.offers.items()}
+        context = self.head_context(reader, pretrained, reader.vocabulary.heads[name], **offered)
+        self.heads[name] = head = part.build(context=context)
+        if head.taps and (self.backbone.fusion or type(self.embedder) is not TransformerEmbedder):
+            raise ConfigError(f"{part.path}: {name} needs the plain `transformer` embedder, and no encoder")
+        self.embedder.taps = sorted({layer for head in self.heads.values() for layer in head.taps})
+        return head
 
     @classmethod
     def rules(cls, part: Part[Any]) -> Iterator[str]:

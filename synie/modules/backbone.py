@@ -45,6 +45,10 @@ class States:
         return replace(self, **tensors, offered=offered)
 
 
+def tap_name(layer: int) -> str:
+    return f"layer {layer}"
+
+
 class Backbone(nn.Module):
     """The embedder, any Late Fusion, the sum of each word's pieces, and with `lstm_width` a word LSTM."""
 
@@ -66,9 +70,13 @@ class Backbone(nn.Module):
         return self.word_states(self.piece_states(batch.pieces), batch.pieces.mask, batch.owners, batch.mask)
 
     def word_states(self, pieces: Tensor, piece_mask: Tensor, owners: Tensor, mask: Tensor) -> States:
+        offered = {}
+        if self.embedder.taps and not self.embedder.training:
+            pieces, *tapped = pieces.split(self.embedder.width, dim=2)
+            offered = dict(zip(map(tap_name, self.embedder.taps), tapped, strict=True))
         words = sum_by_word(pieces, owners, mask.shape[1])
         lower, root = words, pieces[:, :1]
         if self.word_lstm is not None:
             lower, words = self.word_lstm(words, mask)
             root = self.word_lstm.root.expand(words.shape[0], 1, -1)
-        return States(words, mask, lower, root, pieces, piece_mask, owners)
+        return States(words, mask, lower, root, pieces, piece_mask, owners, offered)

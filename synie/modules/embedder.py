@@ -1,9 +1,10 @@
 """Pieces to contextual states, through a pretrained transformer."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
+from itertools import pairwise
 from typing import Annotated, Any
 
 import torch
@@ -35,6 +36,8 @@ class TokenEmbedder(nn.Module, Component, ABC):
     width: int
     shared_layers = 0
     """How many layers run once for all the rows of a sentence."""
+    taps: Sequence[int] = ()
+    """In prediction, the states after these layers follow the last layer's, along the width."""
 
     @abstractmethod
     def forward(self, pieces: PieceBatch) -> Tensor:
@@ -156,14 +159,18 @@ class TransformerEmbedder(TokenEmbedder):
         if self.training and self._frozen_states and pieces.ids.shape[1] <= self.max_pieces:
             stack = LayerStack(self.transformer)
             return stack(self._frozen_states(pieces), pieces.mask, self.frozen_layers, len(stack.layers))
-        if self.stack is not None:
-            return self.lower_layers(pieces, len(self.stack.layers))
-        windows = Windows.over(pieces.mask, self.max_pieces)
+        windows, taps = Windows.over(pieces.mask, self.max_pieces), () if self.training else self.taps
         inputs = self._inputs(pieces, windows)
-        extra = self._attention_arguments(pieces, windows, inputs)
-        return windows.stitch(
-            self.transformer(**inputs, attention_mask=windows.mask, **extra).last_hidden_state
-        )
+        if self.stack is not None:
+            found = [self.transformer.embeddings(input_ids=None, **inputs)]
+            for start, stop in pairwise([0, *taps, len(self.stack.layers)]):
+                found.append(self.stack(found[-1], windows.mask, start, stop))
+            states = [found[-1], *found[1:-1]]
+        else:
+            extra = self._attention_arguments(pieces, windows, inputs) | {"output_hidden_states": bool(taps)}
+            output = self.transformer(**inputs, attention_mask=windows.mask, **extra)
+            states = [output.last_hidden_state, *(output.hidden_states[layer] for layer in taps)]
+        return windows.stitch(torch.cat(states, dim=2) if taps else states[0])
 
     def lower_layers(self, pieces: PieceBatch, layers: int) -> Tensor:
         """The states after so many layers."""

@@ -3,7 +3,9 @@
 The graph is written out from the weights, since tracing would lose the fused attention.
 """
 
+from collections.abc import Sequence
 from functools import cache
+from itertools import pairwise
 from typing import Any
 
 import torch
@@ -42,8 +44,8 @@ class Int8Stack(LayerStack):
         return torch.from_numpy(self._sessions[key].run(None, given)[0])
 
 
-def encoder_graph(transformer: Any) -> bytes:
-    """All of it, from the `ids` and `mask` of pieces to their states."""
+def encoder_graph(transformer: Any, taps: Sequence[int] = ()) -> bytes:
+    """All of it, from the `ids` and `mask` of pieces to their states, followed by those of the `taps`."""
     _check(transformer.config)
     graph, embeddings, stack = OnnxGraph(), transformer.embeddings, LayerStack(transformer)
     states = _piece_vectors(graph, transformer.get_input_embeddings())
@@ -55,7 +57,12 @@ def encoder_graph(transformer: Any) -> bytes:
         states = graph.add("Add", states, graph.add("Gather", positions, _positions(graph)))
     states = graph.norm(states, getattr(embeddings, "LayerNorm", None) or embeddings.norm)
     inputs = {"ids": (TensorProto.INT64, _AXES)} | _MASK
-    return graph.serialised(inputs, _layers(graph, stack, states, 0, len(stack.layers)))
+    found = [states]
+    for start, stop in pairwise([0, *taps, len(stack.layers)]):
+        found.append(_layers(graph, stack, found[-1], start, stop) if start < stop else found[-1])
+    return graph.serialised(
+        inputs, graph.add("Concat", found[-1], *found[1:-1], axis=2) if taps else found[-1]
+    )
 
 
 def _check(config: Any) -> None:

@@ -66,7 +66,7 @@ class LayeredReader(BaseLayeredReader, WordReader):
     def end_training_data(self) -> None:
         for name in [name for name in self.heads if name not in self.vocabulary.heads]:
             lack = f'no training record has "{self.heads[name].layer.name}"'
-            if name == self.main or name not in self.optional:
+            if name == self.main or (name not in self.optional and not self.heads[name].layer.spans_document):
                 raise DataError(
                     f"{lack}, which the head {name} needs; give data with it, or leave out that head"
                 )

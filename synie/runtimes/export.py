@@ -55,7 +55,7 @@ def onnx_files(
     """By their names, for a model that `fits_onnx`. `digest` is that of its archive."""
     heads = {name: head for name, head in model.heads.items() if head.writes}
     with torch.no_grad():
-        files = {ENCODER: encoder_graph(model.embedder.transformer)}
+        files = {ENCODER: encoder_graph(model.embedder.transformer, model.embedder.taps)}
     is_shipped = digest is not None and outline_path(digest, HEADS).is_file()
     traced = {} if is_shipped else traced_outlines(model)
     for name, network in _networks(model).items():
@@ -95,7 +95,8 @@ def onnx_files(
 def traced_outlines(model: Any) -> dict[str, bytes]:
     """Its graphs but the encoder, without their weights."""
     network = _SentencePass(model).eval()
-    batches = [_batch(torch.tensor(owners), model.embedder.width) for owners in _EXAMPLES]
+    width = model.embedder.width * (1 + len(model.embedder.taps))
+    batches = [_batch(torch.tensor(owners), width) for owners in _EXAMPLES]
     scores = [network.scores(**batch) for batch in batches]
     outputs = [f"{name}.{key}" for name, found in scores[0].items() for key in found]
     outlines = {HEADS: _trace(network, batches, outputs)}

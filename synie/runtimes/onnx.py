@@ -17,7 +17,7 @@ from synie.allocator import keep_freed_memory
 from synie.data.layers import Layer, layer_named
 from synie.data.sentence import Sentence
 from synie.decoding.calibration import Calibration
-from synie.decoding.decoder import DECODERS, Arrays, Decoder, Scores
+from synie.decoding.decoder import DECODERS, Arrays, Decoder, DocumentDecoder, Scores
 from synie.inputs.arrays import padded, real_positions
 from synie.inputs.layered import BaseLayeredReader, LayeredInstance
 from synie.inputs.tokenizer import PieceTokenizer
@@ -108,6 +108,13 @@ class OnnxRuntime(Runtime):
                 outputs.update(zip(rows, records, strict=True))
         return [outputs[row] for row in range(len(instances))]
 
+    def stages(self) -> list[tuple[DocumentDecoder, Scores]]:
+        return [
+            (head.decoder, self._scores(name, {}, np.ones(0)))
+            for name, head in self.reader.heads.items()
+            if isinstance(head.decoder, DocumentDecoder) and name not in self.reader.skipped
+        ]
+
     def tuned(self) -> AbstractContextManager[None]:
         gc.freeze()
         keep_freed_memory(for_all_threads=True)
@@ -135,18 +142,16 @@ class OnnxRuntime(Runtime):
             padded([row.owners for row in rows], -1),
             real_positions([len(row.firsts) for row in rows]),
         )
-        arrays = {
-            **self._call(HEADS, self.piece_states([row.ids for row in rows]), owners, mask),
-            **self._constants,
-        }
+        arrays = self._call(HEADS, self.piece_states([row.ids for row in rows]), owners, mask)
         for name, head in self.reader.heads.items():
             if name not in self.reader.skipped:
-                prefix = f"{name}."
-                scores = {key.removeprefix(prefix): arrays[key] for key in arrays if key.startswith(prefix)}
-                records = head.decoder.label(
-                    Scores(scores, mask, partial(self._call, f"{name}.onnx")), records
-                )
+                records = head.decoder.label(self._scores(name, arrays, mask), records)
         return records
+
+    def _scores(self, name: str, arrays: Arrays, mask: np.ndarray) -> Scores:
+        prefix, arrays = f"{name}.", {**arrays, **self._constants}
+        own = {key.removeprefix(prefix): arrays[key] for key in arrays if key.startswith(prefix)}
+        return Scores(own, mask, partial(self._call, f"{name}.onnx"))
 
     def _call(self, graph: str, *inputs: np.ndarray) -> Arrays:
         session = self._sessions[graph]

@@ -10,6 +10,8 @@ from typing import Any
 import torch
 from loky import cpu_count
 
+from synie.decoding.decoder import DocumentDecoder, Scores
+from synie.heads.document import DocumentHead
 from synie.models import Model
 from synie.modules.memory import without_kernel_cache
 from synie.readers import DatasetReader
@@ -39,6 +41,13 @@ class TorchRuntime(Runtime):
                 batch = self.reader.collate([instances[row] for row in rows]).to(device)
                 outputs.update(zip(rows, self.model.decode(batch), strict=True))
         return [outputs[row] for row in range(len(instances))]
+
+    def stages(self) -> list[tuple[DocumentDecoder, Scores]]:
+        heads, skipped = getattr(self.model, "heads", {}), getattr(self.reader, "skipped", ())
+        stages = (
+            head for name, head in heads.items() if isinstance(head, DocumentHead) and name not in skipped
+        )
+        return [(head.decoder, head.eval().for_documents()) for head in stages]
 
     def tuned(self) -> AbstractContextManager[None]:
         # This spares the garbage collector from walking through torch's and transformers' objects each time.

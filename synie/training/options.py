@@ -10,6 +10,8 @@ from synie.config import Part
 from synie.config.registry import NonNegative, Options, Positive, PositiveCount, Range, Rate, Share
 from synie.data.layers import LAYERS
 from synie.errors import suggest
+from synie.heads import Head
+from synie.heads.document import DocumentHead
 from synie.models.blueprint import Design
 
 Seed = Annotated[int, Range("from 0 to 4294967295", lambda value: 0 <= value < 2**32)]
@@ -123,6 +125,7 @@ class Experiment(Recipe):
     graph_parser: str | None = None
     evaluate_on_test: bool = True
     rehearse: bool = False
+    stage: Part[Head] | None = None
     language: LanguageCode | None = None
     split_hyphens: bool | None = None
 
@@ -131,3 +134,5 @@ class Experiment(Recipe):
         yield from super().rules(part)
         if part.get("rehearse") and not part.get("init_from"):
             yield "rehearse: there is no old model to rehearse; name one in init_from"
+        if (stage := part.children().get("stage")) and not issubclass(stage.cls, DocumentHead):
+            yield f"{stage.path}: {stage.config['type']} learns from sentences; list it in model.heads"

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from synie.archives.archive import stored_parts
 from synie.config.validation import checked
 from synie.data.layers import GRAPH, TREE
 from synie.errors import ConfigError
@@ -30,9 +31,27 @@ def settled_epochs(config: Mapping[str, Any], *, stretches: bool = True) -> dict
     return settled
 
 
+def _with_stage(config: Mapping[str, Any]) -> dict[str, Any]:
+    """The design is that of `init_from`, with the head `stage` last."""
+    stored = stored_parts(config["init_from"])[0] if isinstance(config.get("init_from"), str) else {}
+    if "heads" not in stored.get("model", {}):
+        raise ConfigError(
+            "init_from: a stage goes on top of a model with several heads; name one, such as en"
+        )
+    stage, *heads = (
+        head if isinstance(head, Mapping) else {"type": head}
+        for head in (config["stage"], *stored["model"]["heads"])
+    )
+    model = stored["model"] | {
+        "heads": [*(head for head in heads if head["type"] != stage.get("type")), stage]
+    }
+    design = {key: stored[key] for key in ("transformer", "dataset_reader")}
+    return {**config, **design, "model": model, "stage": stage}
+
+
 class Plan:
     def __init__(self, config: Mapping[str, Any]) -> None:
-        self.config = config = settled_epochs(config)
+        self.config = config = settled_epochs(_with_stage(config) if config.get("stage") else config)
         self.experiment: Experiment = checked(Experiment, config).build()
         self.blueprint = self.experiment.blueprint
         self.data: DataOptions = self.experiment.data.build()

@@ -26,7 +26,7 @@ class Teacher:
     def __init__(self, predictor: Predictor, records: Sequence[Sentence]) -> None:
         self.predictor, self.reader = copy.copy(predictor), predictor.reader
         self.predictor.calibration = None
-        self.layers = self.reader.layers
+        self.layers = [layer for layer in self.reader.layers if not layer.spans_document]
         self.records = [with_words(record) if self.reader.labels_words else record for record in records]
         self.marked = marked_labels(self.layers, self.records)
         self.found = self._label(self.records)

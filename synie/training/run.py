@@ -34,7 +34,9 @@ def train(plan: Plan, folder: RunFolder, processes: Processes = ALONE) -> dict[s
         plan = plan if unstretched == plan.config else Plan(unstretched)
     if writes:
         folder.check_free(plan.config)
-    run = Run(plan, processes)
+    from synie.training.stage import StageRun  # It builds on `Run`.
+
+    run = (StageRun if plan.experiment.stage else Run)(plan, processes)
     held_out = run.data.held_out(plan)
     run.learner  # noqa: B018 (What cannot be built must not claim the folder.)
     with folder.claimed(plan.config, run.data.data_digests) if writes else nullcontext():

@@ -53,6 +53,11 @@ CORPORA: dict[str, Corpus] = {
     "sample_pairs": Corpus(
         "bundled model-labelled sentence pairs", "train, dev and test files", bundled=_SAMPLES / "pairs"
     ),
+    "sample_chains": Corpus(
+        "bundled model-labelled passages of news, filings and letters, with coreference",
+        "train and dev files",
+        bundled=_SAMPLES / "chains",
+    ),
     "ewt": Corpus(
         "English Web Treebank: gold trees, PropBank frames and Universal NER entities (open)",
         "UD's en_ewt-ud-train.conllu, PropBank's *.gold_skel files and Universal NER's *.iob2 files",

@@ -124,6 +124,7 @@ def _read_litbank(paths: list[Path]) -> Iterator[Sentence]:
         document = _document(path.stem.removesuffix("_brat"), words)
         document.extra = {
             "genre": "fiction",
+            "judged": {"chains": ["PER", "FAC", "GPE", "LOC", "ORG", "VEH"]},
             "chains": _chains((row[-1] for rows in parts for row in rows), path),
         }
         yield document

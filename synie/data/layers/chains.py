@@ -1,5 +1,6 @@
 """Coreference chains: the mentions, anywhere in a record, that stand for the same thing."""
 
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -8,6 +9,7 @@ from typing import Any
 from synie.data.fields import Fields, as_string, to_integer
 from synie.data.layers import marks
 from synie.data.layers.chain_scores import count_links, link_figures
+from synie.data.layers.layer import shifted
 from synie.data.layers.lists import (
     BOUNDS_TYPE,
     TEXT_TYPE,
@@ -73,6 +75,19 @@ class ChainLayer(ListLayer):
     def with_spans(self, item: Chain, change: Callable[[Span], Span]) -> Chain:
         return Chain([with_head(change(span), span) for span in item.mentions], item.name, item.extra)
 
+    def share_out(self, record: Sentence, parts: list[Sentence], bounds: Sequence[int]) -> list[Sentence]:
+        """For the sections of a long record. A chain's piece keeps its name, and notes its `number`."""
+        shares: list[dict[int, Chain]] = [{} for _ in parts]
+        for number, chain in enumerate(self.get(record) or (), 1):
+            for span in chain.mentions:
+                start = bounds[part := bisect_right(bounds, span.start) - 1]
+                moved = shifted(span, -start)
+                moved.extra = span.extra | {"head": span.extra["head"] - start}
+                shares[part].setdefault(number, Chain([], chain.name, {"number": number})).mentions.append(
+                    moved
+                )
+        return [self.put(part, [*share.values()]) for part, share in zip(parts, shares, strict=True)]
+
     def labels(self, record: Sentence) -> Iterable[str]:
         return ()
 
@@ -91,7 +106,8 @@ class ChainLayer(ListLayer):
             text = Text(record)
             for number, chain in enumerate(self.get(record) or (), 1):
                 for span in chain.mentions:
-                    cells = {"sentence": text.sentence(span.start), "text": text.of(span), "chain": number}
+                    cells = {"sentence": text.sentence(span.start), "text": text.of(span)}
+                    cells["chain"] = chain.extra.get("number", number)
                     yield cells | {"name": chain.name, "score": span.extra.get("score")} | text.place(span)
 
         columns = {"sentence": str, "text": str, "chain": int, "name": str} | PLACE_AND_SCORE

@@ -1,0 +1,203 @@
+"""A document's mentions in blocks, each with a bounded list of the earlier ones that it may refer to."""
+
+import zlib
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from synie.decoding.mentions import ORGANISATION, PERSON, Mention, Name
+from synie.decoding.speakers import Speech, Turns
+
+TRAITS, TRAITS_EACH = 4096, 15
+"""The rows of the table into which traits are hashed, and the most that a mention has."""
+
+_BLOCK = 1024
+_STEPS = np.array([1, 2, 3, 4, 5, 7, 10, 15, 24, 48, 128])
+_SENTENCE_STEPS = np.array([1, 2, 3, 4, 6, 10, 20])
+PAIR_SIZES = (12, 8, 3, 8, 2, 3, 6, 2, 4, 3, 2, 5, 3)
+PAIR_TRAITS = sum(PAIR_SIZES)
+_SPEAKING = ("i", "we", "you")
+
+
+@dataclass(slots=True)
+class Note:
+    """What is kept of a sentence of so many `words`. `states` has a row for each mention."""
+
+    words: int
+    mentions: list[Mention]
+    speech: Speech
+    states: np.ndarray
+
+
+class Block(NamedTuple):
+    """Its positions count through `mentions` and then `known`, those of earlier blocks that it needs.
+
+    namesakes: for each mention, the first with a name that its own is short for, or else itself
+    later, earlier: the pairs, by `later`. A mention's first pair is with itself, and stands for no antecedent
+    """
+
+    mentions: list[Mention]
+    known: list[Mention]
+    states: np.ndarray
+    traits: np.ndarray
+    namesakes: np.ndarray
+    later: np.ndarray
+    earlier: np.ndarray
+    pair_traits: np.ndarray
+
+
+def blocks(notes: Iterable[Note]) -> Iterator[Block]:
+    """Mentions get their `number` in the order of the text, but a speaker goes before what is quoted."""
+    index, turns, offset = _Index(), Turns(), 0
+    waiting: list[tuple[Mention, np.ndarray]] = []
+    for number, note in enumerate(notes):
+        for mention in note.mentions:
+            mention.offset, mention.sentence, mention.number = offset, number, -1
+        offset += note.words
+        turns.read(number, note.speech, note.mentions)
+        waiting += zip(note.mentions, note.states, strict=True)
+        if len(waiting) >= _BLOCK:
+            yield index.block(waiting)
+            waiting = []
+    if waiting:
+        yield index.block(waiting)
+
+
+class _Index:
+    """The mentions so far, under each key by which a later one may ask for them."""
+
+    def __init__(self) -> None:
+        self.mentions: list[Mention] = []
+        self.filed: dict[str, list[int]] = defaultdict(list)
+        self.namesakes: list[int] = []
+
+    def block(self, waiting: list[tuple[Mention, np.ndarray]]) -> Block:
+        first, traits, found = len(self.mentions), [], []
+        for mention in (
+            each for own, _ in waiting for each in (own.speaker, own) if each and each.number < 0
+        ):
+            mention.number = len(self.mentions)
+            self.mentions.append(mention)
+            seen = len(self.filed[f"key {mention.key}"])
+            named = [f"type {mention.type}", f"seen {min(seen.bit_length(), 4) * (not mention.is_pronoun)}"]
+            named += ["quoted"] * mention.is_quoted + ["has speaker"] * bool(mention.speaker) + mention.traits
+            traits.append(
+                [2 + _hash(trait) % (TRAITS - 2) for trait in named] + [0] * (TRAITS_EACH - len(named))
+            )
+            found.append([mention.number, *self._antecedents(mention)])
+        own, numbers = self.mentions[first:], np.concatenate(found)
+        needed = np.unique(np.concatenate([numbers, self.namesakes[first:]]))
+        known = [self.mentions[number] for number in needed[needed < first]]
+        later = np.repeat(np.arange(len(own)), [*map(len, found)])
+        earlier, namesakes = (
+            (np.searchsorted(needed, some) - len(known)) % len(needed)
+            for some in (numbers, self.namesakes[first:])
+        )
+        states = np.stack([row for _, row in sorted(waiting, key=lambda pair: pair[0].number)])
+        pair_traits = _pair_traits(own + known, later, earlier)
+        return Block(own, known, states, np.array(traits), namesakes, later, earlier, pair_traits)
+
+    def _antecedents(self, mention: Mention) -> list[int]:
+        """The nearest first. This files the mention too."""
+        name, key = mention.name, f"key {mention.key}"
+        is_speaking = mention.is_pronoun and mention.key in _SPEAKING
+        parts = [f"key {part}" for part in ((*name.parts, name.initials) if name else ()) if part]
+        whole = [f"name {name.parts}"] if name else []
+        if is_speaking:
+            asked = {"any": 4, PERSON: 3, ORGANISATION: 1, "key i": 2, "key we": 1, "key you": 2, key: 4}
+        elif mention.is_pronoun:
+            asked = {"any": 18, PERSON if mention.key in ("he", "she") else ORGANISATION: 5, key: 4}
+        elif name:
+            asked = {"any": 6} | dict.fromkeys(parts + whole, 3)
+        else:
+            asked = {"any": 16, PERSON: 2, ORGANISATION: 4, "LOC": 2} if mention.is_definite else {"any": 2}
+            asked[key] = 5
+        found = {number for under, count in asked.items() for number in self.filed[under][-count:]}
+        found = sorted(
+            found | ({mention.speaker.number} if mention.speaker else set()) - {-1, mention.number},
+            reverse=True,
+        )
+        fuller = (
+            number for number in found if name and name.is_short_for(self.mentions[number].name or _NO_NAME)
+        )
+        self.namesakes.append(
+            self.namesakes[number] if (number := next(fuller, None)) is not None else mention.number
+        )
+        for under in {key, *parts, *whole, *["any"] * (not is_speaking), *[mention.type] * bool(name)}:
+            self.filed[under].append(mention.number)
+        return found
+
+
+_NO_NAME = Name(0, 0, ())
+
+
+@lru_cache(1 << 14)
+def _hash(text: str) -> int:
+    return zlib.crc32(text.encode(errors="replace"))
+
+
+def _pair_traits(mentions: list[Mention], later: np.ndarray, earlier: np.ndarray) -> np.ndarray:
+    """(pairs, traits), each a number below `PAIR_TRAITS`."""
+    rows = [
+        (
+            *(m.number, m.sentence, m.offset + m.governor, m.offset + m.start, m.offset + m.end, m.turn),
+            *(m.speaker.number if m.speaker else -1, m.is_plural, m.name is not None),
+            sum({1 << _hash(word) % 62 for word in m.modifiers}),
+            *map(
+                _hash,
+                (m.key, m.type, m.deprel, m.gender, m.key if m.is_pronoun else m.type or str(m.is_plural)),
+            ),
+        )
+        for m in mentions
+    ]
+    # Each is (2, pairs): the later mention's value, and the earlier one's. The hash of "" is 0.
+    number, sentence, governor, start, end, turn, speaker, plural, named, *rest = np.array(rows).T[
+        :, [later, earlier]
+    ]
+    modifiers, key, type_, deprel, gender, kind = rest
+    names = np.zeros(len(later), int)
+    for pair in np.flatnonzero(named[0] & named[1]).tolist():
+        names[pair] = _name_match(mentions[later[pair]].name, mentions[earlier[pair]].name)
+    # How many nearer antecedents are of the same kind: 0 for the last organisation, 1 for the one before.
+    order = np.argsort(groups := (later << 33) + 2 * kind[1] + (later == earlier), kind="stable")
+    rank = np.empty_like(order)
+    rank[order] = np.arange(len(order)) - np.searchsorted(groups[order], groups[order])
+    speech = [
+        speaker[0] == number[1],
+        turn[0] == turn[1],
+        speaker[1] == number[0],
+        turn[0] == 0,
+        turn[1] == 0,
+    ]
+    shared = modifiers[0] & modifiers[1]
+    traits = [
+        np.searchsorted(_STEPS, number[0] - number[1], "right"),
+        np.searchsorted(_SENTENCE_STEPS, abs(sentence[0] - sentence[1]), "right"),
+        (key[0] == key[1]) * (1 + (modifiers[0] == modifiers[1])),
+        names,
+        (governor[0] == governor[1]) & (sentence[0] == sentence[1]),
+        ((start[0] < end[1]) & (start[1] < end[0])) * (1 + (end[0] - start[0] > end[1] - start[1])),
+        np.select(speech, range(1, 6)),
+        plural[0] == plural[1],
+        (modifiers[0] != 0) * (1 + (shared != 0) + (shared == modifiers[0])),
+        (type_[0] != 0) * (1 + (type_[0] == type_[1])),
+        deprel[0] == deprel[1],
+        np.minimum(rank, 4),
+        gender.all(axis=0) * (1 + (gender[0] == gender[1])),
+    ]
+    return (np.stack(traits, axis=1) + np.cumsum((0, *PAIR_SIZES[:-1]))).astype(np.uint8)
+
+
+def _name_match(later: Name | None, earlier: Name | None) -> int:
+    assert later and earlier
+    if later.parts == earlier.parts:
+        return 1
+    if later.is_short_for(earlier):
+        return 2 if later.parts[-1] == earlier.parts[-1] else 3
+    if earlier.is_short_for(later):
+        return 4
+    return 5 + (later.parts[-1] != earlier.parts[-1]) + set(later.parts).isdisjoint(earlier.parts)

@@ -1,0 +1,180 @@
+"""From the probabilities of links between mentions to named chains."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from synie.data.layers.chains import Chain
+from synie.data.offsets import record_offsets, spelled
+from synie.data.sentence import Sentence, Span
+from synie.decoding.antecedents import Note, blocks
+from synie.decoding.calibration import scaled
+from synie.decoding.decoder import DocumentDecoder, Scores
+from synie.decoding.mentions import PERSON, Mention, find_mentions
+from synie.decoding.speakers import Speech
+
+Links = dict[int, float]
+"""The probability of each of a mention's antecedents, by number. The rest is for having none."""
+
+KINDS = 10
+"""So many kinds of mention are calibrated apart; see `Cluster.kind`."""
+
+_NEGLIGIBLE, _LINKED, _CLASH, _NAMED, _DOUBT = 0.01, 0.5, 0.1, 0.4, 0.5
+_CLASHING = {
+    "he": ("she", "it", "they"),
+    "she": ("he", "it", "they"),
+    "it": ("he", "she"),
+    "they": ("he", "she"),
+}
+# How surely a pronoun means its speaker. A person who says `we` speaks for others too.
+_I, _WE, _PERSONS_WE = 0.9, 0.8, 0.55
+
+
+class ChainDecoder(DocumentDecoder):
+    """Reads `words`, (batch, words, width), and `lines`, a slope and an offset for each of the `KINDS`."""
+
+    def note(self, scores: Scores, row: int, sentence: Sentence) -> Note:
+        mentions, words = find_mentions(sentence), scores["words"][row]
+        states = np.zeros((len(mentions), words.shape[1]), np.float32)
+        for state, mention in zip(states, mentions, strict=True):
+            words[mention.read].sum(axis=0, out=state)
+        # The network ignores their scale, and the sum of a very long word would not fit in half precision.
+        states /= abs(states).max(axis=1, keepdims=True) + 1e-6
+        return Note(len(sentence.words), mentions, Speech.of(sentence, mentions), states.astype(np.float16))
+
+    def resolve(self, scores: Scores, record: Sentence, notes: Iterable[Note]) -> Sentence:
+        clusters, lines = cluster(links(scores, notes)), scores["lines"].tolist()
+        offsets, chains = record_offsets(record) if clusters and record.text else None, []
+        for found in clusters:
+            spans, name = [], None
+            for mention, chance in found.members:
+                score = chance if chance == 1 else scaled(chance, lines[found.kind(mention)])
+                extra = {"head": mention.offset + mention.head, "score": score}
+                spans.append(Span(mention.offset + mention.start, mention.offset + mention.end, extra=extra))
+            if (bearer := found.bearer) and bearer.name:
+                start, end = bearer.offset + bearer.name.start, bearer.offset + bearer.name.end
+                name = " ".join(spelled(record, offsets, start, end).split())
+            chains.append(Chain(sorted(spans, key=lambda span: (span.start, span.end)), name))
+        return self.layer.put(record, sorted(chains, key=lambda chain: chain.mentions[0].start))
+
+
+def links(scores: Scores, notes: Iterable[Note]) -> Iterator[tuple[Mention, Links]]:
+    vectors: list[np.ndarray] = []
+    for block in blocks(notes):
+        known = np.array([vectors[mention.number] for mention in block.known], np.float32)
+        known = known.reshape(len(block.known), scores["known"].shape[1])
+        answer = scores.ask(known, *block[2:])
+        vectors += list(answer["vectors"].astype(np.float16))
+        firsts = np.flatnonzero(block.later == block.earlier)
+        odds = np.exp(answer["logits"] - np.maximum.reduceat(answer["logits"], firsts)[block.later])
+        chances = odds / np.add.reduceat(odds, firsts)[block.later]
+        kept = (chances > _NEGLIGIBLE) & (block.later != block.earlier)
+        found: list[Links] = [{} for _ in block.mentions]
+        among = block.mentions + block.known
+        columns = (array[kept].tolist() for array in (block.later, block.earlier, chances))
+        for later, earlier, chance in zip(*columns, strict=True):
+            found[later][among[earlier].number] = chance
+        yield from zip(block.mentions, found, strict=True)
+
+
+@dataclass
+class Cluster:
+    """members: each with the chance, before calibration, that it belongs. It is 1 if it spells the name
+    names: the best of those chances for each name among them, by its parts
+    genders: the sum of those chances for each `gender`
+    bearer: the member with the fullest name
+    """
+
+    members: list[tuple[Mention, float]] = field(default_factory=list)
+    names: dict[tuple[str, ...], float] = field(default_factory=dict)
+    genders: dict[str, float] = field(default_factory=lambda: defaultdict(float))
+    bearer: Mention | None = None
+
+    def kind(self, mention: Mention) -> int:
+        """A name, a noun, `he` or `she`, `it` or `they`, or another pronoun; with a named chain or not."""
+        forms = {"he": 2, "she": 2, "it": 3, "they": 3}
+        form = forms.get(mention.key, 4) if mention.is_pronoun else int(mention.name is None)
+        return 2 * form + (self.bearer is None)
+
+    def clashes(self, mention: Mention) -> bool:
+        others = sum(self.genders[gender] for gender in _CLASHING.get(mention.gender, ()))
+        if others > 0.5 + self.genders[mention.gender]:
+            return True
+        name, other = mention.name, self.bearer and self.bearer.name
+        if not (name and other) or name.is_weak or other.is_weak or name.parts in self.names:
+            return False
+        return not (name.is_short_for(other) or other.is_short_for(name))
+
+    def add(self, mention: Mention, chance: float) -> None:
+        self.genders[mention.gender] += chance
+        if name := mention.name:
+            other = self.bearer and self.bearer.name
+            is_fuller = other and len(name.parts) > len(other.parts) and other.is_short_for(name)
+            if not other or other.is_weak > name.is_weak or (is_fuller and other.is_weak >= name.is_weak):
+                self.members = [(member, old * chance) for member, old in self.members]
+                self.names = {parts: old * chance for parts, old in self.names.items()}
+                self.bearer, other = mention, name
+            chance = 1 if name.parts == other.parts else chance
+            self.names[name.parts] = max(chance, self.names.get(name.parts, 0))
+        self.members.append((mention, chance))
+
+
+def cluster(linked: Iterable[tuple[Mention, Links]]) -> list[Cluster]:
+    """A mention inherits its antecedents' shares in the clusters, and joins that in which it has most.
+
+    A pronoun with too small a share in a named cluster goes to a nameless one beside it.
+    """
+    clusters: dict[int, Cluster] = defaultdict(Cluster)
+    shares: list[dict[int, float]] = []
+    last_named: dict[tuple[str, tuple[str, ...]], int] = {}
+    for mention, antecedents in linked:
+        own, name, share = mention.number, mention.name, defaultdict[int, float](float)
+        antecedents = _with_speaker(mention, antecedents)
+        for number, chance in antecedents.items():
+            for root, part in shares[number].items():
+                share[root] += chance * part
+        alone = max(1e-6, 1 - sum(antecedents.values()))
+        # However far back the same name lies, it is the same thing, unless the network prefers another.
+        is_known = name and not name.is_weak and mention.deprel != "compound"
+        if name and is_known and (mention.type, name.parts) in last_named:
+            share[last_named[mention.type, name.parts]] += alone * _SAME
+            alone *= 1 - _SAME
+        for root in share:
+            share[root] *= _CLASH if clusters[root].clashes(mention) else 1
+        total = sum(share.values()) + alone
+        is_linked = alone < _LINKED * total
+        best = max(share, key=share.__getitem__) if is_linked else own
+        chance, share[own] = min(share[best] / total if is_linked else 1, 1 - 1e-6), alone
+        if mention.is_pronoun and clusters[best].bearer and chance < _NAMED:
+            clusters[~best].add(mention, 1 - alone / total)
+        else:
+            clusters[best].add(mention, chance)
+        if name:
+            last_named[mention.type, name.parts] = best
+            sure = clusters[best].names[name.parts]
+            shares.append({best: sure, own: 1 - sure} if is_linked else {own: 1})
+        else:
+            share[own] *= _DOUBT if is_linked else 1
+            total = sum(share.values())
+            shares.append({root: part / total for root, part in share.items() if part > _NEGLIGIBLE * total})
+    return [found for found in clusters.values() if found.members[1:]]
+
+
+_SAME = 0.6
+
+
+def _with_speaker(mention: Mention, antecedents: Links) -> Links:
+    speaker = mention.speaker
+    if not (speaker and mention.is_pronoun and 0 <= speaker.number < mention.number):
+        return antecedents
+    is_person = speaker.type == PERSON or speaker.key in ("he", "she", "i")
+    if mention.key == "i" and not speaker.is_plural and speaker.type in (PERSON, ""):
+        sure = _I
+    elif mention.key == "we" and mention.is_quoted and speaker.key != "you":
+        sure = _PERSONS_WE if is_person or not speaker.name else _WE
+    else:
+        return antecedents
+    mixed = {number: (1 - sure) * chance for number, chance in antecedents.items()}
+    return mixed | {speaker.number: sure + mixed.get(speaker.number, 0)}
