@@ -24,6 +24,7 @@ nav:
   - glossary.md
   - Tutorials: [tutorial.md, tutorial-training.md, tutorial-study.md]
   - How to:
+      - events.md
       - prediction.md
       - large-jobs.md
       - documents.md

@@ -18,7 +18,7 @@ class Document:
     def __init__(self, record: Sentence) -> None:
         self.record, self.text, count = record, Text(record), len(record.words)
         self.words = [*map(spelling, record.words)]
-        self.tags = record.pos or [""] * count
+        self.tags = record.pos or [*map(_guessed_tag, self.words)]
         self.has_tree = bool(record.heads and record.deprels)
         self.parents = [head - 1 if self.has_tree else -1 for head in record.heads or [0] * count]
         self.deprels = record.deprels or [""] * count
@@ -52,7 +52,7 @@ class Document:
 
     def head(self, span: Span) -> int:
         """The span's main word, which is no preposition."""
-        words, stated = range(span.start, span.end), span.extra.get("head")
+        words, stated = range(span.start, span.end), span.extra.get("head", -1)
         if not self.has_tree:
             return stated if stated in words else span.end - 1
         tops = [at for at in words if self.parents[at] not in words]
@@ -82,3 +82,9 @@ class Document:
 
     def word(self, at: int) -> str:
         return self.words[at] if 0 <= at < len(self.words) else ""
+
+
+def _guessed_tag(word: str) -> str:
+    """Empty for a word that may be a verb."""
+    classes = lemmas_by_class(word)
+    return "" if "verb" in classes or not classes else "NN" if "noun" in classes else "JJ"

@@ -36,7 +36,7 @@ class _Extraction:
         asserted = (clause for clause in self._clauses if self._statuses.of(clause) == HAPPENED)
         sayings = {clause: spans for clause in asserted if (spans := reported(clause, document))}
         for span, source, is_direct in find_reports(document, sayings.items()):
-            words = dict.fromkeys(range(span.start, span.end), source and phrases.of(source))
+            words = dict.fromkeys(range(span.start, span.end), phrases.of(source) if source else None)
             self._sources |= words
             phrases.speakers |= words if is_direct else {}
         kept = (clause for clause in self._clauses if clause in self._whole and not self._gives_way(clause))
@@ -55,7 +55,7 @@ class _Extraction:
         if clause.subject:
             return document.deprels[clause.subject.head] != "expl"
         if clause.is_passive or clause.is_noun:
-            return bool(clause.object) and document.deprels[clause.object.head] != "expl"
+            return clause.object is not None and document.deprels[clause.object.head] != "expl"
         is_main = any(document.parents[top] < 0 for top in document.conjuncts(clause.top))
         return bool(clause.object) and (is_main or is_finite(clause, document))
 
@@ -88,10 +88,10 @@ class _Extraction:
 
     def _event(self, clause: Clause) -> Event:
         document, phrases, status = self._document, self._phrases, self._statuses.of(clause)
-        who, is_copula = clause.subject and phrases.of(clause.subject), clause.verb in _COPULAS
-        what = clause.object and phrases.of(
-            clause.object, with_preposition=clause.verb == "be", owner=who, is_literal=is_copula
-        )
+        who, what = phrases.of(clause.subject) if clause.subject else None, None
+        if clause.object:
+            is_be, is_copula = clause.verb == "be", clause.verb in _COPULAS
+            what = phrases.of(clause.object, with_preposition=is_be, owner=who, is_literal=is_copula)
         others = [one for one in clause.participants if one not in (clause.subject, clause.object)]
         others += [one for one in clause.modifiers(*_DETAILS) if one.preposition and not one.is_clause]
         others += [

@@ -55,7 +55,7 @@ def merge_spellings(names: Iterable[str]) -> dict[str, str]:
         key = key_of(name)
         is_short = len(longer[key]) == 1 and (len(key) > 1 or (name.isupper() and len(key[0]) > 2))
         groups[next(iter(longer[key])) if is_short else key].append(name)
-    usual = {}
+    usual: dict[str, str] = {}
     for group in groups.values():
         usual |= dict.fromkeys(group, max(group, key=lambda name: (counts[name], not name.isupper(), name)))
     return usual

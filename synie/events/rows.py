@@ -29,13 +29,8 @@ def _listed(column: str, phrase: Phrase) -> dict[str, Any]:
 
 def _event_rows(record: Sentence) -> Iterator[Row]:
     for event in find_events(record):
-        cells = {
-            "who": [event.who],
-            "what": [event.what],
-            "details": event.details,
-            "said_by": [event.said_by],
-        }
-        phrases = [_listed(column, phrase) for column in cells for phrase in cells[column] if phrase]
+        cells = [("who", event.who), ("what", event.what), *(("details", one) for one in event.details)]
+        phrases = [_listed(column, one) for column, one in (*cells, ("said_by", event.said_by)) if one]
         yield event.row() | {PHRASES: phrases, PREDICATE: event.predicate}
 
 

@@ -38,6 +38,10 @@ class Answer:
                     f"--{flag.replace('_', '-')} means nothing in the table of {name}; leave it out"
                 )
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A worker gets a new one, since a table's kind holds local functions."""
+        return Answer, (self.name, self.question, self._finish)
+
     def _kind(self, roles: Iterable[str]) -> TableKind:
         own = {"events": EVENTS, "relations": NAMED_RELATIONS}.get(self.name)
         kind = own or self._layer.tables(roles, self.question.describe)[self.name]

@@ -229,6 +229,11 @@ def test_a_stopped_job_resumes_to_the_same_bytes(cli, saved, tmp_path, monkeypat
     assert gzip.decompress((tmp_path / "e.csv.gz").read_bytes()).count(b"\n") == 11
 
 
+def test_workers_give_the_same_rows(cli, saved):
+    flags = ["--table", "frames", "--sort", "ARG0"]
+    assert cli("events", saved, *flags, "--jobs", 2).out == cli("events", saved, *flags).out != ""
+
+
 def test_a_model_without_frames_is_refused(cli, trained, tmp_path):
     (tmp_path / "a.txt").write_text("Ada left.")
     outcome = cli("events", tmp_path / "a.txt", "--model", trained("ner_baseline"))
