@@ -14,9 +14,12 @@ Item = TypeVar("Item", bound=Sentence | DataError)
 
 
 def gather(
-    records: Iterable[Item], more_is_waiting: Callable[[], bool] = lambda: True, processes: int = 1
+    records: Iterable[Item], more_is_waiting: Callable[[], bool] = lambda: True, scale: float = 1
 ) -> Iterator[list[Item]]:
-    """A group ends early when no more input is waiting. Records before a bad one precede its error."""
+    """A group ends early when no more input is waiting. Records before a bad one precede its error.
+
+    scale: how many times the usual size a group has
+    """
     group: list[Item] = []
     words = 0
     try:
@@ -24,7 +27,7 @@ def gather(
             group.append(record)
             if isinstance(record, Sentence):
                 words += len(record.words) or len(record.text or "") // _CHARACTERS_PER_WORD
-            is_full = len(group) == _GROUP_RECORDS * processes or words >= _GROUP_WORDS * processes
+            is_full = len(group) >= _GROUP_RECORDS * scale or words >= _GROUP_WORDS * scale
             if is_full or not more_is_waiting():
                 yield group
                 group, words = [], 0

@@ -91,7 +91,9 @@ class Job:
         if progress.version < 3 and isinstance(output, TableOutput):
             output.leave_out_values()
         read = partial(self._read, hints, progress.version)
-        groups: Iterator[list[Item]] = filter(None, gather(read(), is_waiting, processes.count))
+        # Where nothing comes out until the end, the bar has to move more often.
+        scale = processes.count / (4 if output.waits else 1)
+        groups: Iterator[list[Item]] = filter(None, gather(read(), is_waiting, scale))
         first = next(groups, [])
         groups = chain([first], groups)
         if isinstance(output, TableOutput) and files is None and self._can_be_read_again:
@@ -104,7 +106,7 @@ class Job:
         if files and progress.records:
             items = chain.from_iterable(groups)
             self._skip(items, output, files, progress)
-            groups = gather(items, processes=processes.count)
+            groups = gather(items, scale=scale)
         writer = self._writer(output, files, progress) if processes.is_main else nullcontext((len, _nothing))
         with (
             writer as (write, note),
@@ -142,7 +144,6 @@ class Job:
             total=total,
             unit=" words",
             unit_scale=True,
-            delay=2,
             leave=False,
             miniters=0,
             smoothing=0,
