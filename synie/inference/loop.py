@@ -131,7 +131,7 @@ class LabellingLoop:
 
     def noted(self, records: Iterable[Sentence], layer: Layer) -> Iterator[tuple[Sentence, list[Any]]]:
         """Each record in words, with the notes that the decoder of a layer of documents takes of it."""
-        for group in gather(records, processes=self.processes.count):
+        for group in gather(records, scale=self.processes.count):
             for given, found in zip(
                 group, self._shared(group, DEFAULT_BATCH_SIZE, resolves=False), strict=True
             ):
