@@ -7,8 +7,7 @@ from typing import Any
 from synie.commands.endings import output_format
 from synie.commands.file_options import add_file_options, read_file, read_predictions
 from synie.commands.options import add_include_package, add_output, include_plug_ins
-from synie.commands.streams import print_json
-from synie.data.files import refuse_overwriting
+from synie.data.files import refuse_overwriting, write_json
 from synie.errors import ConfigError
 
 
@@ -30,7 +29,7 @@ def run(options: argparse.Namespace) -> None:
     output_format(options.output_file, None, ["json"])
     refuse_overwriting(options.output_file, options.gold, options.first, options.second)
     compare = _conditions if (Path(options.gold) / "cells").is_dir() else _files
-    print_json(compare(options), options.output_file)
+    write_json(options.output_file, compare(options))
 
 
 def _files(options: argparse.Namespace) -> dict[str, Any]:

@@ -5,8 +5,7 @@ import argparse
 from synie.commands.endings import output_format
 from synie.commands.file_options import add_file_options, read_file
 from synie.commands.options import add_model_options, add_output, load_model
-from synie.commands.streams import print_json
-from synie.data.files import refuse_overwriting
+from synie.data.files import refuse_overwriting, write_json
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -31,4 +30,4 @@ def run(options: argparse.Namespace) -> None:
             "train": predictor.trees.trained_on,
             "test": " and ".join(sorted(predictor.trees.used)),
         }
-    print_json(scores, options.output_file)
+    write_json(options.output_file, scores)

@@ -6,8 +6,8 @@ import shlex
 from pathlib import Path
 
 from synie.archives.location import ARCHIVE_NAME, READY_FOLDER, archive_digest, find_archive
-from synie.commands.options import add_include_package, add_model
-from synie.data.files import atomic_output
+from synie.commands.options import add_include_package, add_model, include_plug_ins
+from synie.data.files import write_file
 from synie.errors import ConfigError
 
 
@@ -26,14 +26,13 @@ def run(options: argparse.Namespace) -> None:
     from synie.archives.archive import copy_whole
     from synie.archives.model_card import model_card
     from synie.archives.plug_ins import plug_ins
-    from synie.config.registry import include_packages
     from synie.models.blueprint import Blueprint
 
     folder: Path = options.folder
     for path in (folder / ARCHIVE_NAME, folder / "README.md", *[folder / "onnx"] * options.onnx):
         if path.exists():
             raise ConfigError(f"{path} exists; remove it, or choose another folder")
-    include_packages(options.include_package)
+    include_plug_ins(options)
     source = find_archive(options.model)
     scores = source.with_name("metrics.json")
     results = json.loads(scores.read_bytes()) if source.name == ARCHIVE_NAME and scores.exists() else None
@@ -42,12 +41,8 @@ def run(options: argparse.Namespace) -> None:
         _write_onnx(options, folder / "onnx")
     archive = copy_whole(source, folder / ARCHIVE_NAME, options.base)
     is_ready = source.is_relative_to(READY_FOLDER)
-    with atomic_output(folder / "README.md") as file:
-        file.write(
-            source.with_name("README.md").read_text("utf-8")
-            if is_ready
-            else model_card(name, archive, results)
-        )
+    ready_card = source.with_name("README.md").read_text("utf-8") if is_ready else None
+    write_file(folder / "README.md", ready_card or model_card(name, archive, results))
     if is_ready:
         print(f"{folder} holds the whole model, and needs no network:")
         print(f"  synie predict {shlex.quote(str(folder))} INPUT")

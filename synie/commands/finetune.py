@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from synie.commands.file_options import add_file_options
-from synie.commands.options import MODELS, add_include_package, add_run_options
+from synie.commands.options import MODELS, add_include_package, add_run_options, include_plug_ins
 from synie.data.formats.hints import FOR_FORMATS
 
 _USUAL_DEV = 0.2
@@ -30,7 +30,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> None:
     from synie.allocator import keep_freed_memory
     from synie.config.overrides import apply_settings, parse_setting
-    from synie.config.registry import include_packages
     from synie.inference.processes import refuse_launchers
     from synie.training.finetune import gentle_config
     from synie.training.options import FileOptions
@@ -40,7 +39,7 @@ def run(options: argparse.Namespace) -> None:
     from synie.training.splits import splits_of
 
     refuse_launchers("synie finetune", "use `synie train` with init_from")
-    include_packages(options.include_package)
+    include_plug_ins(options)
     hints = {name: getattr(options, name) for name in (*FOR_FORMATS, "encoding", "format")}
     data: dict[str, Any] = {"dir": options.data} | {name: value for name, value in hints.items() if value}
     if options.dev is not None or "dev" not in splits_of(FileOptions(**data)):

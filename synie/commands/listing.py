@@ -5,7 +5,7 @@ import inspect
 import json
 
 from synie.archives.location import READY_MODELS
-from synie.commands.options import add_include_package
+from synie.commands.options import add_include_package, include_plug_ins
 from synie.data.corpora import CORPORA
 from synie.data.formats import FORMATS
 from synie.metrics import TASKS
@@ -17,7 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> None:
     from synie.config.jsonnet import bundled_folder
-    from synie.config.registry import include_packages, registered
+    from synie.config.registry import registered
     from synie.graphs import GraphBuilder
     from synie.heads import Head
     from synie.models import Model
@@ -25,7 +25,7 @@ def run(options: argparse.Namespace) -> None:
     from synie.readers import DatasetReader
     from synie.training.options import DataOptions, TrainerOptions, TreeOptions
 
-    include_packages(options.include_package)
+    include_plug_ins(options)
     ready = (f"  {name}: {summary}" for name, summary in READY_MODELS.items())
     print("Ready models (synie predict, --parser)", *ready, "", sep="\n")
     registries = {

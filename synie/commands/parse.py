@@ -11,7 +11,7 @@ from synie import metrics
 from synie.archives.location import DEFAULT_MODEL
 from synie.commands import streams
 from synie.commands.endings import output_format
-from synie.commands.options import PARSERS, add_base, add_reading_options
+from synie.commands.options import PARSERS, add_base, add_reading_options, include_plug_ins
 from synie.data import formats
 from synie.data.files import atomic_output, partial_name, refuse_overwriting
 from synie.data.layers import GRAPH
@@ -34,7 +34,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> None:
     from synie.archives.parsers import load_parser
-    from synie.config.registry import include_packages
     from synie.inference.groups import gather
     from synie.inference.tree_supply import plural
 
@@ -42,7 +41,7 @@ def run(options: argparse.Namespace) -> None:
     format = output_format(target, options.output_format, _FORMATS)
     for path in (target, target and partial_name(target)):
         refuse_overwriting(path, *streams.input_paths(options), options.parser)
-    include_packages(options.include_package)
+    include_plug_ins(options)
     parser = load_parser(options.parser, device=options.device, base=options.base)
     if parser.layer is GRAPH and format == "conllu":
         raise ConfigError(f"{options.parser} gives semantic graphs, which CoNLL-U cannot hold; write JSONL")

@@ -6,8 +6,7 @@ import logging
 from synie.commands.endings import output_format
 from synie.commands.file_options import add_file_options, read_file, read_predictions
 from synie.commands.options import add_include_package, add_output, include_plug_ins
-from synie.commands.streams import print_json
-from synie.data.files import refuse_overwriting
+from synie.data.files import refuse_overwriting, write_json
 from synie.data.formats import FORMATS
 from synie.errors import ConfigError
 from synie.metrics import TASKS, score
@@ -42,4 +41,4 @@ def run(options: argparse.Namespace) -> None:
     if figures["unscored"]:
         layer = TASKS[options.task].need.name
         logger.warning("Not scored, for lack of %s: %d of the gold records.", layer, figures["unscored"])
-    print_json(figures, options.output_file)
+    write_json(options.output_file, figures)

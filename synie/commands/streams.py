@@ -1,12 +1,11 @@
 """The input and output of the commands that label or score records."""
 
 import argparse
-import json
 from collections.abc import Iterator
 
 from synie.commands.file_options import add_file_options
 from synie.commands.options import add_output
-from synie.data.files import STANDARD_STREAM, atomic_output
+from synie.data.files import STANDARD_STREAM
 from synie.data.formats import Hints
 from synie.data.sentence import Sentence
 from synie.jobs.inputs import read_inputs
@@ -37,8 +36,3 @@ def input_paths(options: argparse.Namespace) -> list[str]:
 
 def read_input(options: argparse.Namespace) -> Iterator[Sentence]:
     return read_inputs(input_paths(options), options.format, Hints.of(options))
-
-
-def print_json(value: object, path: str | None) -> None:
-    with atomic_output(path) as stream:
-        print(json.dumps(value, indent=2, ensure_ascii=False), file=stream)

@@ -117,6 +117,20 @@ def split_lines(chunks: Iterable[str], name: str) -> Iterator[tuple[int, str]]:
         yield number, "".join(unfinished)
 
 
+def write_file(path: str | Path | None, content: str) -> None:
+    with atomic_output(path) as stream:
+        stream.write(content)
+
+
+def write_json(path: str | Path | None, value: object) -> None:
+    write_file(path, json.dumps(value, indent=2, ensure_ascii=False) + "\n")
+
+
+def write_bytes(path: str | Path, content: bytes) -> None:
+    with atomic_path(path) as temporary:
+        temporary.write_bytes(content)
+
+
 @contextmanager
 def atomic_output(path: str | Path | None, *, keep_partial: bool = False) -> Iterator[TextIO]:
     """A UTF-8 stream to `atomic_path`, compressed if it ends in `.gz`. None or "-" is stdout."""

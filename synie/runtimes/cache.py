@@ -9,7 +9,7 @@ from pathlib import Path
 
 from synie import __version__
 from synie.data.cache import cache_folder
-from synie.data.files import atomic_path
+from synie.data.files import write_bytes
 from synie.errors import SynieError
 
 logger = logging.getLogger(__name__)
@@ -40,8 +40,7 @@ def cache_graphs(digest: str, files: Mapping[str, bytes]) -> None:
 
 def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
     for name, content in files.items():
-        with atomic_path(folder / name) as temporary:
-            temporary.write_bytes(content)
+        write_bytes(folder / name, content)
 
 
 def _checksums(files: Mapping[str, bytes]) -> dict[str, int]:

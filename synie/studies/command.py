@@ -8,7 +8,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Self
 
-from synie.data.files import atomic_output
+from synie.data.files import write_file
 from synie.errors import ConfigError, DataError
 
 COMMAND_FILE = "command.json"
@@ -57,8 +57,7 @@ class StudyCommand:
         return otherwise if config.is_absolute() else next(beside, otherwise)
 
     def write(self, folder: Path) -> None:
-        with atomic_output(folder / COMMAND_FILE) as file:
-            print(json.dumps(asdict(self), indent=2), file=file)
+        write_file(folder / COMMAND_FILE, json.dumps(asdict(self), indent=2) + "\n")
 
     @classmethod
     def of(cls, folder: Path) -> Self:

@@ -15,7 +15,7 @@ from filelock import FileLock, Timeout
 
 from synie.allocator import keep_freed_memory
 from synie.config.registry import include_packages
-from synie.data.files import atomic_output
+from synie.data.files import write_file
 from synie.errors import SynieError
 from synie.studies.grid import PlannedCell
 from synie.studies.study import FAILURE
@@ -121,5 +121,4 @@ def _failing_alone(cells: list[PlannedCell]) -> Iterator[None]:
         cause = str(error) if isinstance(error, SynieError) else f"{error!r}\n\n{traceback.format_exc()}"
         for cell in (cell for cell in cells if cell.state == "to do"):
             logger.error("failed: %s: %s", cell.title, cause)
-            with atomic_output(cell.folder / FAILURE) as file:
-                print(cause, file=file)
+            write_file(cell.folder / FAILURE, f"{cause}\n")

@@ -18,7 +18,6 @@ from synie.config.jsonnet import VARIABLES, bundled_folder, find_config
 from synie.config.overrides import parse_assignment, parse_setting
 from synie.config.validation import checked
 from synie.data import formats
-from synie.data.files import atomic_output
 from synie.data.layers import GRAPH, LAYERS
 from synie.data.sentence import Sentence
 from synie.errors import ConfigError, SynieError
@@ -65,8 +64,7 @@ class Grid(Study):
         for contents in self.contents.values():
             for split in {"dev", "test"}.intersection(contents.splits):
                 if not (path := self.gold_path(contents.digest, split)).exists():
-                    with atomic_output(path) as file:
-                        formats.write(self.read_gold(contents.digest, split), file)
+                    formats.save(self.read_gold(contents.digest, split), path)
         super().save()
         self.command.write(self.folder)
 
@@ -128,10 +126,8 @@ def load_grid(command: StudyCommand, folder: Path, *, prepare: bool = True) -> G
     cells count and no table has cells of both kinds.
     """
     expand = partial(_expand, command, folder, cache(partial(contents_of, prepare=prepare)), prepare)
-    grid, finished = (
-        expand(is_revised=True),
-        {path.parent.name for path in folder.glob("cells/*/metrics.json")},
-    )
+    grid = expand(is_revised=True)
+    finished = {path.parent.name for path in folder.glob("cells/*/metrics.json")}
     if finished - (keys := {cell.key for cell in grid.cells}):
         earlier = expand(is_revised=False)
         if len(finished & {cell.key for cell in earlier.cells}) > len(finished & keys):

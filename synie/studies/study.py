@@ -13,7 +13,7 @@ from typing import Annotated, Literal
 from pydantic import Field, TypeAdapter, ValidationError
 
 from synie.data import formats
-from synie.data.files import atomic_output
+from synie.data.files import write_file
 from synie.data.sentence import Sentence
 from synie.errors import DataError
 from synie.studies.command import StudyCommand
@@ -101,8 +101,7 @@ class Study:
         return study
 
     def save(self) -> None:
-        with atomic_output(self.folder / STUDY_FILE) as file:
-            print(TypeAdapter(Study).dump_json(self, indent=2).decode(), file=file)
+        write_file(self.folder / STUDY_FILE, TypeAdapter(Study).dump_json(self, indent=2).decode() + "\n")
 
     def gold_path(self, data_digest: str, split: str) -> Path:
         return self.folder / "gold" / data_digest / f"{split}.jsonl"

@@ -71,7 +71,7 @@ def test_a_huge_line_with_no_stops_is_refused_before_it_is_split(model, monkeypa
 
 def test_such_a_line_in_a_file_is_refused_before_the_model_loads(cli, tmp_path, monkeypatch):
     seen = []
-    monkeypatch.setattr(tables, "column_key", lambda name: seen.append(len(name)) or name)
+    monkeypatch.setattr(tables, "name_key", lambda name: seen.append(len(name)) or name)
     monkeypatch.setattr(synie, "load", None)
     (tmp_path / "a.txt").write_text("she sold the engine " * 100_000)
     assert "a.txt:1: a sentence with no stops" in cli("predict", "en-fast", tmp_path / "a.txt").err

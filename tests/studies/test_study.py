@@ -194,7 +194,12 @@ def test_a_model_that_another_worker_holds_is_left_to_it(study, tmp_path):
     assert trainings(outcome) == 1 and "1 of 2 cells have not finished" in outcome.out
 
 
-def test_workers_share_the_cells_and_the_table_matches_them(study, tmp_path):
+@pytest.fixture
+def forked_workers(monkeypatch):
+    monkeypatch.setattr("multiprocessing.get_context", lambda _: FORKS)
+
+
+def test_workers_share_the_cells_and_the_table_matches_them(study, forked_workers, tmp_path):
     control = GOLD | {"name": "Chain", "role": "control", "set": {"dataset_reader.graph.type": "sequential"}}
     assert study([BASELINE, GOLD, control], "--jobs=2", seeds=[1, 2, 3]).status == 0
     cells, [baseline, gold, _] = (table(tmp_path / "out" / name) for name in ("cells.csv", "results.csv"))
@@ -213,8 +218,7 @@ def test_workers_share_the_cells_and_the_table_matches_them(study, tmp_path):
     assert ">Chain</text>" in (tmp_path / "out" / plot).read_text("utf-8")
 
 
-def test_a_worker_that_dies_fails_the_command(study, tmp_path, monkeypatch):
-    monkeypatch.setattr("multiprocessing.get_context", lambda _: FORKS)
+def test_a_worker_that_dies_fails_the_command(study, forked_workers, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "dying.py").write_text(
         "import multiprocessing, os\nif multiprocessing.parent_process(): os._exit(9)"

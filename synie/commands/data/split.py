@@ -2,11 +2,12 @@
 
 import argparse
 import logging
+from itertools import compress
 from pathlib import Path
 
 from synie.commands.file_options import add_file_options, read_file
 from synie.data import formats
-from synie.data.files import atomic_output, display_name
+from synie.data.files import display_name
 from synie.data.partition import divide
 from synie.errors import ConfigError
 
@@ -39,8 +40,5 @@ def run(options: argparse.Namespace) -> None:
     records = list(read_file(options, options.input, options.format))
     splits = divide(records, shares, options.seed, display_name(options.input))
     for name in (name for name in paths if name in splits):
-        with atomic_output(paths[name]) as stream:
-            formats.write(
-                (record for record, split in zip(records, splits, strict=True) if split == name), stream
-            )
+        formats.save(compress(records, (split == name for split in splits)), paths[name])
         logger.info("%s: %s record(s)", paths[name], f"{splits.count(name):,}")

@@ -20,8 +20,8 @@ from synie.data.corpora import (
     upstream,
 )
 from synie.data.corpora.english import mixture, teacher
-from synie.data.corpora.search import normalize_name
 from synie.data.corpora.split import Split
+from synie.data.formats.field_names import name_key
 from synie.errors import ConfigError, suggest
 
 _SAMPLES = Path(__file__).parent.parent / "sample"
@@ -137,5 +137,5 @@ CORPORA: dict[str, Corpus] = {
 
 def look_up(name: str) -> Corpus:
     if name not in CORPORA:
-        raise ConfigError(f"unknown corpus {name!r}; {suggest(normalize_name(name), CORPORA)}")
+        raise ConfigError(f"unknown corpus {name!r}; {suggest(name_key(name), CORPORA)}")
     return CORPORA[name]

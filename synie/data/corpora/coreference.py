@@ -6,13 +6,14 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from synie.data.chain_columns import entity_brackets, read_chains, word_cells
-from synie.data.corpora.download import Repository, checksum, save_bytes
+from synie.data.chain_columns import entity_brackets, join_sentences, read_chains, word_cells
+from synie.data.corpora.download import Repository
 from synie.data.corpora.search import find_named
 from synie.data.corpora.split import Split
+from synie.data.files import write_bytes
 from synie.data.layers import CHAINS
 from synie.data.paths import walk
-from synie.data.sentence import Sentence, Span
+from synie.data.sentence import Sentence
 
 _GUM = Repository("gum", "amir-zeldes/gum", "72ce5ac14978")
 _GUM_SHA256 = "3be91026eee41b2851ecf09ae34b94ced8113ecbc0649fe03faae0e1888063fe"
@@ -33,13 +34,8 @@ def download_litbank(folder: Path) -> None:
 
 
 def _download(repository: Repository, wanted: str, sha256: str, folder: Path) -> None:
-    files = repository.fetch_archive(lambda path: bool(re.fullmatch(wanted, path)))
-    if files is None:
-        raise repository.error(repository.name, "the server has no archive of it")
-    if checksum(files[path] for path in sorted(files)) != sha256:
-        raise repository.error(repository.name)
-    for path, content in files.items():
-        save_bytes(content, folder / PurePosixPath(path))
+    for path, content in repository.fetch_archive(partial(re.fullmatch, wanted), sha256).items():
+        write_bytes(folder / PurePosixPath(path), content)
 
 
 def find_gum(folder: Path) -> dict[str, Split]:
@@ -75,13 +71,9 @@ def _read_gum(paths: list[Path]) -> Iterator[Sentence]:
         parts = list(gum_sentences(path))
         comments = [part.extra["comments"] for part in parts]
         misc = [cell for part in parts for cell in part.extra["misc"]]
-        document = _document(path.stem, [part.words for part in parts])
+        document = join_sentences(parts, path.stem)
         gaps = ("\n\n" if "newpar" in comment else " " for comment in comments)
         document.text = "".join(f"{gap}{part.text}" for gap, part in zip(gaps, parts, strict=True)).lstrip()
-        for column in ("pos", "lemmas", "deprels"):
-            setattr(document, column, [value for part in parts for value in getattr(part, column)])
-        placed = zip(document.sentences or (), parts, strict=True)
-        document.heads = [head and head + span.start for span, part in placed for head in part.heads or ()]
         document.extra = {
             "genre": comments[0]["meta::genre"],
             "date": comments[0]["meta::dateCreated"],
@@ -120,23 +112,14 @@ def _read_litbank(paths: list[Path]) -> Iterator[Sentence]:
     for path in paths:
         blocks = path.read_text(encoding="utf-8").split("\n\n")
         parts = [[line.split("\t") for line in block.split("\n") if "\t" in line] for block in blocks]
-        words = [[row[3] for row in rows] for rows in parts if rows]
-        document = _document(path.stem.removesuffix("_brat"), words)
+        sentences = [Sentence([row[3] for row in rows]) for rows in parts if rows]
+        document = join_sentences(sentences, path.stem.removesuffix("_brat"))
         document.extra = {
             "genre": "fiction",
             "judged": {"chains": ["PER", "FAC", "GPE", "LOC", "ORG", "VEH"]},
             "chains": _chains((row[-1] for rows in parts for row in rows), path),
         }
         yield document
-
-
-def _document(name: str, sentences: list[list[str]]) -> Sentence:
-    words: list[str] = []
-    spans = []
-    for sentence in sentences:
-        spans.append(Span(len(words), len(words) + len(sentence)))
-        words += sentence
-    return Sentence(words, name, sentences=spans)
 
 
 def _chains(brackets: Iterable[str], path: Path) -> list[dict[str, Any]]:

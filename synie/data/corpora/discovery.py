@@ -7,8 +7,9 @@ from synie.data.corpora import folders
 from synie.data.corpora.catalog import Corpus, look_up
 from synie.data.corpora.graphs import with_graphs
 from synie.data.corpora.preparation import write_splits
-from synie.data.corpora.search import normalize_name, pick_only
+from synie.data.corpora.search import pick_only
 from synie.data.corpora.split import Split
+from synie.data.formats.field_names import name_key
 from synie.data.formats.hints import NO_HINTS, Hints
 from synie.data.paths import entries
 from synie.errors import ConfigError, DataError
@@ -108,11 +109,7 @@ def _find_in_corpus(corpus: str, folder: Path, format: str | None, hints: Hints)
     if may_be_native and known.find and (splits := known.find(folder)):
         return known.select(splits)
     # Only a subfolder with the corpus's name counts. Any other would hold a different corpus.
-    homes = [
-        path
-        for path in entries(folder)
-        if path.is_dir() and normalize_name(path.name) == normalize_name(corpus)
-    ]
+    homes = [path for path in entries(folder) if path.is_dir() and name_key(path.name) == name_key(corpus)]
     return known.select(folders.find(pick_only(homes, corpus) or folder, format, descend=False, hints=hints))
 
 

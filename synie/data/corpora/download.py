@@ -11,7 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from urllib.parse import quote
 
-from synie.data.files import atomic_path
+from synie.data.files import write_bytes
 from synie.errors import DataError
 
 _URL_VARIABLE = "SYNIE_DOWNLOAD_URL"
@@ -45,9 +45,9 @@ class Repository:
         targets = [self._local(path, folder) for path in paths]
         if checksum(target.read_bytes() for target in targets if target.is_file()) == sha256:
             return
-        files = self.fetch_archive(set(paths).__contains__)
+        files = self._unpack(set(paths).__contains__)
         for path, content in (files or {}).items():
-            save_bytes(content, self._local(path, folder))
+            write_bytes(self._local(path, folder), content)
         if files is None:
             with ThreadPoolExecutor(_CONNECTIONS) as pool:
                 list(pool.map(partial(self._download, retries=0), map(self._url, paths), targets))
@@ -56,11 +56,16 @@ class Repository:
                 target.unlink(missing_ok=True)
             raise self.error(self._url(""))
 
-    def fetch_archive(self, is_wanted: Callable[[str], bool]) -> dict[str, bytes] | None:
-        """The wanted files of the commit by their paths, or None if the server has no archive of it.
+    def fetch_archive(self, is_wanted: Callable[[str], object], sha256: str) -> dict[str, bytes]:
+        """The wanted files of the commit by their paths. `sha256` is that of all of them in order of path."""
+        if (files := self._unpack(is_wanted)) is None:
+            raise self.error(self.name, "the server has no archive of it")
+        if checksum(files[path] for path in sorted(files)) != sha256:
+            raise self.error(self.name)
+        return files
 
-        The caller checks their checksum.
-        """
+    def _unpack(self, is_wanted: Callable[[str], object]) -> dict[str, bytes] | None:
+        """None if the server has no archive of the commit."""
         url, files = f"{_server(_ARCHIVES_URL)}/{self.name}/tar.gz/{self.commit}", {}
         with TemporaryDirectory() as folder:
             if not self._download(url, packed := Path(folder, f"{self.commit}.tar.gz")):
@@ -109,8 +114,3 @@ def _server(default: str) -> str:
 
 def checksum(contents: Iterable[bytes]) -> str:
     return hashlib.sha256(b"".join(contents)).hexdigest()
-
-
-def save_bytes(content: bytes, target: Path) -> None:
-    with atomic_path(target) as temporary:
-        temporary.write_bytes(content)

@@ -6,8 +6,9 @@ from functools import partial
 from pathlib import Path
 
 from synie.data import formats
-from synie.data.corpora.search import find_named, find_nearest, normalize_name
+from synie.data.corpora.search import find_named, find_nearest
 from synie.data.corpora.split import Split
+from synie.data.formats.field_names import name_key
 from synie.data.formats.glue import labelled_task
 from synie.data.paths import plain_name, walk
 from synie.data.recovery import skippable
@@ -51,7 +52,7 @@ def find(task: str, folder: Path) -> dict[str, Split]:
     files = list(walk(folder))
 
     def is_train(path: Path) -> bool:
-        is_placed = path.parent == folder or normalize_name(path.parent.name) == task
+        is_placed = path.parent == folder or name_key(path.parent.name) == task
         return is_placed and plain_name(path) == "train.tsv"
 
     train = find_nearest(files, is_train, f"the train split of {task}")

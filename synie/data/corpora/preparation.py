@@ -8,7 +8,7 @@ from pathlib import Path
 
 from synie.data import formats
 from synie.data.corpora.split import Split
-from synie.data.files import atomic_output, refuse_overwriting
+from synie.data.files import atomic_output, refuse_overwriting, write_file
 from synie.data.sentence import Sentence
 
 logger = logging.getLogger(__name__)
@@ -51,9 +51,7 @@ def _write_notes(splits: dict[str, Split], path: Path) -> None:
         for note in split.notes
     ]
     if rows:
-        with atomic_output(path) as stream:
-            for row in [_NOTES_HEADER, *rows]:
-                print(*row, sep="\t", file=stream)
+        write_file(path, "".join("\t".join(row) + "\n" for row in [_NOTES_HEADER, *rows]))
         logger.info(f"{path} lists each sentence that was not aligned or was adjusted")
     elif path.is_file() and path.read_bytes().startswith("\t".join(_NOTES_HEADER).encode()):
         path.unlink()

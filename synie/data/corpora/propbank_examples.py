@@ -9,12 +9,12 @@ from itertools import combinations
 from pathlib import Path
 from xml.etree import ElementTree
 
+from synie.data.corpora.rolesets import rolesets_in
 from synie.data.corpora.search import pick_only
 from synie.data.corpora.split import Split
 from synie.data.corpora.token_spans import overlaps, retokenize
 from synie.data.paths import walk
 from synie.data.sentence import Frame, Sentence, Span
-from synie.errors import DataError
 
 logger = logging.getLogger(__name__)
 
@@ -34,24 +34,17 @@ class _UnusableError(Exception):
 
 def find(folder: Path) -> dict[str, Split]:
     """PropBank 3.1's files have the same names, but their examples do not number their words."""
-    folders = {path.parent for path in walk(folder) if path.name == "sell.xml" and _numbers_words(path)}
+    samples = (path for path in walk(folder) if path.name == "sell.xml")
+    folders = {path.parent for path in samples if b"<propbank>" in path.read_bytes()}
     frames = pick_only(sorted(folders), "PropBank's examples")
     return {"train": Split(frames, partial(_read, frames))} if frames else {}
-
-
-def _numbers_words(path: Path) -> bool:
-    return b"<propbank>" in path.read_bytes()
 
 
 def _read(folder: Path) -> Iterator[Sentence]:
     frames: dict[tuple[str, ...], dict[int, Frame]] = {}
     left_out: Counter[str] = Counter()
     for path in sorted(folder.glob("*.xml")):
-        try:
-            rolesets = ElementTree.parse(path).iter("roleset")
-        except ElementTree.ParseError as error:
-            raise DataError(f"{path}: it is not valid XML ({error}); mend it or remove it") from None
-        for roleset in rolesets:
+        for roleset in rolesets_in(path.read_bytes(), path):
             listed = {
                 (re.sub(r"\s+", "_", _text(alias)), alias.get("pos", "")) for alias in roleset.iter("alias")
             }

@@ -1,12 +1,14 @@
 """PropBank's frame files, which say what each sense and each of its numbered roles means."""
 
 import json
+from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 from typing import Any
 from xml.etree import ElementTree
 
 from synie.data.cache import cache_folder, make_once
-from synie.data.corpora.download import Repository, checksum, save_bytes
+from synie.data.corpora.download import Repository
+from synie.data.files import write_file
 from synie.data.paths import walk
 from synie.errors import DataError
 
@@ -30,30 +32,24 @@ def load_rolesets() -> dict[str, Any]:
 def prepare_rolesets(source: str | Path | None = None, out: str | Path | None = None) -> Path:
     """Write the frame files under `source`, or else those of PropBank 3.1, as one JSON file in a folder."""
     if source is None:
-        files = _download()
+        files = _REPOSITORY.fetch_archive(lambda path: PurePosixPath(path).match("frames/*.xml"), _SHA256)
     else:
         paths = walk(Path(source).expanduser())
         files = {str(path): path.read_bytes() for path in paths if path.suffix.lower() == ".xml"}
     rolesets = {}
     for place, content in files.items():
-        try:
-            found = ElementTree.fromstring(content).iter("roleset")
-        except ElementTree.ParseError as error:
-            raise DataError(f"{place}: it is not valid XML ({error}); mend it or remove it") from None
-        for roleset in found:
+        for roleset in rolesets_in(content, place):
             roles = {role.get("n"): role.get("descr") for role in roleset.iter("role")}
             rolesets[roleset.get("id")] = {"name": roleset.get("name"), "roles": roles}
     if not rolesets:
         raise DataError(f"{source}: there are no frame files here; give a folder with files like sell.xml")
     folder = Path(out).expanduser() if out else rolesets_path().parent
-    save_bytes(json.dumps(rolesets).encode(), folder / _FILE)
+    write_file(folder / _FILE, json.dumps(rolesets))
     return folder
 
 
-def _download() -> dict[str, bytes]:
-    files = _REPOSITORY.fetch_archive(lambda path: PurePosixPath(path).match("frames/*.xml"))
-    if files is None:
-        raise _REPOSITORY.error(_REPOSITORY.name, "the server has no archive of it")
-    if checksum(files[name] for name in sorted(files)) != _SHA256:
-        raise _REPOSITORY.error(_REPOSITORY.name)
-    return files
+def rolesets_in(content: bytes, place: str | Path) -> Iterator[ElementTree.Element]:
+    try:
+        return ElementTree.fromstring(content).iter("roleset")
+    except ElementTree.ParseError as error:
+        raise DataError(f"{place}: it is not valid XML ({error}); mend it or remove it") from None

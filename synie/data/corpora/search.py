@@ -7,11 +7,6 @@ from synie.data.paths import plain_name
 from synie.errors import DataError
 
 
-def normalize_name(name: str) -> str:
-    """A name without case and punctuation, so that the folder `SST-2` is the corpus `sst2`."""
-    return "".join(filter(str.isalnum, name.lower()))
-
-
 def pick_only(paths: Sequence[Path], what: str) -> Path | None:
     """The one path, if there is any. Several are an error, since the wrong one would go unnoticed."""
     if len(paths) > 1:

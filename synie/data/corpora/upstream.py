@@ -5,7 +5,8 @@ import zlib
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
-from synie.data.corpora.download import Repository, checksum, save_bytes
+from synie.data.corpora.download import Repository, checksum
+from synie.data.files import write_bytes
 
 _UD = Repository("ewt", "UniversalDependencies/UD_English-EWT", "15d613d8447b")
 _UD_FILES = {
@@ -58,7 +59,7 @@ def download_semeval(folder: Path) -> None:
             archive.unlink()
             raise _SEMEVAL.error(f"{_SEMEVAL.name}/{_SEMEVAL_ARCHIVE}", f"it holds no intact {name}")
         # Our own name for it, so that no path in the archive decides where anything is written.
-        save_bytes(content, folder / name)
+        write_bytes(folder / name, content)
 
 
 def _member(path: Path, name: str) -> bytes:

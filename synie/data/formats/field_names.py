@@ -7,7 +7,7 @@ from synie.data.formats.hints import Hints
 from synie.data.formats.table_cells import as_text
 from synie.errors import DataError, suggest
 
-# Names as `column_key` gives them. Of several that a file has, the first listed is taken.
+# Names as `name_key` gives them. Of several that a file has, the first listed is taken.
 _PAIRS = (
     *((f"{stem}1", f"{stem}2") for stem in ("sentence", "text", "question", "sent")),
     *((f"{stem}a", f"{stem}b") for stem in ("sentence", "text")),
@@ -30,8 +30,8 @@ _FLAG = "--text-column (in Python, text_column=)"
 LABELS = (*_CLASSES, *_GLUE_CLASSES, *_SCORES)
 
 
-def column_key(name: str) -> str:
-    """A column's name without case, spaces and punctuation."""
+def name_key(name: str) -> str:
+    """A name without case, spaces and punctuation, so that `SST-2` is `sst2`."""
     return "".join(filter(str.isalnum, name.lower()))
 
 
@@ -54,12 +54,12 @@ class TableColumns:
         cls, names: Sequence[str], hints: Hints, place: str, rows: Sequence[Sequence[object]] = ()
     ) -> "TableColumns":
         """The first `rows` show which column holds prose."""
-        keys = list(map(column_key, names))
+        keys = list(map(name_key, names))
 
         def position(name: str, flag: str = "") -> int:
             if names.count(name) == 1 and flag:
                 return names.index(name)
-            key = column_key(name)
+            key = name_key(name)
             if keys.count(key) > 1:
                 raise DataError(
                     f"{place}: two columns are named {names[keys.index(key)]!r}; rename one of them"
@@ -84,7 +84,7 @@ class TableColumns:
         others = [key for index, key in enumerate(keys) if index not in texts]
         if hints.label_column is None:
             label = next((position(key) for key in LABELS if key in others and not hints.keeps_columns), None)
-        elif hints.may_lack_labels and column_key(hints.label_column) not in keys:
+        elif hints.may_lack_labels and name_key(hints.label_column) not in keys:
             label = None
         else:
             label = position(hints.label_column, "--label-column")
@@ -93,7 +93,7 @@ class TableColumns:
 
     @property
     def is_score(self) -> bool:
-        return self.label is not None and column_key(self.names[self.label]) in _SCORES
+        return self.label is not None and name_key(self.names[self.label]) in _SCORES
 
     def describe(self, hints: Hints) -> str:
         """The choice, and any other column that could have been chosen."""
@@ -102,7 +102,7 @@ class TableColumns:
 
         texts = " and ".join(repr(names[index]) for index in self.texts)
         label = "no label" if self.label is None else f"the label from {names[self.label]!r}"
-        rivals = " or ".join(repr(name) for name in unused if column_key(name) in LABELS)
+        rivals = " or ".join(repr(name) for name in unused if name_key(name) in LABELS)
         if rivals and hints.label_column is None and not hints.keeps_columns:
             label += f" (not {rivals}, which --label-column would choose)"
         return f"with the text from {texts} and {label}"
@@ -111,7 +111,7 @@ class TableColumns:
 def _choose_text(names: Sequence[str], named: list[int], rows: Sequence[Sequence[object]], place: str) -> int:
     """One of the `named` columns. Unless it is plainly called text, no other column may be as likely."""
     lengths = [_mean_words([row[at] for row in rows if at < len(row)]) for at in range(len(names))]
-    if column_key(names[named[0]]) in _PLAIN_NAMES and (lengths[named[0]] or not rows):
+    if name_key(names[named[0]]) in _PLAIN_NAMES and (lengths[named[0]] or not rows):
         return named[0]
     longest = max(range(len(names)), key=lambda at: (lengths[at], at in named))
     rivals = [at for at in dict.fromkeys([*named, longest]) if lengths[at] >= _WORDS_OF_PROSE]

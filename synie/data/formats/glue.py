@@ -6,7 +6,7 @@ from itertools import chain
 
 from synie.data.formats.base import Format, Source
 from synie.data.formats.columns import first_line
-from synie.data.formats.field_names import column_key
+from synie.data.formats.field_names import name_key
 from synie.data.formats.json_values import starts_as_json
 from synie.data.formats.tables import HINTS, read_table
 from synie.data.sentence import Sentence
@@ -47,7 +47,7 @@ def labelled_task(source: Source) -> str | None:
 
 def _header(line: str) -> str:
     # A file that quotes its header was saved by another program, and is an ordinary table.
-    return "" if '"' in line else " ".join(map(column_key, line.rstrip().split("\t")))
+    return "" if '"' in line else " ".join(map(name_key, line.rstrip().split("\t")))
 
 
 def _read(source: Source) -> Iterator[Sentence]:

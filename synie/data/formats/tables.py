@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 
 from synie.data.formats.base import Format, Source
-from synie.data.formats.field_names import LABELS, TableColumns, column_key, text_keys
+from synie.data.formats.field_names import LABELS, TableColumns, name_key, text_keys
 from synie.data.formats.hints import Hints
 from synie.data.formats.json_values import starts_as_json
 from synie.data.formats.table_cells import Row, TypedCell, as_json, as_text, is_filled, split_line, split_rows
@@ -37,8 +37,8 @@ def find_header(rows: Sequence[Row], hints: Hints) -> int | None:
     """
     wanted, named = hints.text_column, []
     for _, cells in rows:
-        keys = [column_key(as_text(cell)) for cell in cells]
-        choices = {column_key(wanted), column_key(wanted.split(",")[0])} if wanted else text_keys(keys)
+        keys = [name_key(as_text(cell)) for cell in cells]
+        choices = {name_key(wanted), name_key(wanted.split(",")[0])} if wanted else text_keys(keys)
         named.append({column for column, key in enumerate(keys) if key and key in choices})
     widths = [sum(map(is_filled, cells)) for _, cells in rows]
     for at, (number, _) in enumerate(rows):
@@ -80,7 +80,7 @@ def read_table(source: Source, rows: Iterator[Row], *, decimal_comma: bool = Fal
     source.check("".join(names), f"{source.name}:{header[0]}")
     body = with_errors_in_place(rows)
     opening = list(islice(body, OPENING_ROWS))
-    keys = list(map(column_key, names))
+    keys = list(map(name_key, names))
     titles = names
     if source.hints.numbers_columns:
         names = [str(number) for number in range(1, len(names) + 1)]
@@ -206,7 +206,7 @@ def _detect(source: Source) -> bool:
     if starts_as_json(source):
         return False
     (*titles, (number, cells)), delimiter = _down_to_header(source)
-    keys = list(map(column_key, cells))
+    keys = list(map(name_key, cells))
     has_text, has_label = bool(text_keys(keys)), not set(keys).isdisjoint(LABELS)
     if re.search(r"\.[ct]sv(\.gz)?$", source.name.lower()):
         # With a label's column alone, the reader can say how to name the text's.

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from synie import __version__
-from synie.data.files import atomic_output
+from synie.data.files import write_file
 from synie.studies.report import breakdowns, comparisons, conclusion, tables, text
 from synie.studies.report.document import Plot, Table
 from synie.studies.report.latex import latex_tables
@@ -51,8 +51,7 @@ def write_report(study: Study) -> str:
     files["cells.csv"] = _csv(tables.cell_rows(groups))
     files |= {block.file_name: block.svg for block in blocks if isinstance(block, Plot)}
     for name, content in files.items():
-        with atomic_output(folder / name) as file:
-            file.write(content)
+        write_file(folder / name, content)
     logger.info("The full report is %s", folder / "report.html")
     return summary
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from synie.data.formats.dialects.by_words import words_key
 from synie.data.formats.dialects.item import Item, Json, first_of, lacks
 from synie.data.formats.dialects.label_studio import is_task
-from synie.data.formats.field_names import TableColumns, column_key, text_keys
+from synie.data.formats.field_names import TableColumns, name_key, text_keys
 
 _LISTS_OF_CLASSES = ("label", "labels", "cats", "accept")
 # Hugging Face and SNLI write these where an example has no class.
@@ -17,7 +17,7 @@ def has_named_texts(fields: Json) -> bool:
     """Whether the names that a table may have find a pair, or a text that synie's own names do not."""
     if not lacks(fields, "words", "pair", "tokens", "token"):
         return False
-    found = text_keys([column_key(name) for name, value in fields.items() if isinstance(value, str)])
+    found = text_keys([name_key(name) for name, value in fields.items() if isinstance(value, str)])
     return len(found) > 1 or (bool(found) and lacks(fields, "text", "sentence"))
 
 
@@ -29,9 +29,9 @@ def take_named_fields(item: Item) -> None:
     if isinstance(fields.get("data"), str) and lacks(fields, "text", "sentence") and not hints.text_column:
         # Older versions of doccano use this name.
         fields["text"] = fields.pop("data")
-    names = {column_key(name): name for name in fields}
+    names = {name_key(name): name for name in fields}
     wanted = hints.text_column.split(",") if hints.text_column else text_keys([*names])
-    texts = [names[key] for key in map(column_key, wanted) if key in names]
+    texts = [names[key] for key in map(name_key, wanted) if key in names]
     if words_key(fields) is None and lacks(fields, "sentence"):
         # A text that is null is an empty one, as in a table.
         fields |= {name: "" for name in texts if _is_missing(fields[name])}

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from synie.data.formats.dialects.item import first_of
-from synie.data.formats.field_names import LABELS, column_key
+from synie.data.formats.field_names import LABELS, name_key
 from synie.data.formats.tags import marks_position
 from synie.data.layers import LAYERS
 from synie.data.offsets import OFFSETS
@@ -27,7 +27,7 @@ def unread_annotation(record: Sentence) -> Iterator[str]:
     for name, value in record.extra.items():
         if name in LAYERS or name == OFFSETS or (isinstance(value, int) and name.startswith(_COUNTS)):
             continue
-        if isinstance(value, str | int | float) and column_key(name) in LABELS and not has_annotation:
+        if isinstance(value, str | int | float) and name_key(name) in LABELS and not has_annotation:
             yield f'"{name}" looks like a label, but is not read as one; if it is, pass --label-column {name}'
         elif _holds_anything(value) and (_ANNOTATION.fullmatch(name) or _looks_like_spans(value)):
             yield f'"{name}" looks like annotation, but is only carried along; models will not see it'

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, TextIO
 from xml.etree import ElementTree
 
-from synie.data.files import atomic_output
+from synie.data.files import atomic_output, write_file
 from synie.data.formats.json_values import dump_json
 from synie.data.formats.review.task import ARGUMENT, CARRIED, PREDICATE, UNIT, AnnotationTask
 from synie.data.formats.standoff import utf16_offsets
@@ -140,25 +140,15 @@ def save_brat(records: Iterable[Sentence], folder: Path) -> None:
         )
         carried = dump_json({CARRIED: task.carried}) + "\n"
         for ending, content in ((".ann", _annotations(task)), (".txt", task.text), (BRAT_RECORD, carried)):
-            with atomic_output(folder / (name[:80].rstrip("-") + ending)) as stream:
-                stream.write(content)
-    with atomic_output(folder / "annotation.conf") as stream:
-        arrows = (f"{to_brat_label(name)}\tArg1:<ENTITY>, Arg2:<ENTITY>" for name in sorted(labels.arrows))
-        overlap = "<OVERLAP>\tArg1:<ENTITY>, Arg2:<ENTITY>, <OVL-TYPE>:<ANY>"
-        spans = map(to_brat_label, sorted(labels.spans))
-        lines = ("[entities]", *spans, "[relations]", *arrows, overlap, "[events]", "[attributes]")
-        print(*lines, sep="\n", file=stream)
-    with atomic_output(folder / "visual.conf") as stream:
-        names = (
-            name for name in sorted(labels.spans | labels.arrows) if name.isprintable() and "|" not in name
-        )
-        print(
-            "[labels]",
-            *(f"{to_brat_label(name)} | {name}" for name in names),
-            "[drawing]",
-            sep="\n",
-            file=stream,
-        )
+            write_file(folder / (name[:80].rstrip("-") + ending), content)
+    arrows = (f"{to_brat_label(name)}\tArg1:<ENTITY>, Arg2:<ENTITY>" for name in sorted(labels.arrows))
+    overlap = "<OVERLAP>\tArg1:<ENTITY>, Arg2:<ENTITY>, <OVL-TYPE>:<ANY>"
+    spans = map(to_brat_label, sorted(labels.spans))
+    lines = ("[entities]", *spans, "[relations]", *arrows, overlap, "[events]", "[attributes]\n")
+    write_file(folder / "annotation.conf", "\n".join(lines))
+    names = (name for name in sorted(labels.spans | labels.arrows) if name.isprintable() and "|" not in name)
+    shown = (f"{to_brat_label(name)} | {name}" for name in names)
+    write_file(folder / "visual.conf", "\n".join(("[labels]", *shown, "[drawing]\n")))
 
 
 def to_brat_label(label: str) -> str:

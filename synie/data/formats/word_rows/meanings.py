@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from synie.data.formats.field_names import column_key, text_keys
+from synie.data.formats.field_names import name_key, text_keys
 from synie.data.formats.hints import Hints
 from synie.data.formats.tags import is_tag
 from synie.data.formats.word_rows import contents
@@ -25,7 +25,7 @@ def named_meanings(names: Sequence[str]) -> list[str]:
     """What the names in a header settle. Which column holds the tags is left to the cells."""
     meanings: list[str] = []
     for name in names:
-        known = (meaning for meaning, pattern in _NAMES.items() if re.fullmatch(pattern, column_key(name)))
+        known = (meaning for meaning, pattern in _NAMES.items() if re.fullmatch(pattern, name_key(name)))
         meaning = "n" if name.upper() == "ID" and "FORM" in map(str.upper, names) else next(known, UNREAD)
         meanings.append(UNREAD if meaning in meanings else meaning)
     return meanings
@@ -44,7 +44,7 @@ def guess_layouts(lines: list[str], hints: Hints, stated_names: Sequence[str] = 
 def _layouts(sample: Sample, names: Sequence[str], hints: Hints) -> list[Layout]:
     columns = sample.columns
     known = named_meanings(names) or [UNREAD] * len(columns)
-    keys = list(map(column_key, names))
+    keys = list(map(name_key, names))
     if _is_table_of_texts(sample, keys):
         return []
     is_annotated = "word" in known and not {"pos", "upos", "head", "lemma"}.isdisjoint(known)

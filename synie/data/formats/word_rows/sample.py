@@ -7,7 +7,7 @@ from statistics import mode
 
 from synie.data.formats.base import Source
 from synie.data.formats.columns import split_cells
-from synie.data.formats.field_names import column_key
+from synie.data.formats.field_names import name_key
 from synie.data.formats.tags import is_tag
 from synie.data.formats.word_rows.layout import DOCUMENT_START, is_key_and_value, split_separated
 
@@ -70,7 +70,7 @@ def _header(top: list[str], separator: str | None) -> tuple[str, ...]:
         cells = _split(line, separator)
         if any(map(is_tag, cells)):
             break
-        if len(cells) > 1 and not _HEADER_NAMES.isdisjoint(map(column_key, cells)):
+        if len(cells) > 1 and not _HEADER_NAMES.isdisjoint(map(name_key, cells)):
             return tuple(top[:count])
         if sum(map(bool, cells)) > 1 and (separator or "\t" in line or "\t" not in top[-1]):
             break
