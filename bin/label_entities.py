@@ -13,6 +13,22 @@ from pathlib import Path
 import spacy
 import torch
 
+
+def in_int8(layer: torch.nn.Linear, inputs: torch.Tensor) -> torch.Tensor:
+    """A linear layer with a scale for each piece and each output, which halves the teacher's time."""
+    if not hasattr(layer, "rounded"):
+        layer.rounded, layer.steps = rounded(layer.weight.data)
+    rows, steps = rounded(inputs.flatten(0, -2))
+    sums = torch._int_mm(rows, layer.rounded.T).float().mul_(steps)
+    return torch.addcmul(layer.bias, sums, layer.steps.T, out=sums).view(*inputs.shape[:-1], -1)
+
+
+def rounded(rows: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
+    steps = rows.amax(dim=1, keepdim=True).maximum(-rows.amin(dim=1, keepdim=True)) / 127
+    return (rows / steps).round_().to(torch.int8), steps
+
+
+torch.nn.Linear.forward = in_int8
 source, target = map(Path, sys.argv[1:])
 # Its own windows overlap more, and are padded in larger batches, which doubles the time on a CPU.
 windows = {"with_spans": {"window": 192, "stride": 168, "batch_size": 6}}
@@ -20,8 +36,7 @@ config = {"components": {"transformer": {"model": windows}}}
 teacher = spacy.load("en_core_web_trf", enable=["transformer", "ner"], config=config)
 lines = target.read_bytes().splitlines(keepends=True) if target.exists() else []
 done = [line for line in lines if line.endswith(b"\n")]
-half = torch.autocast("cpu", enabled=torch.cpu._is_avx512_bf16_supported())
-with source.open("rb") as records, target.open("ab") as labels, half:
+with source.open("rb") as records, target.open("ab") as labels:
     labels.truncate(sum(map(len, done)))
     for group in iter(lambda: [*map(json.loads, islice(records, 96))], []):
         group, done = group[len(done) :], done[len(group) :]
