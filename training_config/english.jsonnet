@@ -1,31 +1,54 @@
-// Every layer of EWT in one pass: predicates with senses and roles, the tree, parts of speech, lemmas and entities.
-// The transformer is frozen and gets adapters, so the archive is small. This takes over an hour on a CPU.
+// Every layer that synie has for English sentences, in one pass: predicates with senses, roles and whether they happened,
+// the tree, parts of speech, lemmas, entities and relations. A layer that the data lacks is left out.
+// The transformer is frozen and gets adapters, so the archive is small.
 //   synie train english [--var corpus=ewt]
-local vars = (import 'base/variables.libsonnet')();
+// With the mixture that `synie data prepare english` writes, this is the recipe of `en`, and takes hours on a CPU:
+//   synie train english --var mixture=DIR
+local mixture = std.native('variable')('mixture');
+local vars = (import 'base/variables.libsonnet')() + if mixture == null then {} else { data_dir: mixture + '/ewt' };
 local training = import 'base/training.libsonnet';
 local roberta = (import 'base/families.libsonnet').transformers.roberta_base;
-local own = vars.data;
-local heads = ['pos', 'lemmas', 'entities', 'tree', 'roles', 'senses'];
+local source(name, rate) = { dir: '%s/%s' % [mixture, name], rate: rate };
+// A lemma would keep its old case, so lemmas are left out.
+local recased(data, case, rate) =
+  data { case: case, rate: rate, layers: ['frames', 'senses', 'happened', 'heads', 'pos', 'entities'] };
 
 training.recipe(vars, paper={
   transformer: roberta,
-  trainer: { epochs: 3, batch_size: 16, warmup: 0.04, weight_decay: 0.01 },
+  trainer: { epochs: 3, batch_size: 24, warmup: 0.04, weight_decay: 0.01 },
 }, cpu={ epochs: 3 }) + {
-  // Some sentences come again in another case. Their lemmas would keep the old one, so those are left out.
-  data: own {
-    more: [
-      own { case: case.name, rate: case.rate, layers: ['frames', 'senses', 'heads', 'pos', 'entities'] }
-      for case in [{ name: 'lower', rate: 0.06 }, { name: 'upper', rate: 0.02 }, { name: 'title', rate: 0.02 }]
+  data: vars.data {
+    more: [recased(vars.data, 'lower', 0.08), recased(vars.data, 'title', 0.02)] + if mixture == null then [] else [
+      source('examples', 0.4),
+      source('gum', 0.35),
+      source('relations', 0.35),
+      source('text', 0.12),
+      source('headlines', 0.35),
+      recased(source('text', 1), 'lower', 0.02),
     ],
   },
   calibrate: true,
-  dataset_reader: { type: 'layers', main: 'roles', optional: ['pos', 'lemmas', 'entities', 'senses'] },
+  dataset_reader: {
+    type: 'layers',
+    main: 'role_pointers',
+    optional: ['pos', 'lemmas', 'entities', 'rolesets', 'happened', 'relation_extractor'],
+    fold_capitals: true,
+  },
   model: {
     type: 'multi_head',
     embedder: { type: 'transformer', adapter_rank: 16, dropout: 0 },
-    lstm_width: 256,
-    heads: [{ type: head } + (if head == 'tree' then { arc_dim: 256, label_dim: 48 } else {}) for head in heads],
-    weights: { pos: 0.5, lemmas: 0.5 },
+    lstm_width: 384,
+    heads: [
+      { type: 'pos' },
+      { type: 'lemmas', english: true },
+      { type: 'entities' },
+      { type: 'tree', arc_dim: 256, label_dim: 48 },
+      { type: 'role_pointers', width: 256 },
+      { type: 'rolesets', width: 80 },
+      { type: 'happened' },
+      { type: 'relation_extractor', symmetric: if mixture == null then [] else ['married_to'] },
+    ],
+    weights: { pos: 0.5, lemmas: 0.3, role_pointers: 1.5, relation_extractor: 2 },
   },
   trainer+: { learning_rate: 5e-4, added_learning_rate: 1.2e-3, max_gradient_norm: 5 },
 }

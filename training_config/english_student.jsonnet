@@ -1,7 +1,7 @@
 // A fast student of `en`, with all of its sentence layers. An epoch shows the taught text once, beside this gold data.
-//   synie distill en text.jsonl --config english_student --var data_dir=english --quantize
+//   synie distill en text.jsonl --config english_student --var mixture=english --quantize
 local vars = (import 'base/variables.libsonnet')();
-local mixture = import 'english_mixture.jsonnet';
+local mixture = import 'english.jsonnet';
 local sizes = {
   tree: { arc_dim: 128, label_dim: 24 },
   role_pointers: { width: 128 },

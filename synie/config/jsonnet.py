@@ -15,7 +15,7 @@ from synie.errors import ConfigError, suggest
 VARIABLES = ("corpus", "data_dir", "transformer", "seed", "scale", "dev")
 """Every config can read these with `std.extVar`. Each is a string, or null when it was not given."""
 
-_OWN_VARIABLES = ("syntax", "treebank", "share", "encoder")
+_OWN_VARIABLES = ("syntax", "treebank", "share", "encoder", "mixture")
 """These too are null when they were not given, but only a config that reads one accepts it."""
 
 _Imports = dict[tuple[str, str], tuple[str, str] | None]

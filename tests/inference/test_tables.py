@@ -63,8 +63,8 @@ def test_table_takes_lists_and_series_and_says_what_it_has(model, texts):
     assert [*model.table(iter(texts), auxiliaries=True)["predicate"]] == [frame["text"] for frame in frames]
     assert {*model.table(pd.Series(texts, index=[*"vwxyz"]), "words")["id"]} == {*"vwxyz"}
     assert len(model.table(texts, "entities")) > 0 and "ARG0" in model.table([]).columns
-    with pytest.raises(ConfigError, match="arguments, entities, frames, words"):
-        model.table(texts, "relations")
+    with pytest.raises(ConfigError, match=r"arguments, entities, .*frames, relations, words"):
+        model.table(texts, "edges")
 
 
 @pytest.mark.parametrize("config", ["english", "srl_baseline"])

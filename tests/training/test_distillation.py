@@ -45,7 +45,7 @@ def teacher(trained, sample, tmp_path_factory):
         for frame in record.frames:
             frame.sense, frame.extra = f"{record.lemmas[frame.predicate]}.01", {"happened": 1}
     formats.save(records, path := tmp_path_factory.mktemp("gold") / "train.jsonl")
-    return trained("english_mixture", *SMALL, *SCHEDULE, f"data={json.dumps({'dir': str(path)})}")
+    return trained("english", *SMALL, *SCHEDULE, f"data={json.dumps({'dir': str(path)})}")
 
 
 @pytest.fixture(scope="module")
