@@ -19,6 +19,7 @@ _GUESS = 0.4
 _NO_CLAUSE = ("aux", "amod", "case", "mark", "compound", "fixed", "flat", "discourse")
 # "The death of X" has a subject where "the sale of X" has an object, and both are ARG1.
 _INTRANSITIVE = {"die", "rise", "fall", "arrive", "collapse", "explode", "grow", "emerge", "decline", "crash"}
+_INTRANSITIVE |= {"retire", "resign"}
 
 
 @dataclass(kw_only=True)
@@ -140,6 +141,8 @@ def _clause(frame: Frame, document: Document) -> Clause | None:
         return None
     if tag and not (is_noun or tag.startswith(("V", "AUX"))):
         return None
+    if (entity := document.entities.get(word)) and entity.end > entity.start + 1:
+        return None  # `Gone with the Wind`, `the Food and Drug Administration`
     verb = _verb(frame, is_noun, document)
     if is_noun and "verb" not in lemmas_by_class(verb.split()[0]):
         return None
@@ -156,13 +159,19 @@ def _clause(frame: Frame, document: Document) -> Clause | None:
 def _arguments(frame: Frame, document: Document) -> list[Argument]:
     """A noun's adjectives are left out, as `presidential` is no participant of an election."""
     found = [argument_at(parts, role, document) for role, parts in whole_arguments(frame)]
-    arguments = {one.head: one for one in reversed(found) if not one.role.startswith("R-")}
+    arguments = {
+        one.head: one
+        for one in reversed(found)
+        if not (one.role.startswith("R-") or one.covers(frame.predicate))
+    }
     for role, (pronoun, *_) in whole_arguments(frame):
         # `the town where he stayed`, `the friend with whom he stayed`
         first = document.words[pronoun.start]
         for one in arguments.values() if first == "where" or first in _PREPOSITIONS else ():
             if role == f"R-{one.role}" and not one.preposition:
                 one.preposition = "in" if first == "where" else first
+    if document.is_noun(frame.predicate) and not any(one.kind == "LVB" for one in found):
+        arguments = {head: one for head, one in arguments.items() if not one.is_clause}
     modifies = ("amod", "compound") if document.is_noun(frame.predicate) else ()
     return [
         one
@@ -270,6 +279,15 @@ def _shared_subject(clause: Clause, document: Document) -> Argument | None:
     )
     if is_participle and document.deprels[tops[-1]] == "advcl" and tops[-1] < document.parents[tops[-1]]:
         tops.append(document.parents[tops[-1]])  # `Born in Cork, Ada left in 1990`
+    noun = document.parents[tops[-1]]
+    if (
+        document.deprels[tops[-1]] == "acl"
+        and document.word(tops[-1] - 1) == "to"
+        and document.deprels[noun] == "obj"
+    ):
+        tops += (
+            document.conjuncts(document.parents[noun]) if document.children(clause.top, "obj") else ()
+        )  # `signed a deal to buy it`
     for word in (word for top in tops for word in document.children(top, "nsubj")):
         if not any(argument.covers(word) for argument in clause.arguments):
             span = replace(document.subtree(word), extra={"score": _GUESS})

@@ -9,6 +9,9 @@ from synie.data.layers.table import Text
 from synie.data.lemmas import lemmas_by_class, spelling
 from synie.data.sentence import Sentence, Span
 
+KINDS = {"PER": "PER", "PERSON": "PER", "ORG": "ORG", "LOC": "LOC", "GPE": "LOC"}
+"""The kind of name that each type of entity is."""
+
 _FUNCTION_WORDS = ("punct", "case", "mark", "cc", "det")
 
 
@@ -76,6 +79,9 @@ class Document:
         if self.sentence(word).start != word:
             return False
         return not (word and offsets and text) or "\n" in text[offsets[word - 1][1] : offsets[word][0]]
+
+    def kind(self, word: int) -> str | None:
+        return KINDS.get(str(self.entities[word].label)) if word in self.entities else None
 
     def is_noun(self, word: int) -> bool:
         return self.tags[word].startswith(("NN", "NOUN", "PROPN"))

@@ -3,8 +3,8 @@
 import math
 
 from synie.data.bio import predicate_parts
-from synie.data.sentence import Sentence
-from synie.events.clauses import Argument, Clause, find_clauses
+from synie.data.sentence import Sentence, Span
+from synie.events.clauses import Argument, Clause, argument_at, find_clauses
 from synie.events.document import Document
 from synie.events.event import HAPPENED, POSSIBLE, Event, Phrase
 from synie.events.phrases import Phrases
@@ -75,11 +75,18 @@ class _Extraction:
             if event.who and not event.who.is_resolved and document.tags[event.who.start] == "PRP$":
                 return False
             # `the death of Ada` and `the sale of Maersk` are whole, and `Iran's request` is not.
-            is_whole = len(phrases) > 1 or is_dated or phrases[0].role == "ARG1"
-            return is_whole and any(phrase.names for phrase in phrases)
+            is_alone_enough = (
+                clause.subject.kind == "1"
+                if clause.subject
+                else clause.object and clause.object.preposition == "of"
+            )
+            is_whole = is_alone_enough or (event.who and (is_dated or len(phrases) > 1))
+            return bool(is_whole) and any(phrase.names for phrase in phrases)
         if clause.verb in SAYING and not (event.what or event.details):
             return False
         if subject in _WH_WORDS and "?" not in event.sentence:
+            return False
+        if clause.verb == "be" and not (event.what or event.where or is_dated):
             return False
         if clause.verb in _COPULAS and subject in _EMPTY_SUBJECTS:
             return False
@@ -95,13 +102,17 @@ class _Extraction:
         others = [one for one in clause.participants if one not in (clause.subject, clause.object)]
         others += [one for one in clause.modifiers(*_DETAILS) if one.preposition and not one.is_clause]
         others += [
-            one for one in clause.modifiers("ADV") if not one.is_clause and money_in([one], document)[0]
+            one
+            for one in clause.modifiers("ADV")
+            if one.preposition in ("in", "at", "for") and money_in([one], document)[0]
         ]
         others = sorted(
             (one for one in others if one.preposition != "according to"), key=lambda one: one.start
         )
         times, places = self._inherited(clause, "TMP"), self._inherited(clause, "LOC")
-        amount, currency = money_in([*filter(None, [clause.object]), *others, *places], document)
+        amount, currency = money_in(
+            [*filter(None, [clause.object]), *others, *places, *self._means(clause)], document
+        )
         word, governor = clause.frame.predicate, clause.governor
         said_by = self._sources.get(word)
         if governor and governor.subject and governor.verb in (*SAYING, "deny") and self._gives_way(governor):
@@ -116,7 +127,7 @@ class _Extraction:
             ],
             when=self._written(times),
             where=self._written(places),
-            date=date_in(times, document, status == POSSIBLE),
+            date=date_in(sorted(times, key=lambda time: abs(time.head - word)), document, status == POSSIBLE),
             amount=amount,
             currency=currency,
             status=status,
@@ -128,6 +139,19 @@ class _Extraction:
             **document.text.place(predicate_parts(clause.frame)[0]),
             **document.text.place(document.sentence(word), prefix="sentence_"),
         )
+
+    def _means(self, clause: Clause) -> list[Argument]:
+        """The sum that is paid `to buy` something, or the noun of `a $3m deal to buy` it."""
+        document, parent = self._document, self._document.parents[clause.top]
+        if document.word(clause.top - 1) != "to" or not document.deprels[clause.top].startswith(
+            ("acl", "advcl")
+        ):
+            return []
+        nouns = [parent] if document.is_noun(parent) else document.children(parent, "obj")
+        spans = (
+            Span(document.subtree(noun).start, clause.top - 1) for noun in nouns if noun < clause.top - 1
+        )
+        return [argument_at([span], "", document) for span in spans]
 
     def _inherited(self, clause: Clause, kind: str) -> list[Argument]:
         """Its own modifiers of this kind, or else those of the verbs that gave way to it."""

@@ -70,26 +70,48 @@ def _short_forms(name: str) -> Iterator[Key]:
 
 
 def full_names(names: Iterable[tuple[str, str]]) -> dict[tuple[str, str], str]:
-    """For a document's names and their types, in order: the one longer name that each surely shortens."""
-    order = {pair: number for number, pair in enumerate(dict.fromkeys(names))}
-    longer: dict[tuple[Key, str], dict[Key, str]] = defaultdict(dict)
-    for name, kind in order:
+    """For a document's names and their types, in order: the usual name of the one thing each can mean."""
+    counts = Counter(names)
+    people = Counter({name: count for (name, kind), count in counts.items() if kind == "PER"})
+    found = {(name, "PER"): usual for name, usual in _people(people).items()}
+    longer: dict[tuple[Key, str], set[str]] = defaultdict(set)
+    # `Apple` after `Apple Daily` shortens it, and before it does not.
+    for name, kind in (pair for pair in counts if pair[1] != "PER"):
         key = key_of(name)
-        starts = [key[:end] for end in range(1, len(key))] if kind != "LOC" else []
-        ends = [key[start:] for start in range(1, len(key))] if kind == "PER" else initials(name)
-        for short in (*starts, *ends):
-            longer[short, kind].setdefault(key, name)
-    found = {}
-    for (name, kind), number in order.items():
-        choices = longer.get((key_of(name), kind), {})
-        # `Ada M. Byrne` and `Ada Byrne` are no rivals for `Byrne`.
-        if len({(key[0], key[-1]) if kind == "PER" else key for key in choices}) == 1:
-            key, full = next(iter(choices.items()))
-            is_start = key[0] == key_of(name)[0]
-            # `Apple` after `Apple Daily` shortens it, and before it does not.
-            if order[full, kind] < number if is_start else kind == "PER" or name.isupper():
-                found[name, kind] = full
+        if len({*map(key_of, longer[key, kind])}) == 1 and (
+            name.isupper() or key[0] == key_of(min(longer[key, kind]))[0]
+        ):
+            found[name, kind] = min(longer[key, kind])
+        else:
+            for short in (*initials(name), *(key[:end] for end in range(1, len(key)) if kind == "ORG")):
+                longer[short, kind].add(name)
     return found
+
+
+def _people(counts: Counter[str]) -> dict[str, str]:
+    """A name that is part of just one other stands for the same person."""
+    bearers: dict[str, list[str]] = defaultdict(list)
+    groups: dict[str, list[str]] = defaultdict(list)
+    for name in sorted(counts, key=lambda name: -len(key_of(name))):
+        key = key_of(name)
+        fuller = [
+            one
+            for one in bearers[key[-1]]
+            if {*key} <= {*key_of(one)} and (key_of(one)[-1] == key[-1] or key_of(one)[0] == key[0])
+        ]
+        if len(fuller) < 2:
+            groups[fuller[0] if fuller else name].append(name)
+        for word in () if fuller else {*key}:
+            bearers[word].append(name)
+    usual: dict[str, str] = {}
+    for group in groups.values():
+        usual |= dict.fromkeys(
+            group,
+            max(
+                group, key=lambda name: (len(key_of(name)) > 1, counts[name], not name.isupper(), -len(name))
+            ),
+        )
+    return usual
 
 
 def matching(wanted: str, texts: Collection[str]) -> set[str]:
@@ -105,4 +127,6 @@ def matching(wanted: str, texts: Collection[str]) -> set[str]:
 
 
 def _ends_in(text: str, key: Key) -> bool:
-    return key_of(_AFTER_THE_NOUN.sub("", text))[-len(key) :] == key
+    """A middle name may stand between."""
+    words = key_of(_AFTER_THE_NOUN.sub("", text))
+    return words[-len(key) :] == key or (words[-1] == key[-1] and {*key} <= {*words} and text.istitle())

@@ -1,17 +1,18 @@
 """The words of an argument as a cell: a name where they surely stand for one, and otherwise as written."""
 
+from bisect import bisect_left
 from typing import NamedTuple
 
+from synie.data.layers.chains import Chain
 from synie.data.sentence import Span
 from synie.events.clauses import Argument
-from synie.events.document import Document
+from synie.events.document import KINDS, Document
 from synie.events.event import Phrase
 from synie.events.names import full_names, key_of
 
 SURE = 0.6
 """The least score at which a mention gives way to its chain's name."""
 
-_KINDS = {"PER": "PER", "PERSON": "PER", "ORG": "ORG", "LOC": "LOC", "GPE": "LOC"}
 _THINGS = ("PRODUCT", "EVENT", "LAW", "WORK_OF_ART")
 _THIRD_PERSON = {"he", "him", "she", "her", "it", "they", "them", "his", "its", "their"}
 _FIRST_PERSON = {"i", "me", "my"}
@@ -21,7 +22,7 @@ _WIVES = {"mrs", "mrs.", "lady", "madame", "mme", "mme."}
 _EDGES = {",", ";", ":", ".", "-", "--", "–", "—", "("}
 _SET_OFF = {",", "(", "—", "–", "--"}
 _QUOTES = {'"', "“", "”"}
-_LONGEST_STAND_IN = 12
+_LONGEST_STAND_IN, _MENTIONS_BACK, _VERY_SURE = 12, 10, 0.75
 
 
 class Referent(NamedTuple):
@@ -37,8 +38,8 @@ class Phrases:
     def __init__(self, document: Document) -> None:
         self._document = document
         self.speakers: dict[int, Phrase | None] = {}
-        names = (span for span in document.record.entities or () if span.label in _KINDS)
-        self._full_names = full_names((self._spelling(span), _KINDS[str(span.label)]) for span in names)
+        names = (span for span in document.record.entities or () if span.label in KINDS)
+        self._full_names = full_names((self._spelling(span), KINDS[str(span.label)]) for span in names)
 
     def of(
         self,
@@ -54,7 +55,9 @@ class Phrases:
             spans = [self._trimmed(Span(first.start + (argument.preposition == "that"), first.end)), *more]
             return self._phrase(spans, argument, [Referent(self._written(*spans), False)])
         span = self._trimmed(Span(argument.start, first.end))
-        heads = [argument.head, *(at for at in document.children(argument.head, "conj") if at < span.end)]
+        heads = [argument.head]
+        for at in range(argument.head, span.end):
+            heads += [at] * (document.deprels[at] == "conj" and document.parents[at] in heads)
         found = [None if is_literal or more else self._referent(head, span, len(heads) > 1) for head in heads]
         referents = [*dict.fromkeys(filter(None, found))]
         is_reflexive = owner and not with_preposition and [owner.text] == [one.text for one in referents]
@@ -105,20 +108,35 @@ class Phrases:
         for mention, chain in document.mentions.get(head, ()) if word not in _KEPT else ():
             score = mention.extra.get("score", 1.0)
             is_group = any(at < mention.end for at in document.children(head, "conj"))
-            if score < SURE or (is_group and (is_conjunct or mention.end > span.end)):
-                continue
-            is_weak = head not in document.entities and document.word(head - 1) == "the"  # `the Company`
-            if chain.name and (not written or is_weak or {*key_of(written.text)} < {*key_of(chain.name)}):
-                name = next(
-                    filter(None, (self._full_names.get((chain.name, kind)) for kind in _KINDS)), chain.name
+            if score >= SURE and not (is_group and (is_conjunct or mention.end > span.end)):
+                found = self._by_chain(head, chain, written)
+                return (
+                    found._replace(is_resolved=True, score=score) if found and found != written else written
                 )
-                return Referent(name, True, True, score)
-            nouns = (one for one in chain.mentions if document.is_noun(document.head(one)))
-            if word in _THIRD_PERSON and (noun := next(nouns, None)):
-                noun = self._without_asides(self._trimmed(noun), document.head(noun))
-                if noun.end - noun.start <= _LONGEST_STAND_IN:
-                    return Referent(self._written(noun), False, True, score)
         return written
+
+    def _by_chain(self, head: int, chain: Chain, written: Referent | None) -> Referent | None:
+        """A name that is written stays, unless it is part of a person's, or a noun as in `the Company`."""
+        document = self._document
+        if not chain.name:
+            nouns = (one for one in chain.mentions if document.is_noun(document.head(one)))
+            if document.words[head] not in _THIRD_PERSON or not (noun := next(nouns, None)):
+                return None
+            noun = self._without_asides(self._trimmed(noun), document.head(noun))
+            is_plain = noun.end - noun.start <= _LONGEST_STAND_IN and document.tags[noun.start] != "PRP$"
+            return Referent(self._written(noun), False) if is_plain else None
+        name = self._full_names.get((chain.name, "PER"), chain.name)
+        if written and (head in document.entities or document.word(head - 1) != "the"):
+            is_part = document.kind(head) == "PER" and {*key_of(written.text)} < {*key_of(name)}
+            return Referent(name) if is_part else None
+        # A chain may join a firm and its branch, so the last of its names is the safest.
+        before = bisect_left(chain.mentions, head, key=lambda mention: mention.start)
+        for mention in reversed(chain.mentions[max(before - _MENTIONS_BACK, 0) : before]):
+            if document.kind(noun_at := document.head(mention)) == "ORG" and not document.children(
+                noun_at, "conj"
+            ):
+                return self._name(noun_at, mention) or Referent(name)
+        return Referent(name)
 
     def _name_beside(self, head: int, span: Span) -> Referent | None:
         """As in `President Okoro` and `the buyer, Maersk`, but not in `two islands, Malta and Gozo`."""
@@ -126,15 +144,12 @@ class Phrases:
         beside = [at for at in document.children(head, "flat", "appos") if head < at < span.end]
         if not beside or document.children(beside[0], "conj") or "(" in document.words[head : beside[0]]:
             return None
-        entity = document.entities.get(beside[0])
-        is_address = (
-            entity and _KINDS.get(str(entity.label)) == "LOC" and document.tags[head].startswith("NNP")
-        )
+        is_address = document.kind(beside[0]) == "LOC" and document.tags[head].startswith("NNP")
         return None if is_address else self._name(beside[0], span)
 
     def _name(self, head: int, span: Span) -> Referent | None:
         document, entity = self._document, self._document.entities.get(head)
-        if entity is None or (kind := _KINDS.get(str(entity.label))) is None:
+        if entity is None or (kind := document.kind(head)) is None:
             # Any other name counts only if it is the whole phrase.
             words = range(span.start + (document.words[span.start] == "the"), span.end)
             is_title = entity and entity.label in _THINGS and range(entity.start, entity.end) == words
@@ -188,14 +203,18 @@ class Phrases:
         return span
 
     def _described(self, span: Span, more: list[Span], owner: Phrase | None) -> Referent:
-        """The words as written, but with the name that the first `his` or `its` stands for."""
-        document = self._document
-        word = next((at for at in range(span.start, span.end - 1) if document.tags[at] == "PRP$"), -1)
-        referent = word >= 0 and self._referent(word, Span(word, word + 1))
-        if not referent or not referent.is_name or (owner and referent.text == owner.text):
+        """The words as written, but with the name that an opening `his` or `its` stands for."""
+        is_owned = self._document.tags[span.start] == "PRP$" and span.end > span.start + 1
+        referent = is_owned and self._referent(span.start, Span(span.start, span.start + 1))
+        if (
+            not referent
+            or not referent.is_name
+            or referent.score < _VERY_SURE
+            or (owner and referent.text == owner.text)
+        ):
             return Referent(self._written(span, *more), False)
-        before, after = self._written(Span(span.start, word)), self._written(Span(word + 1, span.end), *more)
-        return referent._replace(text=f"{before} {referent.text}'s {after}".strip(), is_name=False)
+        text = f"{referent.text}'s {self._written(Span(span.start + 1, span.end), *more)}"
+        return referent._replace(text=text, is_name=False)
 
     def _written(self, *spans: Span) -> str:
         """On one line, and without a quotation mark that lacks its pair."""

@@ -99,9 +99,9 @@ def _turns(document: Document) -> Iterator[Report]:
         opening = document.words[start : start + _LONGEST_LABEL + 1]
         if ":" in opening[1:] and document.opens_paragraph(start):
             label = Span(start, start + opening.index(":"))
-            words, entity = document.record.words[start : label.end], document.entities.get(label.end - 1)
+            words = document.record.words[start : label.end]
             if all(word[:1].isupper() for word in words) and (
-                (entity and entity.label == "PER") or "".join(words).isupper()
+                document.kind(label.end - 1) == "PER" or "".join(words).isupper()
             ):
                 labels.append(label)
     # One label is a heading, and so are several of which none comes back, unless they are people.

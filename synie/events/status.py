@@ -19,7 +19,20 @@ _IMPLIES = {
     "happen",
     "go on",
 }
-_IMPLIES |= {"succeed", "end up", "cause", "make", "admit", "able", "use", "proceed", "come", "get"}
+_IMPLIES |= {
+    "succeed",
+    "end up",
+    "cause",
+    "make",
+    "admit",
+    "able",
+    "use",
+    "proceed",
+    "come",
+    "get",
+    "lead",
+    "compel",
+}
 _IMPLIES_NOT = {
     "fail",
     "refuse",
@@ -80,9 +93,10 @@ class Statuses:
             return POSSIBLE if described & _NOT_YET else HAPPENED
         verb_frame = document.frames.get(clause.top, clause.frame) if clause.verb != "be" else clause.frame
         chance, marks = verb_frame.extra.get("happened"), self._marks(clause)
+        is_planned = "to" in marks or (is_open and document.deprels[clause.top] == "xcomp")
         if chance is None:
-            return POSSIBLE if "to" in marks or self._is_order(clause) else HAPPENED
-        return HAPPENED if chance >= (0.9 if "to" in marks else 0.5) else POSSIBLE
+            return POSSIBLE if is_planned or self._is_order(clause) else HAPPENED
+        return HAPPENED if chance >= (0.9 if is_planned else 0.5) else POSSIBLE
 
     def _is_hypothetical(self, clause: Clause) -> bool:
         document = self._document

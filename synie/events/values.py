@@ -43,6 +43,8 @@ def money_in(arguments: Iterable[Argument], document: Document) -> tuple[int | f
                 continue
             if entity and entity.label == "MONEY":
                 return entity.extra.get("value"), entity.extra.get("currency")
+            if document.word(word - 1) == "(":  # It converts a sum that has no sign.
+                break
             from synie.data.amounts import currency_of, number_of
 
             words = document.text.of(Span(word, min(word + 3, argument.parts[0].end)))

@@ -52,9 +52,11 @@ def test_these_may_be_several(names):
 
 def test_a_document_completes_a_short_name_that_fits_only_one():
     people = ["Hale", "Tom Hale", "Marie Curie", "Pierre Curie", "Curie", "Marie"]
+    people += ["Jens Otto Jespersen", "Otto Jespersen"]
     firms = ["Apple", "Apple Daily", "Norland Freight", "Norland", "NF", "Freight"]
     names = [(name, "PER") for name in people] + [(name, "ORG") for name in firms]
-    assert {name: full for (name, _), full in full_names(names).items()} == {
+    assert {name: full for (name, _), full in full_names(names).items() if name != full} == {
+        "Jens Otto Jespersen": "Otto Jespersen",
         "Hale": "Tom Hale",
         "Marie": "Marie Curie",
         "Norland": "Norland Freight",
@@ -66,6 +68,7 @@ def test_a_document_completes_a_short_name_that_fits_only_one():
     ("wanted", "found"),
     [
         ("marie curie", {"Marie Curie"}),
+        ("Ada Byrne", {"Ada Mary Byrne"}),
         ("Curie", {"Marie Curie", "Pierre Curie"}),
         ("police", {"French police in Lyon"}),
         ("we", {"We"}),
@@ -76,4 +79,6 @@ def test_a_document_completes_a_short_name_that_fits_only_one():
 )
 def test_a_question_finds_a_name_and_not_those_near_it(wanted, found):
     texts = {"Marie Curie", "Pierre Curie", "Marie Curie's daughter", "French police in Lyon", "a police car"}
-    assert matching(wanted, texts | {"We", "Apple", "Apple Daily", "Norland Freight"}) == found
+    assert (
+        matching(wanted, texts | {"We", "Apple", "Apple Daily", "Norland Freight", "Ada Mary Byrne"}) == found
+    )
