@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from synie.inference.predictor import Predictor
 
 __all__ = ["__version__", "load", "train"]
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 
 def load(
