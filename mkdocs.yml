@@ -5,20 +5,6 @@ use_directory_urls: false
 theme: { name: readthedocs, highlightjs: false, navigation_depth: 2 }
 exclude_docs: examples/
 validation: { omitted_files: warn, anchors: warn, unrecognized_links: warn }
-markdown_extensions: [pymdownx.superfences]
-plugins:
-  - search
-  - mkdocstrings:
-      handlers:
-        python:
-          options:
-            heading_level: 3
-            members: false
-            show_root_heading: true
-            show_source: false
-            show_bases: false
-            separate_signature: true
-            show_overloads: false
 nav:
   - index.md
   - glossary.md

@@ -145,8 +145,9 @@ def test_a_page_about_en_gives_what_it_shows(follow, en, page):
     follow(page)
 
 
-def test_the_page_about_documents_gives_what_it_shows(follow):
-    follow("docs/documents.md")
+@pytest.mark.parametrize("page", ["docs/documents.md", "docs/python.md"])
+def test_a_page_that_needs_no_download_gives_what_it_shows(follow, page):
+    follow(page)
 
 
 @pytest.mark.parametrize("page", ["docs/tutorial-training.md", "docs/tutorial-study.md"])

@@ -10,7 +10,17 @@ import pytest
 import synie
 from tests.release.pinned import FOLDER, FOLDER_0_2, ROOT, pins
 
-PUBLIC = re.findall(r"^::: (.*)", (ROOT / "docs/python.md").read_text(encoding="utf-8"), re.MULTILINE)
+
+def listed_names():
+    """Each name on the page, with the parameters that it shows, if any. `.method` is the last class's."""
+    page, owner = (ROOT / "docs/python.md").read_text(encoding="utf-8"), ""
+    for name, parameters in re.findall(r"^ *- `([\w.]+)(\(.*?\))?`", page, re.MULTILINE):
+        is_method = name.startswith(".")
+        owner = owner if is_method else name
+        yield owner + name if is_method else name, parameters
+
+
+PUBLIC = dict(listed_names())
 RELEASED = [
     pytest.param(name, parameters, id=f"{folder.name}:{name}")
     for folder in (FOLDER, FOLDER_0_2)
@@ -28,6 +38,21 @@ def test_a_released_name_is_still_listed_and_its_calls_still_fit(name, released)
         required = {key for key, value in parameters.items() if value.default is value.empty}
         assert by_position[: len(released["by_position"])] == released["by_position"]
         assert set(released["all"]) <= parameters.keys() and required <= set(released["required"])
+
+
+@pytest.mark.parametrize("name", [name for name, parameters in PUBLIC.items() if parameters])
+def test_the_page_shows_the_real_signature(name):
+    """A default of `...` stands for one that is too long to show."""
+    shown = inspect.signature(eval(f"lambda {PUBLIC[name][1:-1]}: None")).parameters
+    real = {
+        key: value for key, value in inspect.signature(resolve_name(name)).parameters.items() if key != "self"
+    }
+    assert [*shown] == [*real]
+    for key, value in real.items():
+        assert shown[key].kind == value.kind
+        assert shown[key].default in (
+            (value.empty,) if value.default is value.empty else (value.default, ...)
+        )
 
 
 def test_every_public_name_has_a_docstring_and_the_main_ones_an_example():
