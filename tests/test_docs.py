@@ -145,7 +145,9 @@ def test_a_page_about_en_gives_what_it_shows(follow, en, page):
     follow(page)
 
 
-@pytest.mark.parametrize("page", ["docs/documents.md", "docs/python.md"])
+@pytest.mark.parametrize(
+    "page", ["docs/documents.md", "docs/prediction.md", "docs/python.md", "docs/tables.md"]
+)
 def test_a_page_that_needs_no_download_gives_what_it_shows(follow, page):
     follow(page)
 
