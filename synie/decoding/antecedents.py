@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from synie.decoding.mentions import ORGANISATION, PERSON, Mention, Name
+from synie.decoding.mentions import ORGANISATION, PERSON, Mention, Name, given_gender
 from synie.decoding.speakers import Speech, Turns
 
-TRAITS, TRAITS_EACH = 4096, 15
+TRAITS, TRAITS_EACH = 4096, 16
 """The rows of the table into which traits are hashed, and the most that a mention has."""
 
 _BLOCK = 1024
@@ -82,13 +82,9 @@ class _Index:
         ):
             mention.number = len(self.mentions)
             self.mentions.append(mention)
-            seen = len(self.filed[f"key {mention.key}"])
-            named = [f"type {mention.type}", f"seen {min(seen.bit_length(), 4) * (not mention.is_pronoun)}"]
-            named += ["quoted"] * mention.is_quoted + ["has speaker"] * bool(mention.speaker) + mention.traits
-            traits.append(
-                [2 + _hash(trait) % (TRAITS - 2) for trait in named] + [0] * (TRAITS_EACH - len(named))
-            )
-            found.append([mention.number, *self._antecedents(mention)])
+            self._find_namesake(mention, antecedents := self._antecedents(mention))
+            found.append([mention.number, *antecedents])
+            traits.append(_traits(mention, seen=len(self.filed[f"key {mention.key}"]) - 1))
         own, numbers = self.mentions[first:], np.concatenate(found)
         needed = np.unique(np.concatenate([numbers, self.namesakes[first:]]))
         known = [self.mentions[number] for number in needed[needed < first]]
@@ -117,22 +113,29 @@ class _Index:
             asked = {"any": 16, PERSON: 2, ORGANISATION: 4, "LOC": 2} if mention.is_definite else {"any": 2}
             asked[key] = 5
         found = {number for under, count in asked.items() for number in self.filed[under][-count:]}
-        found = sorted(
-            found | ({mention.speaker.number} if mention.speaker else set()) - {-1, mention.number},
-            reverse=True,
-        )
-        fuller = (
-            number for number in found if name and name.is_short_for(self.mentions[number].name or _NO_NAME)
-        )
-        self.namesakes.append(
-            self.namesakes[number] if (number := next(fuller, None)) is not None else mention.number
-        )
+        if mention.speaker and 0 <= mention.speaker.number < mention.number:
+            found.add(mention.speaker.number)
         for under in {key, *parts, *whole, *["any"] * (not is_speaking), *[mention.type] * bool(name)}:
             self.filed[under].append(mention.number)
-        return found
+        return sorted(found, reverse=True)
+
+    def _find_namesake(self, mention: Mention, antecedents: list[int]) -> None:
+        self.namesakes.append(mention.number)
+        for number in antecedents if (name := mention.name) else ():
+            if name and (other := self.mentions[number].name) and name.is_short_for(other):
+                self.namesakes[-1] = self.namesakes[number]
+                # A surname may also be a given name, so only its own title outweighs the full name.
+                if mention.gender in ("", given_gender(name)):
+                    mention.gender = self.mentions[number].gender
+                return
 
 
-_NO_NAME = Name(0, 0, ())
+def _traits(mention: Mention, seen: int) -> list[int]:
+    """Row 0 is padding, and row 1 is for training's own use."""
+    named = [*mention.traits, f"type {mention.type}", f"gender {mention.gender}"]
+    named += [f"seen {min(seen.bit_length(), 4) * (not mention.is_pronoun)}"]
+    named += ["quoted"] * mention.is_quoted + ["has speaker"] * bool(mention.speaker)
+    return [2 + _hash(trait) % (TRAITS - 2) for trait in named] + [0] * (TRAITS_EACH - len(named))
 
 
 @lru_cache(1 << 14)

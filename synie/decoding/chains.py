@@ -18,16 +18,17 @@ from synie.decoding.speakers import Speech
 Links = dict[int, float]
 """The probability of each of a mention's antecedents, by number. The rest is for having none."""
 
-KINDS = 10
+KINDS = 12
 """So many kinds of mention are calibrated apart; see `Cluster.kind`."""
 
-_NEGLIGIBLE, _LINKED, _CLASH, _NAMED, _DOUBT = 0.01, 0.5, 0.1, 0.4, 0.5
+_NEGLIGIBLE, _LINKED, _CLASH, _NAMED, _DOUBT = 0.01, 0.6, 0.1, 0.4, 0.3
 _CLASHING = {
     "he": ("she", "it", "they"),
     "she": ("he", "it", "they"),
     "it": ("he", "she"),
     "they": ("he", "she"),
 }
+_SAME, _NEARLY = 0.6, 0.999
 # How surely a pronoun means its speaker. A person who says `we` speaks for others too.
 _I, _WE, _PERSONS_WE = 0.9, 0.8, 0.55
 
@@ -93,15 +94,17 @@ class Cluster:
     bearer: Mention | None = None
 
     def kind(self, mention: Mention) -> int:
-        """A name, a noun, `he` or `she`, `it` or `they`, or another pronoun; with a named chain or not."""
-        forms = {"he": 2, "she": 2, "it": 3, "they": 3}
-        form = forms.get(mention.key, 4) if mention.is_pronoun else int(mention.name is None)
+        """A name, a noun, `he` or `she`, `it` or `they`, `I`, or another pronoun; named or not."""
+        forms = {"he": 2, "she": 2, "it": 3, "they": 3, "i": 4}
+        form = forms.get(mention.key, 5) if mention.is_pronoun else int(mention.name is None)
         return 2 * form + (self.bearer is None)
 
     def clashes(self, mention: Mention) -> bool:
         others = sum(self.genders[gender] for gender in _CLASHING.get(mention.gender, ()))
         if others > 0.5 + self.genders[mention.gender]:
             return True
+        if mention.gender == "they" and self.bearer:
+            return self.bearer.type == PERSON and not self.bearer.is_plural
         name, other = mention.name, self.bearer and self.bearer.name
         if not (name and other) or name.is_weak or other.is_weak or name.parts in self.names:
             return False
@@ -112,6 +115,7 @@ class Cluster:
         if name := mention.name:
             other = self.bearer and self.bearer.name
             is_fuller = other and len(name.parts) > len(other.parts) and other.is_short_for(name)
+            is_fuller = is_fuller and mention.type != "LOC"  # `New Mexico` is no fuller than `Mexico`.
             if not other or other.is_weak > name.is_weak or (is_fuller and other.is_weak >= name.is_weak):
                 self.members = [(member, old * chance) for member, old in self.members]
                 self.names = {parts: old * chance for parts, old in self.names.items()}
@@ -128,6 +132,7 @@ def cluster(linked: Iterable[tuple[Mention, Links]]) -> list[Cluster]:
     """
     clusters: dict[int, Cluster] = defaultdict(Cluster)
     shares: list[dict[int, float]] = []
+    roots: dict[int, int] = {}
     last_named: dict[tuple[str, tuple[str, ...]], int] = {}
     for mention, antecedents in linked:
         own, name, share = mention.number, mention.name, defaultdict[int, float](float)
@@ -141,14 +146,17 @@ def cluster(linked: Iterable[tuple[Mention, Links]]) -> list[Cluster]:
         if name and is_known and (mention.type, name.parts) in last_named:
             share[last_named[mention.type, name.parts]] += alone * _SAME
             alone *= 1 - _SAME
+        # People do not call themselves `he` or `she`.
+        speaker = mention.speaker if mention.is_quoted and mention.key in ("he", "she") else None
         for root in share:
-            share[root] *= _CLASH if clusters[root].clashes(mention) else 1
+            is_speaker = speaker and roots.get(speaker.number) == root
+            share[root] *= _CLASH if is_speaker or clusters[root].clashes(mention) else 1
         total = sum(share.values()) + alone
         is_linked = alone < _LINKED * total
-        best = max(share, key=share.__getitem__) if is_linked else own
-        chance, share[own] = min(share[best] / total if is_linked else 1, 1 - 1e-6), alone
+        roots[own] = best = max(share, key=share.__getitem__) if is_linked else own
+        chance, share[own] = min(share[best] / total if is_linked else 1, _NEARLY), alone
         if mention.is_pronoun and clusters[best].bearer and chance < _NAMED:
-            clusters[~best].add(mention, 1 - alone / total)
+            clusters[~best].add(mention, min(1 - alone / total, _NEARLY))
         else:
             clusters[best].add(mention, chance)
         if name:
@@ -159,10 +167,11 @@ def cluster(linked: Iterable[tuple[Mention, Links]]) -> list[Cluster]:
             share[own] *= _DOUBT if is_linked else 1
             total = sum(share.values())
             shares.append({root: part / total for root, part in share.items() if part > _NEGLIGIBLE * total})
-    return [found for found in clusters.values() if found.members[1:]]
-
-
-_SAME = 0.6
+    kept = [found for found in clusters.values() if found.members[1:]]
+    for found in kept:
+        if not found.bearer:  # The first is as sure as the best link to it.
+            found.members[0] = found.members[0][0], max(chance for _, chance in found.members[1:])
+    return kept
 
 
 def _with_speaker(mention: Mention, antecedents: Links) -> Links:

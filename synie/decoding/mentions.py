@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cache
+from importlib.resources import files
 from itertools import pairwise
 
 from synie.data.sentence import Sentence
@@ -34,14 +36,12 @@ _LONGEST_NAME = 12
 class Name:
     """parts: its words in lower case, without titles and endings such as `Inc.`
     is_weak: whether it may be no more than a noun with a capital, as `the Company` is
-    gender: "he" or "she", if a title says which
     """
 
     start: int
     end: int
     parts: tuple[str, ...]
     is_weak: bool = False
-    gender: str = ""
 
     @property
     def initials(self) -> str:
@@ -55,6 +55,7 @@ class Name:
 class Mention:
     """Words are counted in its sentence, which starts at the record's word `offset`.
 
+    gender: the pronoun of the third person that it is known to go with, if any
     key: the head in lower case, without a plural's ending. For a pronoun, its subject form
     governor: the word that the head hangs from, or -1
     read: the words whose states stand for it
@@ -73,6 +74,7 @@ class Mention:
     traits: list[str]
     name: Name | None = None
     type: str = ""
+    gender: str = ""
     is_pronoun: bool = False
     is_plural: bool = True
     is_definite: bool = False
@@ -83,12 +85,16 @@ class Mention:
     is_quoted: bool = False
     speaker: "Mention | None" = field(default=None, repr=False)
 
-    @property
-    def gender(self) -> str:
-        """The pronoun of the third person that it is known to go with, if any."""
-        if self.is_pronoun:
-            return self.key if self.key in ("he", "she", "it", "they") else ""
-        return self.name.gender if self.name else ""
+
+@cache
+def _genders() -> dict[tuple[str, str], str]:
+    """For "name" or "noun", and a word."""
+    rows = map(str.split, files("synie.data").joinpath("genders.txt").read_text("utf-8").splitlines()[1:])
+    return {(kind, word): gender for gender, kind, *words in rows for word in words}
+
+
+def given_gender(name: Name) -> str:
+    return _genders().get(("name", name.parts[0]), "")
 
 
 def find_mentions(sentence: Sentence) -> list[Mention]:
@@ -155,16 +161,29 @@ class _Phrases:
         traits += [
             f"has {deprel}" for deprel in _TELLING if any(self.deprels[child] == deprel for child in below)
         ]
-        read = [*range(name.start, name.end)] if name else [word]
+        read = [*{word, *range(name.start, name.end)}] if name else [word]
         modifiers = [self.words[child] for child in below if self.deprels[child] in _MODIFIERS]
         mention = Mention(start, end, word, self.heads[word], self.labels[word], key, read, modifiers, traits)
         mention.name, mention.is_pronoun, mention.is_definite = name, is_pronoun, determiner in _DEFINITE
         mention.is_plural = tag in ("NNS", "NNPS") or key in ("they", "we", "these")
-        mention.type = getattr(self.entities.get(read[-1]), "label", "")
+        mention.type = getattr(self.entities.get(name.end - 1 if name else word), "label", "")
+        mention.gender = self._gender(mention)
         yield word, mention
         others = [child for child in below if self.deprels[child] == "conj" and self.is_head(child)]
         if others and not any(self.deprels[child] == "cop" for child in below):
             yield others[-1] + 0.5, self._coordination(mention, others)
+
+    def _gender(self, mention: Mention) -> str:
+        if mention.is_pronoun or mention.is_plural:
+            return mention.key if mention.key in ("he", "she", "it", "they") else ""
+        if not (name := mention.name):
+            return _genders().get(("noun", self.words[mention.head]), "")
+        titles = (
+            _TITLES.get(word.rstrip(".")) for word in self.words[max(0, name.start - 1) : name.start + 1]
+        )
+        given = mention.type == PERSON and given_gender(name)
+        role = mention.head < name.start and _genders().get(("noun", self.words[mention.head]))
+        return next(filter(None, (*titles, role, given)), "")
 
     def _coordination(self, first: Mention, others: list[int]) -> Mention:
         start, end = self._trimmed(first.head, first.start, max(first.end, self.bounds[others[-1]][1]))
@@ -219,8 +238,7 @@ class _Phrases:
         parts = tuple(part for part in spelt if part[:1].isalnum() and part not in _NO_PARTS)
         if not parts or end - start > _LONGEST_NAME or (entity and entity.label in _NO_NAMES):
             return None
-        around = [part.rstrip(".") for part in self.words[max(0, start - 1) : start + 1]]
-        gender = "".join(_TITLES.get(part, "") for part in around)
+        around = self.words[max(0, start - 1) : start + 1]
         is_noun = "the" in around and not parts[1:] and not self.cased[end - 1].isupper()
         start += spelt[0] in _TITLES and len(parts) > 1 and getattr(entity, "label", "") == PERSON
-        return Name(start, end, parts, is_noun or not entity, gender)
+        return Name(start, end, parts, is_noun or not entity)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from synie.data.sentence import Sentence
-from synie.decoding.mentions import Mention
+from synie.decoding.mentions import PERSON, Mention
 
 _SAYING = (
     *(
@@ -59,11 +59,12 @@ class Speech:
 
     marks: the word of each quotation mark, and whether that opens a quotation
     sayers: the subjects of its verbs of saying, and any phrase after `according to`
-    label: the name before a colon with which it starts
+    has_label: whether it starts with capitalised words and a colon, and `label` is any person among them
     """
 
     marks: list[tuple[int, bool]]
     sayers: list[Mention]
+    has_label: bool
     label: Mention | None
 
     @classmethod
@@ -81,9 +82,9 @@ class Speech:
             or words[max(0, mention.start - 2) : mention.start] == ["according", "to"]
         ]
         colon = words.index(":") if ":" in words[:_LONGEST_LABEL] else -1
-        is_label = colon > 0 and all(word[:1].isupper() for word in sentence.words[:colon])
-        named = (mention for mention in mentions if is_label and mention.name and mention.head < colon)
-        return cls(marks, sayers, next(named, None))
+        has_label = colon > 0 and all(word[:1].isupper() for word in sentence.words[:colon])
+        people = (mention for mention in mentions if mention.type == PERSON and mention.head < colon)
+        return cls(marks, sayers, has_label, next(people, None) if has_label else None)
 
 
 class Turns:
@@ -97,9 +98,9 @@ class Turns:
         self._last: Mention | None = None
 
     def read(self, number: int, speech: Speech, mentions: list[Mention]) -> None:
-        if speech.label or number - self._opened > _LONGEST_QUOTATION:
+        if speech.has_label or number - self._opened > _LONGEST_QUOTATION:
             self._quoted = None
-        if speech.label:
+        if speech.has_label:
             self.count += 1
             self.labelled = self.count, speech.label
         quotations = [] if self._quoted is None else [self._quoted]

@@ -22,6 +22,8 @@ from synie.modules.backbone import States, tap_name
 from synie.modules.layers import Dropout, embedding, sum_by_word
 
 _TRAIT_WIDTH = 64
+# Mistakes come in runs, so dev has few independent ones. These outcomes pull a line towards no change.
+_PRIOR = [(chance, chance) for chance in (0.2, 0.4, 0.6, 0.8, 0.95)] * 12
 
 
 @dataclass
@@ -178,7 +180,7 @@ class ChainHead(DocumentHead):
                     is_right = own in named if named else 2 * (chains[own] - 1) >= len(found.members) - 1
                     outcomes[found.kind(mention)] += [(chance, own is not None and is_right)] * (chance < 1)
         for kind, pairs in outcomes.items():
-            if (line := fit_line(pairs)) != UNCHANGED:
+            if (line := fit_line(pairs + _PRIOR)) != UNCHANGED:
                 self.lines[kind] = torch.tensor(line)
 
 
