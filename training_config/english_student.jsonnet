@@ -3,6 +3,7 @@
 local vars = (import 'base/variables.libsonnet')();
 local mixture = import 'english.jsonnet';
 local sizes = {
+  lemmas: { width: 48 },
   tree: { arc_dim: 128, label_dim: 24 },
   role_pointers: { width: 128 },
   rolesets: { width: 32 },

@@ -13,7 +13,7 @@ _ENDINGS = {"s": "", "es": "", "ies": "y", "d": "", "ed": "", "ied": "y", "ing":
 
 
 def spelling(word: str) -> str:
-    return word.lower().translate(_APOSTROPHES)
+    return word.lower() if word.isalnum() else word.lower().translate(_APOSTROPHES)
 
 
 def lemmas_by_class(word: str) -> dict[str, list[str]]:

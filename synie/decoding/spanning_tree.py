@@ -7,6 +7,18 @@ which a sentence of a few hundred words cannot wait for.
 import numpy as np
 
 
+def best_trees(scores: np.ndarray, mask: np.ndarray) -> np.ndarray:
+    """`best_heads` for a batch, with 0 as padding. Mostly, each word's best head already makes a tree."""
+    heads, lengths = scores.argmax(axis=-1) * mask, mask.sum(axis=1)
+    above = np.pad(heads, ((0, 0), (1, 0)))
+    for _ in range(mask.shape[1].bit_length()):  # Each round looks twice as far up.
+        above = np.take_along_axis(above, above, axis=1)
+    is_tree = ~above.any(axis=1) & (np.count_nonzero(heads, axis=1) == lengths - 1)
+    for row in np.flatnonzero(~is_tree | (heads.max(axis=1) > lengths)):
+        heads[row, : lengths[row]] = best_heads(scores[row, : lengths[row], : lengths[row] + 1])
+    return heads
+
+
 def best_heads(scores: np.ndarray) -> np.ndarray:
     """scores: (words, 1 + words), finite apart from self loops; column 0 is the root. Heads count from 1."""
     size = len(scores) + 1

@@ -1,9 +1,10 @@
 """Layers with one tag for each word."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import repeat
+from typing import Any
 
 import numpy as np
 
@@ -39,41 +40,49 @@ class LemmaDecoder(Decoder):
 
     def __post_init__(self) -> None:
         self._numbers = {tuple(label): number for number, label in enumerate(self.labels)}
-        self._listed = lru_cache(1 << 16)(self._listed_lemmas)
+        self._remembered = lru_cache(1 << 16)(self._choices)
 
     def label(self, scores: Scores, records: Sequence[Sentence]) -> list[Sentence]:
-        labelled = []
-        for record, best, rows in zip(
-            records, scores["tags"].argmax(axis=-1).tolist(), scores["tags"], strict=True
-        ):
+        labelled, logits = [], scores["tags"]
+        for row, (record, best) in enumerate(zip(records, logits.argmax(axis=-1).tolist(), strict=True)):
             tags = record.pos if self.english and record.pos else repeat("")
-            labelled.append(self.layer.put(record, [*map(self._lemma, record.words, tags, best, rows)]))
+            # A server would otherwise keep every huge word that it was ever sent.
+            choose = self._remembered if max(map(len, record.words)) < 100 else self._choices
+            lemmas = [
+                found if isinstance(found, str) else self._likeliest(*found, logits[row, at])
+                for at, found in enumerate(map(choose, record.words, tags, best))
+            ]
+            labelled.append(self.layer.put(record, lemmas))
         return labelled
 
-    def _lemma(self, word: str, tag: str, best: int, scores: np.ndarray) -> str:
-        """By the likeliest change that fits the word's ending."""
+    def _choices(self, word: str, tag: str, best: int) -> str | tuple[str, dict[str, int | None]]:
+        """The lemma, if the best change settles it. Otherwise the word, and any lemmas that it may have."""
         if self.english:
             word = word.replace("’", "'")
         lemma = self._changed(word, best)
-        listed = self._listed(spelling(word), tag) if tag else {}
+        listed = _listed_lemmas(spelling(word), tag) if tag else []
         # An uninflected word that the model leaves as it is, such as `physics`, is a word already.
         if listed and lemma.lower() not in listed and (tag in _INFLECTED or lemma.lower() != spelling(word)):
-            return max(listed, key=lambda lemma: -np.inf if listed[lemma] is None else scores[listed[lemma]])
-        others = (
-            self._changed(word, number) for number in (() if lemma else np.argsort(-scores)[:_CHANGES_TRIED])
-        )
-        return lemma or next(filter(None, others), word)
+            return word, {one: self._numbers.get(tuple(lemma_change(spelling(word), one))) for one in listed}
+        return lemma or (word, {})
 
-    def _listed_lemmas(self, word: str, tag: str) -> dict[str, int | None]:
-        """Each with the number of the change that gives it. A verb in the past is rarely its own lemma."""
-        lemmas = lemmas_with_tag(word, tag)
-        lemmas = [lemma for lemma in lemmas if lemma != word or tag not in ("VBD", "VBN")] or lemmas
-        return {lemma: self._numbers.get(tuple(lemma_change(word, lemma))) for lemma in lemmas}
+    def _likeliest(self, word: str, listed: Mapping[str, Any], scores: np.ndarray) -> str:
+        """Among the listed lemmas, each with its change's number, or else among the changes that fit."""
+        if listed:
+            return max(listed, key=lambda lemma: -np.inf if listed[lemma] is None else scores[listed[lemma]])
+        others = (self._changed(word, number) for number in np.argsort(-scores)[:_CHANGES_TRIED])
+        return next(filter(None, others), word)
 
     def _changed(self, word: str, number: int) -> str:
         case, old, new = self.labels[number]
         cased = _CASES[case](word)
         return cased.removesuffix(old) + new if cased.endswith(old) else ""
+
+
+def _listed_lemmas(word: str, tag: str) -> list[str]:
+    """A verb in the past is rarely its own lemma."""
+    lemmas = lemmas_with_tag(word, tag)
+    return [lemma for lemma in lemmas if lemma != word or tag not in ("VBD", "VBN")] or lemmas
 
 
 def lemma_change(word: str, lemma: str) -> list[str]:

@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
-from torch import Tensor
+from torch import Tensor, nn
 
+from synie.config.registry import PositiveCount
 from synie.data.layers import LEMMAS, POS
 from synie.data.sentence import Sentence
 from synie.decoding.tags import LemmaDecoder, PosDecoder, lemma_change
@@ -27,7 +28,7 @@ class PosHead(DecodedHead):
     def __init__(self, context: HeadContext) -> None:
         super().__init__(context)
         self.decoder = PosDecoder(self.layer, context.labels.names)
-        self.classifier = linear(context.width, len(context.labels))
+        self.classifier: nn.Module = linear(context.width, len(context.labels))
 
     @classmethod
     def targets(cls, record: Sentence, labels: Names, left_out: Counter[str]) -> np.ndarray:
@@ -49,12 +50,17 @@ class LemmaHead(PosHead):
     """Tags each word with the change that gives its lemma: its case, an ending to drop, and one to add.
 
     english: where a table of English has the word, take its lemma for the tag of an earlier `pos` head
+    width: narrow each word's state to this first. There are some thousand changes, which a small model feels
     """
 
     layer = LEMMAS
 
-    def __init__(self, context: HeadContext, *, english: bool = False) -> None:
+    def __init__(
+        self, context: HeadContext, *, english: bool = False, width: PositiveCount | None = None
+    ) -> None:
         super().__init__(context)
+        if width:
+            self.classifier = nn.Sequential(nn.Linear(context.width, width), linear(width, len(self.labels)))
         self.decoder = LemmaDecoder(self.layer, context.labels.names, english)
         # This tells a later head that the record's lemmas are predictions, which it may correct.
         self.offers = {LEMMAS.name: 0}

@@ -12,6 +12,7 @@ from synie.modules.pretrained import Pretrained
 # Beside so small a transformer, a teacher's heads would take most of the time.
 _LSTM_WIDTH = 160
 _HEAD_SIZES = {
+    "lemmas": {"width": 48},
     "tree": {"arc_dim": 128, "label_dim": 24},
     "roles": {"width": 96},
     "role_pointers": {"width": 96},

@@ -5,7 +5,7 @@ import pytest
 from allennlp_light.nn.chu_liu_edmonds import decode_mst
 
 from synie.data.heads import check_heads
-from synie.decoding.spanning_tree import best_heads
+from synie.decoding.spanning_tree import best_heads, best_trees
 from synie.errors import DataError
 
 
@@ -46,3 +46,12 @@ def test_it_matches_allennlp_when_the_root_is_settled(seed):
 
 def test_a_long_sentence_of_noise_still_gives_a_tree():
     assert is_tree(best_heads(np.random.default_rng(0).normal(size=(1200, 1201))).tolist())
+
+
+def test_a_batch_gets_the_trees_that_its_sentences_do_alone():
+    generator, lengths = np.random.default_rng(0), np.arange(400) % 5 + 1
+    scores, mask = generator.normal(size=(400, 5, 6)), np.arange(5) < lengths[:, None]
+    alone = [
+        best_heads(row[:length, : length + 1]).tolist() for row, length in zip(scores, lengths, strict=True)
+    ]
+    assert best_trees(scores, mask).tolist() == [heads + [0] * (5 - len(heads)) for heads in alone]

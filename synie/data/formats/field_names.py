@@ -22,6 +22,7 @@ _TEXTS = ("text", "sentence", "review", "tweet", "comment", "message", "utteranc
 _CLASSES = ("goldlabel", "label", "labels", "class", "category", "target", "sentiment", "intent")
 _GLUE_CLASSES = ("isduplicate", "quality")
 _SCORES = ("score", "similarity", "similarityscore", "relatednessscore")
+_TEXT_CHOICES = (*_PAIRS, *zip(_TEXTS))
 _IDS = ("id", "idx", "index")
 _PLAIN_NAMES = ("text", "sentence")
 _WORDS_OF_PROSE = 3
@@ -36,8 +37,7 @@ def name_key(name: str) -> str:
 
 
 def text_keys(keys: Sequence[str]) -> Sequence[str]:
-    choices = (*_PAIRS, *((key,) for key in _TEXTS))
-    return next((choice for choice in choices if all(key in keys for key in choice)), ())
+    return next(filter(set(keys).issuperset, _TEXT_CHOICES), ())
 
 
 @dataclass(frozen=True)
