@@ -15,7 +15,7 @@ PICTURE = Path(__file__).parent.parent / "docs" / "events.png"
 REPORTS = {
     "kestrel.txt": (
         "Ada Byrne founded Kestrel Marine in Leeds in 2009. She hired Omar Diaz in 2014.\n\n"
-        "Norvik bought Kestrel Marine for $42 million in March 2021. It did not close the yard. "
+        "Norvik bought Kestrel Marine for $42 million in March 2021. Diaz did not leave. "
         "Byrne said that Norvik may open a factory in 2026."
     ),
     "norvik.txt": (

@@ -12,8 +12,8 @@ from synie.viewing.events import page_content, phrases_of
 
 _EXAMPLE = (
     "Ada Byrne founded Kestrel Marine in Leeds in 2009. She hired Omar Diaz in 2014. "
-    "Norvik bought Kestrel Marine for $42 million in March 2021, but it did not close the yard. "
-    "Diaz said that Norvik may open a factory in 2026."
+    "Norvik bought Kestrel Marine for $42 million in March 2021. "
+    "Diaz did not leave. He said that Norvik may open a factory in 2026."
 )
 
 

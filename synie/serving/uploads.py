@@ -37,7 +37,8 @@ def _read(name: str, content: bytes, hints: Hints) -> list[Sentence]:
         try:
             records = list(read(path, "document") if is_document(path) else read_texts(path, None, hints))
         except DataError as error:
-            raise DataError(str(error).replace(str(path), name)) from None
+            way_out = ". For this page, call that column text" if "--text-column" in str(error) else ""
+            raise DataError(str(error).replace(str(path), name) + way_out) from None
     if not records:
         raise DataError(f"{name}: this file holds no text; drop another")
     return [

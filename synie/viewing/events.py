@@ -19,21 +19,23 @@ Documents = Iterable[tuple[Sentence, Iterable[Event]]]
 
 _DRAWN = ("frames", "entities")
 _LONGEST_STAND_IN = 3
+_WORTH_SHOWING = 0.4
 
 
 def events_page(documents: Documents, title: str) -> str:
     """One file of HTML, from each labelled record and its events. A record with none is left out."""
-    found = ((record, rows) for record, events in documents if (rows := list(events)))
-    return render("events.html", title=title, data=page_content(found))
+    return render("events.html", title=title, data=page_content(documents, keeps_empty=False))
 
 
-def page_content(documents: Documents) -> dict[str, Any]:
+def page_content(documents: Documents, *, keeps_empty: bool = True) -> dict[str, Any]:
     """What `events.js` shows. Sentences are numbered across the documents, and words within a sentence."""
     headings: list[dict[str, Any]] = []
     sentences: list[dict[str, Any]] = []
     rows = []
-    for record, found in documents:
+    for place, (record, found) in enumerate(documents, 1):
         events, bounds = list(found), sentence_bounds(record)
+        if not (events or keeps_empty):
+            continue
         for event in events:
             number = bisect_right(bounds, event.predicate) - 1
             rows.append(_row(event, bounds[number]) | {"sentence": len(sentences) + number})
@@ -41,6 +43,7 @@ def page_content(documents: Documents) -> dict[str, Any]:
         # An id goes as text, since JavaScript would round a long number.
         named = {"id": record.id, "title": record.extra.get("title"), "date": record.extra.get("date")}
         headings.append({name: str(value) for name, value in named.items() if value is not None})
+        headings[-1]["number"] = place
     labels = {layer: set[str]() for layer in (*_DRAWN, "heads")}
     for sentence in sentences:
         labels["heads"].update(label for _, label in sentence["tree"])
@@ -105,7 +108,8 @@ def _mentions(record: Sentence, events: list[Event]) -> Iterator[tuple[tuple[int
     """Words, the name that they stand for, and whether that is sure. A later one overrules an earlier."""
     for chain in CHAINS.get(record) or ():
         for span in chain.mentions if chain.name else ():
-            yield (span.start, span.end), (chain.name or "", span.extra.get("score", 1) >= SURE)
+            if (score := span.extra.get("score", 1)) >= _WORTH_SHOWING:
+                yield (span.start, span.end), (chain.name or "", score >= SURE)
     for event in events:
         for column, phrase in phrases_of(event):
             if len(phrase.names) == 1:

@@ -84,6 +84,7 @@ def test_it_takes_dropped_files(url):
         for name, text, cause in (
             ("a.png", "x", "a.png: this kind of file is not read"),
             ("a.docx", "x", "a.docx: this file is damaged"),
+            ("a.csv", "day,body\n1,Ada left.\n2,Ben came.\n", "call that column text"),
             ("a.txt", "", "a.txt: this file holds no text"),
             ("a.txt", "x" * 1_100_000, "--max-body"),
         ):

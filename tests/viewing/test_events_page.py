@@ -1,7 +1,6 @@
 """The file that `synie events -o events.html` writes, in a real browser."""
 
 import csv
-from dataclasses import replace
 
 import pytest
 from playwright.sync_api import expect
@@ -188,15 +187,23 @@ def test_only_a_stretch_of_ten_thousand_rows_is_in_the_page(page_of):
         event(words, (words[at], at, at + 1), at + 1, "meet", (words[at + 2], at + 2, at + 3))
         for at in range(0, len(words), 3)
     ]
-    rows[-1] = replace(rows[-1], date="1999")
-    with page_of([(from_record({"words": words, "sentences": sentences}), rows)]) as page:
+    with page_of(
+        [
+            (from_record({"words": ["Yes"]}), []),
+            (from_record({"words": words, "sentences": sentences}), rows),
+            report(),
+        ]
+    ) as page:
+        assert page.inner_text("#source") == "Text 2"
         page.locator("tbody tr").last.scroll_into_view_if_needed()
         page.locator("#events .later").scroll_into_view_if_needed()
         page.wait_for_selector("tr[data-index='100']", state="attached")
         page.locator("tbody tr").first.press("End")
+        for _ in range(4):
+            page.keyboard.press("ArrowUp")
         assert page.inner_text(".current") == "A99 met B9999"
         expect(page.locator(".current")).to_be_in_viewport()
         expect(page.locator("tr:focus")).to_be_in_viewport()
         assert page.locator("*").count() < 3000
         page.click("#name [title=A7]")
-        assert page.inner_text("#count") == "100 of 10,000 events"
+        assert page.inner_text("#count") == "100 of 10,004 events"

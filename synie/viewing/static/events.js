@@ -12,8 +12,8 @@ const wordStart = (text) => new RegExp(`(?<![\\p{LC}\\p{N}](?=[\\p{LC}\\p{N}]))$
 const textOf = (sentence) => sentence.words.join("").trim();
 
 function sourceOf(sentence) {
-  const { id, title } = content.documents[sentence.document];
-  return title ?? id ?? (content.documents.length > 1 ? `Text ${sentence.document + 1}` : "");
+  const { id, title, number } = content.documents[sentence.document];
+  return title ?? id ?? (content.documents.length > 1 ? `Text ${number}` : "");
 }
 
 // Only a stretch of a long list is in the page. It grows as it is scrolled, and moves to reveal an item.
@@ -71,20 +71,20 @@ function addRow(body, index) {
     const cell = add(row, "td", "", { className: column }), written = event.written[column];
     const text = column === "score" ? event.score?.toFixed(2) : event[column], note = (notes[column] ?? []).filter(Boolean).join(" · ");
     if (text) addMarked(add(cell, "span", "", { className: column === "status" ? text : "" }), text);
-    if (written && !text.includes(written)) add(cell, "q", written, { title: `The text has “${written}”` });
+    if (written && !text.includes(written)) add(cell, "q", shortened(written, 20), { title: `The text has “${written}”` });
     if (note) addMarked(add(cell, "small"), note);
   }
   return row;
 }
 
-// The words, with whom each pronoun stands for, and with the chosen event's parts and the chosen names marked.
+// The words, with whom a pronoun stands for (once in a sentence), and with the chosen event's parts and the chosen names marked.
 function fillSentence(holder, number) {
-  const { words, mentions } = content.sentences[number], classes = words.map(() => ""), notes = new Map(), named = new Set();
+  const { words, mentions } = content.sentences[number], classes = words.map(() => ""), notes = new Map(), noted = new Set();
   const mark = (start, end, name) => classes.forEach((_, word) => start <= word && word < end && (classes[word] = name));
   for (const [start, end, name, note] of mentions) {
     if (state.name.includes(name)) mark(start, end, "named");
-    if (note && !named.has(name)) notes.set(end - 1, note);
-    named.add(name);
+    if (note && !noted.has(note)) notes.set(end - 1, note);
+    noted.add(note);
   }
   for (const [column, start, end] of chosen.event?.sentence === number ? chosen.event.parts.toReversed() : []) mark(start, end, column);
   holder.replaceChildren();
@@ -274,8 +274,8 @@ function load(loaded) {
 function delimited(delimiter) {
   const cell = (value) => (typeof value === "string" ? `"${value.replace(/^(?=\s*[=+\-@]|[\t\r])/, "'").replaceAll('"', '""')}"` : value ?? "");
   const rows = found.map((event) => {
-    const sentence = content.sentences[event.sentence];
-    return [content.documents[sentence.document].id, ...content.columns.map((column) => (column === "sentence" ? textOf(sentence) : event[column]))];
+    const sentence = content.sentences[event.sentence], { id, number } = content.documents[sentence.document];
+    return [id ?? number, ...content.columns.map((column) => (column === "sentence" ? textOf(sentence) : event[column]))];
   });
   return [["id", ...content.columns], ...rows].map((row) => `${row.map(cell).join(delimiter)}\r\n`).join("");
 }
