@@ -41,6 +41,12 @@ def _time_model(name: str, dev: list[Sentence], **options: Any) -> tuple[float, 
     return seconds, 100 * metrics.score("srl", dev, map(from_record, found))["f1"]
 
 
+def _time_events(name: str, dev: list[Sentence]) -> float:
+    model, records = synie.load(name, quantize=True), [{"words": one.words} for one in dev]
+    model.events(records[:20])
+    return _seconds(lambda: model.events(records))[0]
+
+
 def _time_encoder(name: str, dev: list[Sentence]) -> float:
     """In ONNX Runtime, with the model's batches and threads."""
     model, inputs = synie.load(name, quantize=True), []
@@ -49,7 +55,7 @@ def _time_encoder(name: str, dev: list[Sentence]) -> float:
         numbers = batches(list(map(len, rows)), DEFAULT_BATCH_SIZE, on_cpu=True)
         inputs += [[rows[number] for number in batch] for batch in numbers][::-1]
     with ThreadPoolExecutor(usable_threads()) as threads:
-        return _seconds(lambda: sum(map(len, threads.map(model.piece_states, inputs))))[0]
+        return _seconds(lambda: sum(map(len, threads.map(model.runtime.piece_states, inputs))))[0]
 
 
 @torch.inference_mode()
@@ -98,6 +104,8 @@ def report(dev: list[Sentence], options: Any) -> None:
         for layers in (["frames"],) if label else (None, ["frames"]):
             seconds, f1 = in_own_process(_time_model, name, dev, quantize=True, layers=layers)[0]
             show(f"{label or name} in int8, {'frames' if layers else 'all layers'}", seconds, f1, encoder)
+        if not label:
+            show(f"{name} in int8, events", in_own_process(_time_events, name, dev)[0])
         points[label or name] = (len(dev) / seconds, f1)
     if options.plot:
         plot(points, peer and len(dev) / peer, options.plot)

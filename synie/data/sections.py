@@ -55,11 +55,8 @@ def may_be_long(record: Sentence) -> bool:
 
 
 def can_be_joined(layers: Iterable[Layer]) -> bool:
-    """Whether each is a list to which a later section only adds. A chain would be cut at each section."""
-    return all(
-        not layer.spans_document and (layer is TREE or isinstance(layer.carrier, ListLayer | TagLayer))
-        for layer in layers
-    )
+    """Whether each is a list to which a later section only adds, or which is made once all are labelled."""
+    return all(layer is TREE or isinstance(layer.carrier, ListLayer | TagLayer) for layer in layers)
 
 
 def sections_of(record: Sentence, layers: Sequence[Layer]) -> Sections | None:

@@ -6,7 +6,6 @@ import pytest
 
 import synie
 from synie.data import formats, pairs, sections
-from synie.data.layers import CHAINS, FRAMES
 from synie.data.records import from_record, json_pieces, to_record
 from synie.data.sections import Sections
 from tests.building import approximately, read_jsonl
@@ -94,7 +93,3 @@ def test_a_job_knows_a_long_record_by_the_digest_of_its_json(inputs, shorten):
     [compact] = formats.read(inputs[0], "document")
     assert isinstance(compact.sentences, pairs.Pairs) and compact == whole
     assert "".join(json_pieces(compact, json.dumps)) == json.dumps(to_record(whole))
-
-
-def test_a_model_that_links_sentences_gets_the_whole_record():
-    assert sections.can_be_joined([FRAMES]) and not sections.can_be_joined([FRAMES, CHAINS])

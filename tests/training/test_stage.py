@@ -8,7 +8,7 @@ import pytest
 
 import synie
 from synie.commands import main
-from synie.data import sections
+from synie.data import formats, sections
 from synie.data.corpora import find_splits
 from synie.decoding import antecedents
 from tests.building import approximately, read_jsonl
@@ -80,6 +80,8 @@ def test_a_chain_crosses_blocks_and_sections(cli, run, tmp_path, monkeypatch):
     assert named(record)["Lucia Ferrante"].count("Lucia Ferrante") == 2
     monkeypatch.setattr(sections, "SECTION_WORDS", 50)
     assert [*outputs()] == approximately([record, rows])
+    [divided] = synie.load(run).attempt_in_sections(formats.read(path), 8)
+    assert len([*divided.parts]) > 2
 
 
 def test_a_model_with_a_stage_can_be_trained_further(cli, run, few_records, tmp_path):
