@@ -42,7 +42,7 @@ class States:
             {name: value.index_select(0, index) for name, value in group.items() if isinstance(value, Tensor)}
             for group in (vars(self), self.offered)
         )
-        return replace(self, **tensors, offered=offered)
+        return replace(self, **tensors, offered=offered, soft=self.soft)
 
 
 def tap_name(layer: int) -> str:
