@@ -1,6 +1,8 @@
 import functools
+import gc
 import os
 import tarfile
+import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,11 +18,18 @@ ROOT = Path(__file__).parent.parent
 
 # The tests' models are so small that a second thread only slows them down.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
+# Nor need their thousands of files outlast a power cut. This only checks that the file is open.
+os.fsync = os.fstat
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=50)
 settings.load_profile("seeded")
 # Hypothesis also draws literals from the modules that happen to be imported, which differ by test order.
 providers._get_local_constants = providers.Constants
+
+
+def pytest_collection_finish():
+    """The collector would otherwise go over every imported library again and again."""
+    gc.freeze()
 
 
 @pytest.fixture(scope="session")
@@ -34,7 +43,8 @@ def private_cache(tmp_path_factory, monkeypatch):
 
     They are named by their archive's digest. A test that damages them must set SYNIE_CACHE to another folder.
     """
-    cache, run = tmp_path_factory.mktemp("cache"), tmp_path_factory.getbasetemp()
+    run = tmp_path_factory.getbasetemp()
+    cache = Path(tempfile.mkdtemp(prefix="cache", dir=run))
     graphs = (run.parent if "PYTEST_XDIST_WORKER" in os.environ else run) / "onnx"
     graphs.mkdir(exist_ok=True)
     (cache / "onnx").symlink_to(graphs, target_is_directory=True)

@@ -74,8 +74,12 @@ def test_every_bundled_study_is_sound_on_the_sample(cli, tmp_path, name):
         ("does_syntax_help", ["task=re"]),
     ],
 )
-def test_bundled_studies_run_to_a_report(cli, tiny, tmp_path, name, variables):
-    flags = [f"--var={text}" for text in (f"transformer={tiny()}", "seeds=1", *variables)]
+def test_bundled_studies_run_to_a_report(cli, tiny, few_records, tmp_path, name, variables):
+    data = few_records(
+        "pairs" if name.startswith("yu") or "task=classification" in variables else "sentences"
+    )
+    variables = [f"transformer={tiny()}", "seeds=1", "corpus=sample", f"data_dir={data}", *variables]
+    flags = [f"--var={text}" for text in variables]
     settings = ("trainer.epochs=1", "trainer.batch_size=64", "trees.parser.trainer.epochs=1", "trees.folds=2")
     outcome = cli("study", name, "-s", tmp_path, *flags, *(f"--set={text}" for text in settings))
     assert outcome.status == 0, outcome.err
@@ -102,7 +106,7 @@ def test_bundled_studies_run_to_a_report(cli, tiny, tmp_path, name, variables):
         alike += ["Sequential graph", "Balanced tree", "Complete graph"]
         assert {added[condition] for condition in alike} == {added["Gold trees"]}
         assert added["Gold trees"] > added["Baseline"] and f"{added['Gold trees']:,}" in outcome.out
-    if variables == ["task=re"]:
+    if "task=re" in variables:
         with opened((tmp_path / "report.html").as_uri()) as browser:
             check_it_fits(browser)
             check_its_plots_are_readable(browser)
