@@ -18,7 +18,7 @@ TRAITS, TRAITS_EACH = 4096, 16
 _BLOCK = 1024
 _STEPS = np.array([1, 2, 3, 4, 5, 7, 10, 15, 24, 48, 128])
 _SENTENCE_STEPS = np.array([1, 2, 3, 4, 6, 10, 20])
-PAIR_SIZES = (12, 8, 3, 8, 2, 3, 6, 2, 4, 3, 2, 5, 3)
+PAIR_SIZES = (12, 8, 3, 8, 2, 3, 6, 2, 4, 3, 2, 5, 3, 3, 2)
 PAIR_TRAITS = sum(PAIR_SIZES)
 _SPEAKING = ("i", "we", "you")
 
@@ -108,13 +108,14 @@ class _Index:
         elif mention.is_pronoun:
             asked = {"any": 18, PERSON if mention.key in ("he", "she") else ORGANISATION: 5, key: 4}
         elif name:
-            asked = {"any": 6} | dict.fromkeys(parts + whole, 3)
+            asked = {"any": 6, mention.type: 1} | dict.fromkeys(parts + whole, 3)
         else:
-            asked = {"any": 16, PERSON: 2, ORGANISATION: 4, "LOC": 2} if mention.is_definite else {"any": 2}
+            asked = {"any": 16, PERSON: 2, ORGANISATION: 4, "LOC": 2} if mention.is_definite else {"any": 3}
             asked[key] = 5
         found = {number for under, count in asked.items() for number in self.filed[under][-count:]}
         if mention.speaker and 0 <= mention.speaker.number < mention.number:
             found.add(mention.speaker.number)
+        parts += [f"key {word}" for word in mention.modifiers if name]
         for under in {key, *parts, *whole, *["any"] * (not is_speaking), *[mention.type] * bool(name)}:
             self.filed[under].append(mention.number)
         return sorted(found, reverse=True)
@@ -149,6 +150,7 @@ def _pair_traits(mentions: list[Mention], later: np.ndarray, earlier: np.ndarray
         (
             *(m.number, m.sentence, m.offset + m.governor, m.offset + m.start, m.offset + m.end, m.turn),
             *(m.speaker.number if m.speaker else -1, m.is_plural, m.name is not None),
+            *(m.offset + m.scope[0], m.offset + m.scope[1]),
             sum({1 << _hash(word) % 62 for word in m.modifiers}),
             *map(
                 _hash,
@@ -161,7 +163,7 @@ def _pair_traits(mentions: list[Mention], later: np.ndarray, earlier: np.ndarray
     number, sentence, governor, start, end, turn, speaker, plural, named, *rest = np.array(rows).T[
         :, [later, earlier]
     ]
-    modifiers, key, type_, deprel, gender, kind = rest
+    scope_start, scope_end, modifiers, key, type_, deprel, gender, kind = rest
     names = np.zeros(len(later), int)
     for pair in np.flatnonzero(named[0] & named[1]).tolist():
         names[pair] = _name_match(mentions[later[pair]].name, mentions[earlier[pair]].name)
@@ -191,6 +193,8 @@ def _pair_traits(mentions: list[Mention], later: np.ndarray, earlier: np.ndarray
         deprel[0] == deprel[1],
         np.minimum(rank, 4),
         gender.all(axis=0) * (1 + (gender[0] == gender[1])),
+        ((scope_start[1] <= start[0]) & (end[0] <= scope_end[1])) * (1 + (deprel[1] == _hash("nsubj"))),
+        modifiers[1] >> key[0] % 62 & 1,  # `the president`, after `President Okoro`
     ]
     return (np.stack(traits, axis=1) + np.cumsum((0, *PAIR_SIZES[:-1]))).astype(np.uint8)
 

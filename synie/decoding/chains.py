@@ -51,7 +51,7 @@ class ChainDecoder(DocumentDecoder):
         for found in clusters:
             spans, name = [], None
             for mention, chance in found.members:
-                score = chance if chance == 1 else scaled(chance, lines[found.kind(mention)])
+                score = 1.0 if chance == 1 else scaled(chance, lines[found.kind(mention)])
                 extra = {"head": mention.offset + mention.head, "score": score}
                 spans.append(Span(mention.offset + mention.start, mention.offset + mention.end, extra=extra))
             if (bearer := found.bearer) and bearer.name:
@@ -128,7 +128,7 @@ class Cluster:
 def cluster(linked: Iterable[tuple[Mention, Links]]) -> list[Cluster]:
     """A mention inherits its antecedents' shares in the clusters, and joins that in which it has most.
 
-    A pronoun with too small a share in a named cluster goes to a nameless one beside it.
+    Beside a named cluster is a nameless one, for doubtful pronouns and an `I` with no known speaker.
     """
     clusters: dict[int, Cluster] = defaultdict(Cluster)
     shares: list[dict[int, float]] = []
@@ -155,7 +155,8 @@ def cluster(linked: Iterable[tuple[Mention, Links]]) -> list[Cluster]:
         is_linked = alone < _LINKED * total
         roots[own] = best = max(share, key=share.__getitem__) if is_linked else own
         chance, share[own] = min(share[best] / total if is_linked else 1, _NEARLY), alone
-        if mention.is_pronoun and clusters[best].bearer and chance < _NAMED:
+        is_doubtful = chance < _NAMED or (mention.key == "i" and not mention.speaker)
+        if mention.is_pronoun and clusters[best].bearer and is_doubtful:
             clusters[~best].add(mention, min(1 - alone / total, _NEARLY))
         else:
             clusters[best].add(mention, chance)

@@ -57,7 +57,7 @@ class Mention:
 
     gender: the pronoun of the third person that it is known to go with, if any
     key: the head in lower case, without a plural's ending. For a pronoun, its subject form
-    governor: the word that the head hangs from, or -1
+    governor: the word that the head hangs from, or -1, and `scope` is the span of all that hangs from that
     read: the words whose states stand for it
     traits: whatever else the network is told of it
     speaker: who says it, in a quotation or a transcript, and `turn` numbers such passages from 1
@@ -73,6 +73,7 @@ class Mention:
     modifiers: list[str]
     traits: list[str]
     name: Name | None = None
+    scope: tuple[int, int] = (0, 0)
     type: str = ""
     gender: str = ""
     is_pronoun: bool = False
@@ -163,11 +164,13 @@ class _Phrases:
         ]
         read = [*{word, *range(name.start, name.end)}] if name else [word]
         modifiers = [self.words[child] for child in below if self.deprels[child] in _MODIFIERS]
+        modifiers += [lower] * (name is not None and lower != key)
         mention = Mention(start, end, word, self.heads[word], self.labels[word], key, read, modifiers, traits)
         mention.name, mention.is_pronoun, mention.is_definite = name, is_pronoun, determiner in _DEFINITE
         mention.is_plural = tag in ("NNS", "NNPS") or key in ("they", "we", "these")
         mention.type = getattr(self.entities.get(name.end - 1 if name else word), "label", "")
         mention.gender = self._gender(mention)
+        mention.scope = self.bounds[mention.governor] if mention.governor >= 0 else (start, end)
         yield word, mention
         others = [child for child in below if self.deprels[child] == "conj" and self.is_head(child)]
         if others and not any(self.deprels[child] == "cop" for child in below):
@@ -195,6 +198,7 @@ class _Phrases:
         )
         traits = ["and", f"and {first.type}", f"and {first.key * first.is_pronoun}", f"deprel {first.deprel}"]
         whole = Mention(start, end, first.head, first.governor, first.deprel, key, read, words, traits)
+        whole.scope = first.scope
         names = [name for name in (first.name, *map(self._name, others)) if name and not name.is_weak]
         gaps = (self.words[left.end : right.start] for left, right in pairwise(names))
         if len(names) > len(others) and all(gap and {*gap} <= {",", "and", "&", "the"} for gap in gaps):

@@ -61,13 +61,14 @@ class ChainHead(DocumentHead):
         *,
         width: PositiveCount = 128,
         depths: list[Share] | None = None,
-        dropout: Rate = 0.3,
+        dropout: Rate = 0.4,
     ) -> None:
         super().__init__(context)
         self.decoder = ChainDecoder(self.layer, [])
         layers = context.pretrained.config.num_hidden_layers
         self.taps = sorted({max(1, round(depth * layers)) for depth in depths or (1 / 3, 2 / 3, 0.9)})
         self.width, read = width, len(self.taps) * context.piece_width
+        self.sampled = min(context.piece_width, 384)
         self.register_buffer("centre", torch.zeros(read))
         self.register_buffer("scale", torch.ones(read))
         self.register_buffer("lines", torch.tensor([UNCHANGED] * KINDS))
@@ -75,12 +76,10 @@ class ChainHead(DocumentHead):
         self.of_states, self.of_traits = nn.Linear(read, 2 * width), nn.Linear(_TRAIT_WIDTH, 2 * width)
         self.lstm = nn.LSTM(2 * width, width, batch_first=True, bidirectional=True)
         self.later, self.earlier = nn.Linear(2 * width, 2 * width), nn.Linear(2 * width, 2 * width)
-        self.namesake, self.both = (
-            nn.Linear(2 * width, 2 * width, bias=False),
-            nn.Linear(width + PAIR_TRAITS, width),
-        )
+        self.namesake = nn.Linear(2 * width, 2 * width, bias=False)
+        self.both = nn.Linear(width + PAIR_TRAITS + 1, width)
         self.scorer = nn.Sequential(nn.GELU(), nn.Linear(width, width), nn.GELU(), nn.Linear(width, 1))
-        self.prior = nn.Linear(PAIR_TRAITS, 1)
+        self.prior = nn.Linear(PAIR_TRAITS + 1, 1)
         nn.init.normal_(self.both.weight[:, width:], std=0.2)
         nn.init.zeros_(self.namesake.weight)
 
@@ -93,7 +92,7 @@ class ChainHead(DocumentHead):
         return {"words": sum_by_word(pieces.float(), states.owners, states.mask.shape[1])}
 
     def constants(self) -> dict[str, Tensor]:
-        return {"lines": self.lines, "known": self.lines.new_zeros(1, 2 * self.width)}
+        return {"lines": self.lines, "known": self.lines.new_zeros(1, 2 * self.width + self.sampled)}
 
     def forward(
         self,
@@ -106,32 +105,36 @@ class ChainHead(DocumentHead):
         pair_traits: Tensor,
     ) -> tuple[Tensor, Tensor]:
         """Each mention's vector and each pair's logit, for a `Block`. `known` has earlier blocks' vectors."""
-        states = self.dropout((self._normed(states) - self.centre) * self.scale)
-        own = functional.gelu(self.of_states(states) + self.of_traits(self.traits(traits).sum(dim=1)))
+        states = (self._normed(states) - self.centre) * self.scale
+        own = self.of_states(self.dropout(states)) + self.of_traits(self.traits(traits).sum(dim=1))
         with torch.autocast(own.device.type, enabled=False):  # Many processors have no half-precision LSTM.
-            own = own.float() + self.lstm(own.float()[None])[0][0]
+            own = functional.gelu(own.float())
+            own = own + self.lstm(own[None])[0][0]
+        known, known_samples = known.split([2 * self.width, self.sampled], dim=1)
         own = own + self.namesake(torch.cat([own, known]).index_select(0, namesakes))
         vectors = self.dropout(torch.cat([own, known]))
         first, second = (
             [half.index_select(0, side) for half in layer(vectors).split(self.width, dim=1)]
             for layer, side in ((self.later, later), (self.earlier, earlier))
         )
+        # The cosine of the states themselves holds for words that training never showed.
+        own_samples = functional.normalize(states[:, : self.sampled], dim=1)
+        samples = torch.cat([own_samples, known_samples])
+        cosines = (samples.index_select(0, later) * samples.index_select(0, earlier)).sum(dim=1, keepdim=True)
         marked = own.new_zeros(later.shape[0], PAIR_TRAITS).scatter(1, pair_traits.long(), 1.0)
-        products = first[1] * second[1]
+        marked, products = torch.cat([marked, 6 * cosines], dim=1), first[1] * second[1]
         pairs = first[0] + second[0] + self.both(torch.cat([products, marked], dim=1))
         logits = (self.scorer(pairs) + 3 * self.prior(marked))[:, 0] + products.sum(dim=1) / self.width**0.5
-        return own, logits.float()
+        return torch.cat([own, own_samples], dim=1), logits.float()
 
     def _normed(self, states: Tensor) -> Tensor:
-        width = len(self.centre) // len(self.taps)
-        return functional.layer_norm(
-            states.float().view(-1, len(self.taps), width), (width,), eps=1e-9
-        ).flatten(1)
+        by_layer = states.float().view(-1, len(self.taps), width := len(self.centre) // len(self.taps))
+        return functional.layer_norm(by_layer, (width,), eps=1e-9).flatten(1)
 
     def example(self, scores: Mapping[str, Tensor], mask: Tensor) -> dict[str, Tensor]:
         known, mentions, pairs = (len(mask) + more for more in (10, 20, 30))
         return {
-            "known": torch.zeros(known, 2 * self.width),
+            "known": torch.zeros(known, 2 * self.width + self.sampled),
             "states": torch.ones(mentions, len(self.centre)).half(),
             "traits": torch.zeros(mentions, TRAITS_EACH).long(),
             "namesakes": torch.zeros(mentions).long(),
