@@ -99,7 +99,13 @@ class Cluster:
         form = forms.get(mention.key, 5) if mention.is_pronoun else int(mention.name is None)
         return 2 * form + (self.bearer is None)
 
-    def clashes(self, mention: Mention) -> bool:
+    def fit(self, mention: Mention) -> float:
+        """What the mention's share in it is multiplied by."""
+        if mention.name and self.bearer and {mention.gender, self.bearer.gender} == {"he", "she"}:
+            return 0
+        return _CLASH if self._clashes(mention) else 1
+
+    def _clashes(self, mention: Mention) -> bool:
         others = sum(self.genders[gender] for gender in _CLASHING.get(mention.gender, ()))
         if others > 0.5 + self.genders[mention.gender]:
             return True
@@ -133,7 +139,7 @@ def cluster(linked: Iterable[tuple[Mention, Links]]) -> list[Cluster]:
     clusters: dict[int, Cluster] = defaultdict(Cluster)
     shares: list[dict[int, float]] = []
     roots: dict[int, int] = {}
-    last_named: dict[tuple[str, tuple[str, ...]], int] = {}
+    last_named: dict[object, int] = {}
     for mention, antecedents in linked:
         own, name, share = mention.number, mention.name, defaultdict[int, float](float)
         antecedents = _with_speaker(mention, antecedents)
@@ -142,15 +148,15 @@ def cluster(linked: Iterable[tuple[Mention, Links]]) -> list[Cluster]:
                 share[root] += chance * part
         alone = max(1e-6, 1 - sum(antecedents.values()))
         # However far back the same name lies, it is the same thing, unless the network prefers another.
-        is_known = name and not name.is_weak and mention.deprel != "compound"
-        if name and is_known and (mention.type, name.parts) in last_named:
-            share[last_named[mention.type, name.parts]] += alone * _SAME
+        key = name and (mention.type, mention.gender, *name.parts)
+        if name and key in last_named and not name.is_weak and mention.deprel != "compound":
+            share[last_named[key]] += alone * _SAME
             alone *= 1 - _SAME
         # People do not call themselves `he` or `she`.
         speaker = mention.speaker if mention.is_quoted and mention.key in ("he", "she") else None
         for root in share:
             is_speaker = speaker and roots.get(speaker.number) == root
-            share[root] *= _CLASH if is_speaker or clusters[root].clashes(mention) else 1
+            share[root] *= _CLASH if is_speaker else clusters[root].fit(mention)
         total = sum(share.values()) + alone
         is_linked = alone < _LINKED * total
         roots[own] = best = max(share, key=share.__getitem__) if is_linked else own
@@ -161,7 +167,7 @@ def cluster(linked: Iterable[tuple[Mention, Links]]) -> list[Cluster]:
         else:
             clusters[best].add(mention, chance)
         if name:
-            last_named[mention.type, name.parts] = best
+            last_named[key] = best
             sure = clusters[best].names[name.parts]
             shares.append({best: sure, own: 1 - sure} if is_linked else {own: 1})
         else:

@@ -245,4 +245,6 @@ class _Phrases:
         around = self.words[max(0, start - 1) : start + 1]
         is_noun = "the" in around and not parts[1:] and not self.cased[end - 1].isupper()
         start += spelt[0] in _TITLES and len(parts) > 1 and getattr(entity, "label", "") == PERSON
+        # Only the title tells `Mr. Bennet` from `Mrs. Bennet`.
+        start -= bool(start and not parts[1:] and _TITLES.get(self.words[start - 1].rstrip(".")))
         return Name(start, end, parts, is_noun or not entity)

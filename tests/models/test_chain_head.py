@@ -79,6 +79,13 @@ def test_shares_add_up_and_a_doubtful_or_clashing_pronoun_gets_no_name():
     assert not cluster(zip(mentions[:3], [{}, {}, {0: 0.3, 1: 0.3}], strict=True))
 
 
+def test_a_title_keeps_apart_two_who_share_a_surname():
+    titles = ("Mr.", "Mrs.", "Mr.")
+    mentions = numbered(*(parsed(f"{title}/NNP/0/root Lee/NNP/1/flat", (1, 2, "PER")) for title in titles))
+    [found] = cluster(zip(mentions, [{}, {0: 0.99}, {1: 0.99}], strict=True))
+    assert [mention.sentence for mention, _ in found.members] == [0, 2] and found.bearer.name.start == 0
+
+
 @pytest.mark.parametrize("family", ["roberta", "modernbert"])
 def test_tapped_layers_are_the_same_in_int8_and_leave_the_last_as_it_was(tiny, family):
     reader, instances, model = build(tiny(family), reader="layers", type="multi_head", heads=["tree"])
