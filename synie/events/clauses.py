@@ -2,41 +2,20 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
-from synie.data.bio import predicate_parts, whole_arguments
+from synie.data.bio import predicate_parts
 from synie.data.lemmas import lemmas_by_class
 from synie.data.negation import is_auxiliary
-from synie.data.role_names import ROLE
-from synie.data.sentence import Frame, Span
-from synie.events.document import Document
+from synie.data.sentence import Frame
+from synie.events.arguments import Argument, arguments_of, subtree_argument
+from synie.events.document import Document, word_set
 
-_PREPOSITIONS = {"of", "by", "to", "from", "for", "with", "in", "on", "at", "into", "as", "against"}
-_BE = {"be", "am", "is", "are", "was", "were", "been", "being", "get", "gets", "got"}
-_RELATIVES = {"who", "whom", "which", "that"}
-_GUESS = 0.4
-"""The score of an argument that only the tree gives."""
+_BE = word_set("be am is are was were been being get gets got")
 _NO_CLAUSE = ("aux", "amod", "case", "mark", "compound", "fixed", "flat", "discourse")
 # "The death of X" has a subject where "the sale of X" has an object, and both are ARG1.
-_INTRANSITIVE = {"die", "rise", "fall", "arrive", "collapse", "explode", "grow", "emerge", "decline", "crash"}
-_INTRANSITIVE |= {"retire", "resign"}
-
-
-@dataclass(kw_only=True)
-class Argument:
-    """`kind` is a role's number or its modifier, such as `0` or `TMP`. `start` lies after any preposition."""
-
-    role: str
-    kind: str
-    parts: list[Span]
-    head: int
-    start: int
-    preposition: str
-    is_clause: bool
-    score: float
-
-    def covers(self, word: int) -> bool:
-        return any(part.start <= word < part.end for part in self.parts)
+_INTRANSITIVE = word_set("die rise fall arrive collapse explode grow emerge decline crash retire resign")
+_UNDERGOING = word_set("have get receive suffer undergo")
 
 
 @dataclass(kw_only=True, eq=False)
@@ -71,127 +50,57 @@ def find_clauses(document: Document) -> list[Clause]:
                 _take_over(clause, light)
             if not light or clause.top != frame.predicate:
                 by_top[clause.top] = clause
-    for clause in by_top.values():
+    clauses = sorted(by_top.values(), key=lambda clause: clause.frame.predicate)
+    for clause in clauses:
         _choose_participants(clause, document)
-    for clause in by_top.values():
         if governor := _governor(clause, by_top, document):
             clause.governor = governor
             governor.complements.append(clause)
-    for clause in by_top.values():
+    for clause in clauses:
         if clause.is_passive and not clause.object:
             clause.object = _shared_subject(clause, document)
         elif not (clause.subject or clause.is_passive or clause.is_noun):
             clause.subject = _shared_subject(clause, document)
-    return sorted(by_top.values(), key=lambda clause: clause.frame.predicate)
-
-
-def argument_at(parts: list[Span], role: str, document: Document) -> Argument:
-    span, match = parts[0], ROLE.fullmatch(role)
-    head, start = document.head(span), span.start
-    if document.words[head] in _RELATIVES and (noun := _antecedent(head, document)):
-        parts, head, start = [noun], document.head(noun), noun.start
-    is_clause = bool(document.children(head, "nsubj", "cop", "mark", "expl")) or (
-        document.tags[head].startswith("V") and not document.deprels[head].startswith("amod")
-    )
-    marks = _preposition(Span(start, parts[0].end), head, document)
-    return Argument(
-        role=role,
-        kind=(match and (match["number"] or match["modifier"] or match["agent"])) or role,
-        parts=parts,
-        head=head,
-        start=max(marks, default=start - 1) + 1,
-        preposition=" ".join(document.words[at] for at in sorted(marks)),
-        is_clause=is_clause,
-        score=span.extra.get("score", 1.0),
-    )
-
-
-def _preposition(span: Span, head: int, document: Document) -> list[int]:
-    """The words that lead into the phrase, as `because of` and `that` do. An adverb may come first."""
-    if not document.has_tree:
-        return [span.start] * (document.words[span.start] in _PREPOSITIONS and span.end > span.start + 1)
-    marks: list[int] = []
-    for word in range(span.start, span.end - 1):
-        if document.deprels[word] in ("case", "mark") or (marks and document.deprels[word] == "fixed"):
-            marks.append(word)
-        elif marks or word >= head or document.deprels[word] != "advmod":
-            break
-    return marks
-
-
-def _antecedent(pronoun: int, document: Document) -> Span | None:
-    """The words before a relative clause, of the noun that it describes."""
-    verb = document.parents[pronoun]
-    if verb < 0 or not document.deprels[verb].startswith("acl") or not 0 <= document.parents[verb] < pronoun:
-        return None
-    noun = document.parents[verb]
-    start = max(
-        [
-            document.subtree(noun).start,
-            *(at + 1 for at in document.children(noun, "case", "cop") if at < noun),
-        ]
-    )
-    return Span(min(start, noun), max(document.subtree(verb).start, noun + 1))
+    return clauses
 
 
 def _clause(frame: Frame, document: Document) -> Clause | None:
     word, tag = frame.predicate, document.tags[frame.predicate]
-    is_noun = document.is_noun(word)
+    is_noun, is_copula = document.is_noun(word), document.deprels[word] == "cop"
     if is_auxiliary(frame, document.record) or document.deprels[word].startswith(_NO_CLAUSE):
         return None
     if tag and not (is_noun or tag.startswith(("V", "AUX"))):
         return None
     if (entity := document.entities.get(word)) and entity.end > entity.start + 1:
         return None  # `Gone with the Wind`, `the Food and Drug Administration`
-    verb = _verb(frame, is_noun, document)
-    if is_noun and "verb" not in lemmas_by_class(verb.split()[0]):
+    verb = _verb(frame, document)
+    if is_noun and "verb" not in lemmas_by_class(verb.partition(" ")[0]):
         return None
-    arguments = _arguments(frame, document)
-    top = document.parents[word] if document.deprels[word] == "cop" and document.parents[word] >= 0 else word
+    arguments, top = arguments_of(frame, document), max(document.parents[word], 0) if is_copula else word
+    is_passive = not (is_noun or is_copula) and _is_passive(word, document)
     if is_noun and (light := _light_verb(frame, arguments, document)) is not None:
         top, is_noun = light, False
-    is_passive = not is_noun and _is_passive(top, document) and document.deprels[word] != "cop"
+        has_agent = any(one.kind == "0" for one in arguments)
+        undergoes = document.lemma(light) in _UNDERGOING and not has_agent and verb not in _INTRANSITIVE
+        is_passive = undergoes or _is_passive(light, document)
+    elif is_noun:
+        arguments = [one for one in arguments if not one.is_clause]
     return Clause(
         frame=frame, verb=verb, top=top, is_noun=is_noun, is_passive=is_passive, arguments=arguments
     )
 
 
-def _arguments(frame: Frame, document: Document) -> list[Argument]:
-    """A noun's adjectives are left out, as `presidential` is no participant of an election."""
-    found = [argument_at(parts, role, document) for role, parts in whole_arguments(frame)]
-    arguments = {
-        one.head: one
-        for one in reversed(found)
-        if not (one.role.startswith("R-") or one.covers(frame.predicate))
-    }
-    for role, (pronoun, *_) in whole_arguments(frame):
-        # `the town where he stayed`, `the friend with whom he stayed`
-        first = document.words[pronoun.start]
-        for one in arguments.values() if first == "where" or first in _PREPOSITIONS else ():
-            if role == f"R-{one.role}" and not one.preposition:
-                one.preposition = "in" if first == "where" else first
-    if document.is_noun(frame.predicate) and not any(one.kind == "LVB" for one in found):
-        arguments = {head: one for head, one in arguments.items() if not one.is_clause}
-    modifies = ("amod", "compound") if document.is_noun(frame.predicate) else ()
-    return [
-        one
-        for one in reversed(arguments.values())
-        if document.deprels[one.head] not in modifies or one.kind == "TMP"
-    ]
-
-
-def _verb(frame: Frame, is_noun: bool, document: Document) -> str:
+def _verb(frame: Frame, document: Document) -> str:
     """A verb keeps its own lemma, since PropBank files some under a noun, or under another spelling."""
-    named = (frame.sense or "").rpartition(".")[0].lower().replace("_", " ")
-    if is_noun:
-        return named or document.lemma(frame.predicate)
-    lemma = document.lemma(frame.predicate)
-    if frame.sense and document.record.lemmas is None and not frame.sense.endswith("XX"):
-        lemma = named.partition(" ")[0] or lemma
-    particles = [at for part in predicate_parts(frame) for at in range(part.start, part.end)]
-    particles += document.children(frame.predicate, "compound:prt")
-    after = [document.words[at] for at in sorted(set(particles)) if at > frame.predicate]
-    return " ".join([lemma, *filter(str.isalpha, after or named.split()[1:])])
+    word, named = frame.predicate, (frame.sense or "").rpartition(".")[0].lower().replace("_", " ").split()
+    if document.is_noun(word):
+        return " ".join(named) or document.lemma(word)
+    lemma = named[0] if named and document.record.lemmas is None else document.lemma(word)
+    particles = {at for part in predicate_parts(frame) for at in range(part.start, part.end) if at > word}
+    particles.update(document.children(word, "compound:prt"))
+    return " ".join(
+        [lemma, *filter(str.isalpha, [document.words[at] for at in sorted(particles)] or named[1:])]
+    )
 
 
 def _light_verb(frame: Frame, arguments: list[Argument], document: Document) -> int | None:
@@ -205,7 +114,8 @@ def _light_verb(frame: Frame, arguments: list[Argument], document: Document) -> 
 def _take_over(clause: Clause, light: Clause) -> None:
     """A noun gets whatever only its light verb has."""
     for argument in light.arguments:
-        is_new = not any(own.covers(argument.head) or own.kind == argument.kind for own in clause.arguments)
+        is_repeated = argument.kind.isdecimal() and clause.modifiers(argument.kind)
+        is_new = not is_repeated and not any(own.covers(argument.head) for own in clause.arguments)
         if is_new and not argument.covers(clause.frame.predicate):
             clause.arguments.append(argument)
 
@@ -214,10 +124,6 @@ def _is_passive(word: int, document: Document) -> bool:
     if not document.has_tree:
         follows_be = not _BE.isdisjoint(document.words[max(word - 2, 0) : word])
         return follows_be and not document.words[word].endswith("ing")
-    if document.children(word, "aux:pass", "nsubj:pass"):
-        return True
-    if document.tags[word] != "VBN":
-        return False
     for verb in document.conjuncts(word):
         if document.children(verb, "aux", "nsubj") or document.tags[verb] != "VBN":
             return bool(document.children(verb, "aux:pass", "nsubj:pass"))
@@ -226,77 +132,66 @@ def _is_passive(word: int, document: Document) -> bool:
 
 def _choose_participants(clause: Clause, document: Document) -> None:
     word, participants = clause.frame.predicate, clause.participants
-    is_nominal = document.is_noun(word)
-
-    def is_bare(argument: Argument) -> bool:
-        return not argument.preposition or (is_nominal and argument.preposition == "of")
-
-    agents = [one for one in participants if one.kind in "0A" and (is_bare(one) or one.preposition == "by")]
-    before = [one for one in participants if not one.preposition and one.head < min(word, clause.top)]
+    bare = [one for one in participants if one.preposition in ("", "of" * document.is_noun(word))]
+    after_by = [one for one in participants if one.preposition == "by" and not one.is_clause]
+    agents = [one for one in (*bare, *after_by) if one.kind in "0A"]
     subjects = [one for one in participants if one.head in document.children(clause.top, "nsubj", "csubj")]
-    if clause.verb == "bear" and clause.is_passive and document.words[word] == "born":
+    if clause.is_passive and document.words[word] == "born":
         clause.verb, clause.is_passive, agents = "be born", False, []
     if clause.is_passive:
-        agents = agents or [one for one in participants if one.preposition == "by" and not one.is_clause]
-        agents = [one for one in agents if one not in subjects]
+        agents = [one for one in agents or after_by if one not in subjects]
     elif clause.is_noun:
-        agents = agents or [*filter(is_bare, participants)] * (clause.verb in _INTRANSITIVE)
+        agents = agents or bare * (clause.verb in _INTRANSITIVE)
     elif not _is_gap(clause, document):
-        agents = agents or subjects or before
+        agents = agents or subjects or [one for one in bare if one.head < min(word, clause.top)]
     clause.subject = next(iter(agents), None)
-    others = [one for one in participants if one is not clause.subject]
-    objects = [one for one in others if is_bare(one) and not (clause.is_noun and one.is_clause)]
-    objects += [one for one in others if one.is_clause and one.kind == "1" and not clause.is_noun]
-    if clause.verb == "be":
-        objects = objects or others
-    clause.object = next(iter(objects + clause.modifiers("PRR")), None)
+    # In `asked Ben to pay`, Ben is the object whatever his number.
+    objects = sorted(bare, key=lambda one: one.is_clause) + [
+        one for one in clause.modifiers("1") if one.is_clause
+    ]
+    objects += (
+        participants
+        if clause.verb == "be"
+        else [one for one in clause.modifiers("6", "PRR") if one.is_clause or one.kind == "PRR"]
+    )
+    clause.object = next((one for one in objects if one is not clause.subject), None)
 
 
 def _is_gap(clause: Clause, document: Document) -> bool:
     """Whether the noun before it is its object, as in `a book to read` and `easy to read`."""
-    marks = [document.words[at] for at in document.children(clause.top, "mark")]
-    parent = document.parents[clause.top]
-    describes = document.deprels[clause.top].startswith(("acl", "ccomp", "advcl")) and parent >= 0
-    return "to" in marks and describes and not document.children(clause.top, "obj", "cop", "nsubj")
+    describes = document.deprels[clause.top].startswith(("acl", "ccomp", "advcl"))
+    is_bare = not document.children(clause.top, "obj", "cop", "nsubj")
+    return describes and is_bare and document.word(clause.top - 1) == "to"
 
 
 def _governor(clause: Clause, by_top: dict[int, Clause], document: Document) -> Clause | None:
     """The clause that has this one, or its first conjunct, as an argument."""
     for top in document.conjuncts(clause.top):
-        if (parent := by_top.get(document.parents[top])) is None:
-            continue
-        is_argument = any(one.head == top for one in parent.participants)
-        if document.deprels[top] in ("xcomp", "ccomp") or (is_argument and document.deprels[top] != "conj"):
-            return parent
+        if parent := by_top.get(document.parents[top]):
+            is_argument = document.deprels[top] != "conj" and any(
+                one.head == top for one in parent.participants
+            )
+            if is_argument or document.deprels[top] in ("xcomp", "ccomp"):
+                return parent
     return None
 
 
 def _shared_subject(clause: Clause, document: Document) -> Argument | None:
     """What the tree says, where the roles say nothing."""
     tops = [*document.conjuncts(clause.top)]
-    is_participle = document.tags[tops[-1]] in ("VBN", "VBG") and not document.children(
-        tops[-1], "aux", "nsubj"
-    )
-    if is_participle and document.deprels[tops[-1]] == "advcl" and tops[-1] < document.parents[tops[-1]]:
-        tops.append(document.parents[tops[-1]])  # `Born in Cork, Ada left in 1990`
-    noun = document.parents[tops[-1]]
-    if (
-        document.deprels[tops[-1]] == "acl"
-        and document.word(tops[-1] - 1) == "to"
-        and document.deprels[noun] == "obj"
-    ):
-        tops += (
-            document.conjuncts(document.parents[noun]) if document.children(clause.top, "obj") else ()
-        )  # `signed a deal to buy it`
+    top, parent, deprel = tops[-1], document.parents[tops[-1]], document.deprels[tops[-1]]
+    is_participle = document.tags[top] in ("VBN", "VBG") and not document.children(top, "aux", "nsubj")
+    is_purpose = document.word(top - 1) == "to" and document.children(clause.top, "obj")
+    if is_participle and deprel == "advcl" and top < parent:  # `Born in Cork, Ada left`
+        tops.append(parent)
+    elif is_purpose and deprel == "acl" and document.deprels[parent] == "obj":  # `signed a deal to buy it`
+        tops += document.conjuncts(document.parents[parent])
     for word in (word for top in tops for word in document.children(top, "nsubj")):
-        if not any(argument.covers(word) for argument in clause.arguments):
-            span = replace(document.subtree(word), extra={"score": _GUESS})
-            return None if span.start <= clause.top < span.end else argument_at([span], "", document)
+        subject = subtree_argument(word, document, "0")
+        is_new = not subject.covers(clause.top) and not any(one.covers(word) for one in clause.arguments)
+        return subject if is_new else None
     governor = clause.governor
-    if (
-        governor
-        and document.deprels[clause.top] == "xcomp"
-        and not document.children(governor.top, "obj", "iobj")
-    ):
-        return governor.object if governor.is_passive else governor.subject
+    if governor and deprel == "xcomp" and not document.children(governor.top, "obj", "iobj"):
+        shared = governor.object if governor.is_passive else governor.subject
+        return None if shared and shared.covers(clause.top) else shared
     return None

@@ -15,6 +15,11 @@ KINDS = {"PER": "PER", "PERSON": "PER", "ORG": "ORG", "LOC": "LOC", "GPE": "LOC"
 _FUNCTION_WORDS = ("punct", "case", "mark", "cc", "det")
 
 
+def word_set(words: str) -> frozenset[str]:
+    """Of words between spaces. A verb has `_` before its particle."""
+    return frozenset(word.replace("_", " ") for word in words.split())
+
+
 class Document:
     """Every position is the number of a word in the record, and a root's parent is -1."""
 

@@ -4,8 +4,9 @@ import math
 
 from synie.data.bio import predicate_parts
 from synie.data.sentence import Sentence, Span
-from synie.events.clauses import Argument, Clause, argument_at, find_clauses
-from synie.events.document import Document
+from synie.events.arguments import OBLIQUE, Argument, argument_at
+from synie.events.clauses import Clause, find_clauses
+from synie.events.document import Document, word_set
 from synie.events.event import HAPPENED, POSSIBLE, Event, Phrase
 from synie.events.phrases import Phrases
 from synie.events.speech import SAYING, find_reports, reported
@@ -13,10 +14,10 @@ from synie.events.status import Statuses, is_finite
 from synie.events.values import date_in, money_in
 
 _DETAILS = ("GOL", "COM", "DIR", "EXT", "MNR", "PRD", "CAU", "PRP", "PNC")
-_ENDING = {"stop", "cease", "quit", "end"}
-_COPULAS = {"be", "become", "remain"}
-_EMPTY_SUBJECTS = {"it", "this", "that", "these", "those", "there", "here"}
-_WH_WORDS = {"what", "which", "who", "when", "where", "whatever", "whoever"}
+_ENDING = word_set("stop cease quit end")
+_COPULAS = word_set("be become remain")
+_EMPTY_SUBJECTS = word_set("it this that these those there here")
+_WH_WORDS = word_set("what which who when where whatever whoever")
 
 
 def find_events(record: Sentence) -> list[Event]:
@@ -101,13 +102,19 @@ class _Extraction:
             what = phrases.of(clause.object, with_preposition=is_be, owner=who, is_literal=is_copula)
         others = [one for one in clause.participants if one not in (clause.subject, clause.object)]
         others += [one for one in clause.modifiers(*_DETAILS) if one.preposition and not one.is_clause]
+        others += clause.modifiers(OBLIQUE)
         others += [
             one
             for one in clause.modifiers("ADV")
             if one.preposition in ("in", "at", "for") and money_in([one], document)[0]
         ]
         others = sorted(
-            (one for one in others if one.preposition != "according to"), key=lambda one: one.start
+            (
+                one
+                for one in others
+                if "according" not in document.words[max(one.start - 2, 0) : one.start + 1]
+            ),
+            key=lambda one: one.start,
         )
         times, places = self._inherited(clause, "TMP"), self._inherited(clause, "LOC")
         amount, currency = money_in(
@@ -151,7 +158,7 @@ class _Extraction:
         spans = (
             Span(document.subtree(noun).start, clause.top - 1) for noun in nouns if noun < clause.top - 1
         )
-        return [argument_at([span], "", document) for span in spans]
+        return [argument_at([span], document) for span in spans]
 
     def _inherited(self, clause: Clause, kind: str) -> list[Argument]:
         """Its own modifiers of this kind, or else those of the verbs that gave way to it."""

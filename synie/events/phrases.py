@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from synie.data.layers.chains import Chain
 from synie.data.sentence import Span
-from synie.events.clauses import Argument
-from synie.events.document import KINDS, Document
+from synie.events.arguments import Argument
+from synie.events.document import KINDS, Document, word_set
 from synie.events.event import Phrase
 from synie.events.names import full_names, key_of
 
@@ -14,11 +14,11 @@ SURE = 0.6
 """The least score at which a mention gives way to its chain's name."""
 
 _THINGS = ("PRODUCT", "EVENT", "LAW", "WORK_OF_ART")
-_THIRD_PERSON = {"he", "him", "she", "her", "it", "they", "them", "his", "its", "their"}
-_FIRST_PERSON = {"i", "me", "my"}
+_THIRD_PERSON = word_set("he him she her it they them his its their")
+_FIRST_PERSON = word_set("i me my")
 # Whom these include is rarely said.
-_KEPT = {"we", "us", "our", "you", "your", "this", "that", "these", "those"}
-_WIVES = {"mrs", "mrs.", "lady", "madame", "mme", "mme."}
+_KEPT = word_set("we us our you your this that these those")
+_WIVES = word_set("mrs mrs. lady madame mme mme.")
 _EDGES = {",", ";", ":", ".", "-", "--", "–", "—", "("}
 _SET_OFF = {",", "(", "—", "–", "--"}
 _QUOTES = {'"', "“", "”"}
@@ -61,7 +61,15 @@ class Phrases:
         found = [None if is_literal or more else self._referent(head, span, len(heads) > 1) for head in heads]
         referents = [*dict.fromkeys(filter(None, found))]
         is_reflexive = owner and not with_preposition and [owner.text] == [one.text for one in referents]
-        if not all(found) or is_reflexive:
+        # A list of names that the tree has not joined stays whole.
+        is_list = any(
+            document.deprels[at] == "cc"
+            and at not in document.entities
+            and document.parents[at] not in heads
+            and not document.children(heads[-1], "appos", "acl", "nmod")
+            for at in range(argument.head, span.end)
+        )
+        if not all(found) or is_reflexive or is_list:
             span = self._without_asides(span, heads[-1])
             referents = [self._described(span, more, owner)]
         elif not any(referent.is_resolved for referent in referents) and with_preposition:
@@ -140,44 +148,67 @@ class Phrases:
 
     def _name_beside(self, head: int, span: Span) -> Referent | None:
         """As in `President Okoro` and `the buyer, Maersk`, but not in `two islands, Malta and Gozo`."""
-        document = self._document
+        document, last = self._document, span.end - 1
         beside = [at for at in document.children(head, "flat", "appos") if head < at < span.end]
+        if document.kind(last) == "PER" and not beside:
+            # The tree may join `Ada` in `the head of Maersk, Ada` to the firm.
+            name = document.head(document.entities[last])
+            is_misplaced = document.deprels[name] == "appos" and document.kind(document.parents[name]) in (
+                "ORG",
+                "LOC",
+            )
+            beside = [name] * (is_misplaced or document.entities[last].start == head + 1)
         if not beside or document.children(beside[0], "conj") or "(" in document.words[head : beside[0]]:
             return None
         is_address = document.kind(beside[0]) == "LOC" and document.tags[head].startswith("NNP")
         return None if is_address else self._name(beside[0], span)
 
     def _name(self, head: int, span: Span) -> Referent | None:
-        document, entity = self._document, self._document.entities.get(head)
-        if entity is None or (kind := document.kind(head)) is None:
-            # Any other name counts only if it is the whole phrase.
-            words = range(span.start + (document.words[span.start] == "the"), span.end)
-            is_title = entity and entity.label in _THINGS and range(entity.start, entity.end) == words
-            is_proper = not entity and words and all(document.tags[at].startswith("NNP") for at in words)
-            return Referent(self._spelling(span)) if head in words and (is_title or is_proper) else None
+        document = self._document
+        if (kind := document.kind(head)) is None:
+            return self._other_name(head, span)
+        entity = document.entities[head]
         start, end = entity.start, entity.end
-        before = [at for at in document.children(head) if at < start]
         if not document.has_tree and (start > span.start + 1 or end < span.end):
             return None
         # `Two Boeings` are not Boeing, `northern France` is not France, and `Mrs Hale` is not Tom Hale.
-        if any(
-            document.deprels[at] == "nummod" or (kind == "LOC" and document.deprels[at] == "amod")
-            for at in before
-        ):
+        if any(at < start for at in document.children(head, "nummod", *["amod"] * (kind == "LOC"))):
             return None
         if document.word(start - 1) in _WIVES:
             return Referent(self._spelling(Span(start - 1, end)))
-        for child in document.children(head, "nmod") if kind != "PER" and end < span.end else ():
+        if (
+            end + 2 <= span.end
+            and document.words[end] == "-"
+            and " " not in document.text.of(Span(end - 1, end + 2))
+        ):
+            return Referent(self._spelling(Span(start, end + 2)))  # `Park Won-soon`
+        for child in document.children(head, "nmod") if kind != "PER" and document.word(end) == "of" else ():
             # `The Supreme Court of India` is not any supreme court.
             if (
-                document.words[end] == "of"
-                and (inner := document.entities.get(child))
-                and inner.start <= end + 2
+                (inner := document.entities.get(child))
+                and end < inner.start <= end + 2
+                and inner.end <= span.end
             ):
-                return Referent(self._spelling(Span(start, max(end, inner.end))))
+                return Referent(self._spelling(Span(start, inner.end)))
         name = self._spelling(entity)
         full = self._full_names.get((name, kind), name)
         return Referent(full, True, full != name)
+
+    def _other_name(self, head: int, span: Span) -> Referent | None:
+        """A title that is the whole phrase, or proper nouns that end it, as in `drinks firm Diageo`."""
+        document, start = self._document, span.end
+        if entity := document.entities.get(head):
+            start = entity.start if entity.label in _THINGS and entity.end == span.end else start
+        else:
+            while start > span.start and document.tags[start - 1].startswith("NNP"):
+                start -= 1
+        is_whole = start == span.start or document.words[span.start : start] == ["the"]
+        is_described = not entity and start > span.start and document.tags[start - 1] == "NN"
+        return (
+            Referent(self._spelling(Span(start, span.end)))
+            if start <= head < span.end and (is_whole or is_described)
+            else None
+        )
 
     def _spelling(self, name: Span) -> str:
         has_article = self._document.record.words[name.start] == "the" and name.end > name.start + 1

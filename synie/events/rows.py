@@ -8,7 +8,7 @@ from synie.data.layers import RELATIONS
 from synie.data.layers.table import Row, TableKind
 from synie.data.sentence import Sentence
 from synie.errors import DataError
-from synie.events.clauses import argument_at
+from synie.events.arguments import argument_at
 from synie.events.document import Document
 from synie.events.event import COLUMNS, Phrase, respelled
 from synie.events.extraction import find_events
@@ -41,7 +41,7 @@ def _relation_rows(record: Sentence) -> Iterator[Row]:
     for pair, row in zip(record.relations or (), _PLAIN_RELATIONS.rows(record), strict=True):
         row[PHRASES] = []
         for column, span in (("subject", pair.subject), ("object", pair.object)):
-            phrase = phrases.of(argument_at([span], "", document))
+            phrase = phrases.of(argument_at([span], document))
             if phrase.names:
                 row[column] = phrase.text
                 row[PHRASES].append(_listed(column, phrase))

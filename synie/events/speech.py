@@ -7,17 +7,18 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from synie.data.sentence import Span
-from synie.events.clauses import Argument, Clause, argument_at
-from synie.events.document import Document
+from synie.events.arguments import Argument, argument_at
+from synie.events.clauses import Clause
+from synie.events.document import Document, word_set
 
 # Verbs whose subject vouches for what follows. `hope that` and `demand that` are events of their own.
-SAYING = frozenset(
+SAYING = word_set(
     """say tell report state announce add claim write note explain declare confirm warn argue insist allege
     admit acknowledge assert comment remark reply respond answer tweet post testify stress emphasize
     emphasise mention reveal disclose recall concede maintain contend conclude estimate predict observe
     inform complain indicate suggest reiterate believe think find show determine discover hold rule
-    quote""".split()  # noqa: SIM905
-) | {"point out"}
+    quote point_out"""
+)
 _LONGEST_QUOTATION, _LONGEST_LABEL = 300, 5
 
 
@@ -31,7 +32,7 @@ class Report(NamedTuple):
 
 def reported(clause: Clause, document: Document) -> list[Span]:
     """The statements that a verb of saying reports."""
-    if clause.verb not in SAYING:
+    if clause.verb not in SAYING or (clause.subject and clause.subject.is_clause):
         return []
     contents = (one for one in clause.modifiers("1", "2", "3", "DSP") if one is not clause.subject)
     spans = [part for one in contents if _is_statement(one, document) for part in one.parts]
@@ -57,7 +58,7 @@ def find_reports(document: Document, sayings: Iterable[tuple[Clause, list[Span]]
 def _according_to(document: Document) -> Iterator[tuple[int, Report]]:
     for word, text in enumerate(document.words):
         if text == "according" and (noun := document.parents[word]) > word and document.parents[noun] >= 0:
-            source = argument_at([document.subtree(noun)], "ARG0", document)
+            source = argument_at([document.subtree(noun)], document)
             yield word, Report(document.subtree(document.parents[noun]), source)
 
 
@@ -110,4 +111,4 @@ def _turns(document: Document) -> Iterator[Report]:
         max(counts.values()) > 1 or all(label.end - 1 in document.entities for label in labels)
     ):
         for label, after in pairwise([*labels, Span(len(document.words), 0)]):
-            yield Report(Span(label.end, after.start), argument_at([label], "ARG0", document), is_direct=True)
+            yield Report(Span(label.end, after.start), argument_at([label], document), is_direct=True)

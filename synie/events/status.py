@@ -2,61 +2,22 @@
 
 from synie.data.negation import modal_of, negated_predicates
 from synie.events.clauses import Clause
-from synie.events.document import Document
+from synie.events.document import Document, word_set
 from synie.events.event import HAPPENED, NEGATED, POSSIBLE
 
 # Karttunen's (1971) implicative verbs, and those of aspect: the truth of each decides its complement's.
-_IMPLIES = {
-    "manage",
-    "begin",
-    "start",
-    "continue",
-    "keep",
-    "resume",
-    "finish",
-    "force",
-    "help",
-    "happen",
-    "go on",
-}
-_IMPLIES |= {
-    "succeed",
-    "end up",
-    "cause",
-    "make",
-    "admit",
-    "able",
-    "use",
-    "proceed",
-    "come",
-    "get",
-    "lead",
-    "compel",
-}
-_IMPLIES_NOT = {
-    "fail",
-    "refuse",
-    "decline",
-    "neglect",
-    "forget",
-    "deny",
-    "avoid",
-    "refrain",
-    "prevent",
-    "unable",
-}
-_CONDITIONS = {"if", "unless", "whether", "lest"}
-_NOT_YET = {
-    "proposed",
-    "planned",
-    "possible",
-    "potential",
-    "future",
-    "any",
-    "expected",
-    "pending",
-    "upcoming",
-}
+_IMPLIES = word_set(
+    """manage begin start continue keep resume finish force compel cause make lead help happen succeed admit
+    able use proceed come get go_on end_up"""
+)
+_IMPLIES_NOT = word_set("fail refuse decline neglect forget deny avoid refrain prevent unable")
+# The model learnt `happened` from verbs alone, so a noun goes by the words around it.
+_CANCELS = word_set("deny prevent avoid block cancel abandon reject scrap veto call_off")
+_FORESEES = word_set(
+    "propose plan consider seek expect approve oppose demand urge discuss possible potential future any"
+)
+_CONDITIONS = word_set("if unless whether lest")
+_LIKELY, _SURE = 0.5, 0.9
 
 
 class Statuses:
@@ -66,69 +27,84 @@ class Statuses:
 
     def of(self, clause: Clause) -> str:
         if clause not in self._known:
-            self._known[clause] = self._status(clause)
+            is_negated = not self._negated.isdisjoint((clause.frame.predicate, clause.top))
+            self._known[clause] = NEGATED if is_negated else self._implied(clause) or self._own(clause)
         return self._known[clause]
 
-    def _status(self, clause: Clause) -> str:
+    def _implied(self, clause: Clause) -> str | None:
+        """By the clause that governs it."""
         document, governor = self._document, clause.governor
-        if not self._negated.isdisjoint((clause.frame.predicate, clause.top)):
-            return NEGATED
-        if self._is_hypothetical(clause):
-            return POSSIBLE
-        is_open = not clause.is_noun and not is_finite(clause, document)
-        if governor:
-            above = self.of(governor)
-            verb = document.words[governor.top] if governor.verb == "be" else governor.verb
-            if verb in _IMPLIES_NOT and (is_open or verb in ("deny", "prevent", "avoid")):
-                return {HAPPENED: NEGATED, NEGATED: HAPPENED if is_open else POSSIBLE}.get(above, POSSIBLE)
-            has_object = document.children(governor.top, "obj", "iobj")
-            if is_open and above != HAPPENED:
-                return POSSIBLE if has_object else above
-            if is_open and verb in _IMPLIES and document.deprels[clause.top] != "ccomp":
-                return above
-            if clause.is_noun and above != HAPPENED:
-                return POSSIBLE
-        if clause.is_noun:  # The model learnt `happened` from verbs alone.
-            described = {document.words[at] for at in document.children(clause.top, "amod", "det")}
-            return POSSIBLE if described & _NOT_YET else HAPPENED
-        verb_frame = document.frames.get(clause.top, clause.frame) if clause.verb != "be" else clause.frame
-        chance, marks = verb_frame.extra.get("happened"), self._marks(clause)
-        is_planned = "to" in marks or (is_open and document.deprels[clause.top] == "xcomp")
-        if chance is None:
-            return POSSIBLE if is_planned or self._is_order(clause) else HAPPENED
-        return HAPPENED if chance >= (0.9 if is_planned else 0.5) else POSSIBLE
+        if governor is None:
+            return None
+        above = self.of(governor)
+        verb = document.words[governor.top] if governor.verb == "be" else governor.verb
+        if clause.is_noun:
+            is_cancelled = verb in _CANCELS and above == HAPPENED and clause.top > governor.top
+            return NEGATED if is_cancelled else POSSIBLE if above != HAPPENED or verb in _FORESEES else None
+        if is_finite(clause, document):
+            return NEGATED if verb == "deny" and above == HAPPENED else None
+        has_object = document.children(governor.top, "obj", "iobj", "nsubj:pass")
+        if verb in _IMPLIES_NOT or (has_object and "from" in self._marks(clause)):
+            return {HAPPENED: NEGATED, NEGATED: POSSIBLE if has_object else HAPPENED}.get(above, POSSIBLE)
+        if above != HAPPENED:
+            return POSSIBLE if has_object else above
+        return HAPPENED if verb in _IMPLIES else None
 
-    def _is_hypothetical(self, clause: Clause) -> bool:
-        document = self._document
-        modals = [at for top in document.conjuncts(clause.top) for at in document.children(top, "aux")]
-        has_modal = any(document.tags[at] == "MD" for at in modals if document.parents[at] == clause.top)
-        if has_modal or modal_of(clause.frame, document.record) or self._marks(clause) & _CONDITIONS:
-            return True
+    def _own(self, clause: Clause) -> str:
+        document, marks = self._document, self._marks(clause)
+        tops = [*document.conjuncts(clause.top)]
+        if clause.is_noun:
+            described = (document.lemma(at) for at in document.children(clause.top, "amod", "det"))
+            return HAPPENED if _FORESEES.isdisjoint(described) else POSSIBLE
         sentence = document.sentence(clause.top)
-        is_main = any(document.parents[top] < 0 for top in document.conjuncts(clause.top))
-        return is_main and "?" in document.words[sentence.end - 2 : sentence.end]
+        is_asked = (
+            document.parents[tops[-1]] < 0 and "?" in document.words[max(sentence.end - 2, 0) : sentence.end]
+        )
+        if is_asked or marks & _CONDITIONS:
+            return POSSIBLE
+        # The model learnt nothing of copulas, and little of participles such as `using a knife`.
+        has_tense = is_finite(clause, document)
+        is_told = clause.verb != "be" and (has_tense or marks or document.deprels[tops[-1]] == "xcomp")
+        chance = document.frames.get(clause.top, clause.frame).extra.get("happened") if is_told else None
+        if modal := self._modal(clause):
+            return HAPPENED if modal in ("would", "could") and (chance or 0) >= _SURE else POSSIBLE
+        is_planned = "to" in marks or (not has_tense and document.deprels[tops[-1]] == "xcomp")
+        if chance is not None:
+            return HAPPENED if chance >= (_SURE if is_planned else _LIKELY) else POSSIBLE
+        parent = document.parents[tops[-1]]
+        is_order = not has_tense and document.tags[clause.frame.predicate] == "VB"
+        follows_modal = not has_tense and any(
+            document.tags[at] == "MD" for at in document.children(parent, "aux")
+        )
+        return POSSIBLE if is_planned or is_order or follows_modal else HAPPENED
+
+    def _modal(self, clause: Clause) -> str | None:
+        """Its own, or that which `will close and sell` shares."""
+        document = self._document
+        for top in document.conjuncts(clause.top):
+            auxiliaries = document.children(top, "aux")
+            if modals := [document.words[at] for at in auxiliaries if document.tags[at] == "MD"]:
+                return modals[0]
+            if auxiliaries or document.tags[top] not in ("VB", "VBN"):
+                break
+        return modal_of(clause.frame, document.record)
 
     def _marks(self, clause: Clause) -> set[str]:
         document = self._document
         if not document.has_tree:
-            return (
-                {
-                    document.word(clause.top - 1),
-                    document.word(min(one.parts[0].start for one in clause.arguments) - 1),
-                }
-                if clause.arguments
-                else set()
-            )
-        tops = document.conjuncts(clause.top)
-        return {document.words[at] for top in tops for at in document.children(top, "mark")}
-
-    def _is_order(self, clause: Clause) -> bool:
-        return self._document.tags[clause.top] == "VB" and not self._document.children(clause.top, "aux")
+            starts = (clause.top, clause.subject.start if clause.subject else 0)
+            return {document.word(start - 1) for start in starts} & {"to", *_CONDITIONS}
+        return {
+            document.words[at]
+            for top in document.conjuncts(clause.top)
+            for at in document.children(top, "mark")
+        }
 
 
 def is_finite(clause: Clause, document: Document) -> bool:
     """Whether it has a tense, as `to buy` and `buying` have not."""
-    verbs = [
-        at for top in document.conjuncts(clause.top) for at in (top, *document.children(top, "aux", "cop"))
-    ]
+    if not document.has_tree:
+        return document.word(clause.top - 1) != "to" and not document.words[clause.top].endswith("ing")
+    tops = document.conjuncts(clause.top)
+    verbs = (at for top in tops for at in (top, *document.children(top, "aux", "cop")))
     return any(document.tags[at] in ("VBD", "VBP", "VBZ", "MD", "") for at in verbs)

@@ -2,14 +2,16 @@
 
 import unicodedata
 from collections.abc import Iterable
+from datetime import timedelta
 
 from synie.data.sentence import Span
 from synie.data.values import date_of
-from synie.events.clauses import Argument
+from synie.events.arguments import Argument
 from synie.events.document import Document
 
 # After these, a date is not when the event happened.
 _BOUNDS = {"before", "after", "until", "till", "by", "prior to", "ahead of", "following", "than"}
+_NEARLY_A_YEAR = timedelta(270)
 
 
 def date_in(times: Iterable[Argument], document: Document, is_future: bool) -> str | None:
@@ -23,9 +25,20 @@ def date_in(times: Iterable[Argument], document: Document, is_future: bool) -> s
 
 
 def _date(time: Argument, document: Document, is_future: bool) -> str | None:
-    if (entity := document.entities.get(time.head)) and entity.label == "DATE":
-        return entity.extra.get("value")
     from synie.data.dates import date_value  # This takes a tenth of a second.
+
+    if (entity := document.entities.get(time.head)) and entity.label == "DATE":
+        value = entity.extra.get("value")
+        # `To be held on 9 August`, said in early August, is not last year's.
+        if (
+            is_future
+            and isinstance(value, str)
+            and (today := date_of(document.record))
+            and value < str(today - _NEARLY_A_YEAR)
+        ):
+            words = document.text.of(entity)
+            return value if value[:4] in words else date_value(words, today, True)
+        return value if isinstance(value, str) else None
 
     words = document.text.of(Span(time.start, time.parts[0].end))
     return date_value(words, date_of(document.record), is_future)
