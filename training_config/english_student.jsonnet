@@ -1,6 +1,6 @@
 // A fast student of `en`, with all of its sentence layers. An epoch shows the taught text once, beside this gold data.
 //   synie distill en text.jsonl --config english_student --var mixture=english --quantize
-local vars = (import 'base/variables.libsonnet')();
+local asked = std.native('variable')('transformer');
 local mixture = import 'english.jsonnet';
 local sizes = {
   lemmas: { width: 48 },
@@ -12,7 +12,7 @@ local sizes = {
 local boosted(source, factor) = source { rate: factor * std.get(source, 'rate', 1) };
 
 mixture {
-  transformer: vars.transformer((import 'base/families.libsonnet').transformers.minilm),
+  transformer: if asked == null then (import 'base/families.libsonnet').transformers.minilm else asked,
   data: boosted(mixture.data, 2) { more: [boosted(source, 1.5) for source in std.get(mixture.data, 'more', [])] },
   dataset_reader+: { marks_case: true },
   model+: {

@@ -69,17 +69,17 @@ def run(options: argparse.Namespace) -> None:
     for source in plan.data.sources:
         if source.dir != str(labelled):
             splits_of(source)
+    cache = Path(options.cache or Path(options.folder, ".labelled-so-far"))
     if options.recover and labelled.exists():
         logger.info("going on with the labels in %s, without reading the text again", labelled)
     else:
-        cache = Path(options.cache or Path(options.folder, ".labelled-so-far"))
         teacher = Teacher(options.teacher, cache, options.device, bool(options.quantize))
         teacher.label(streams.read_input(options), display_name(options.input), labelled)
         del teacher
-        if not options.cache:
-            shutil.rmtree(cache)
     keep_freed_memory()
     results = train(plan, folder)
+    if not options.cache:
+        shutil.rmtree(cache, ignore_errors=True)
     print_scores(results)
     if not (options.gold or options.config):
         print("\nThese scores count agreement with the teacher, on text that the student did not learn from.")

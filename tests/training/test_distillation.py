@@ -11,6 +11,7 @@ from torch.nn import functional
 
 import synie
 from synie.commands import main
+from synie.config import load_config
 from synie.data import formats
 from synie.data.sentence import Sentence
 from synie.inference import groups
@@ -153,3 +154,8 @@ def test_rounded_weights_are_stored_exactly():
     stored = packed(model.state_dict())
     assert [stored[name].element_size() for name in model.state_dict()] == [1, 2, 1]
     assert all((value == model.state_dict()[name]).all() for name, value in unpacked(stored).items())
+
+
+@pytest.mark.parametrize("variables", [{}, {"mixture": "english"}])
+def test_the_english_student_is_minilm_whatever_its_data(variables):
+    assert load_config("english_student", variables)["transformer"].endswith("all-MiniLM-L6-v2")
