@@ -8,6 +8,7 @@ from synie.archives.archive import stored_parts
 from synie.errors import ConfigError
 from synie.models.blueprint import Blueprint
 from synie.modules.pretrained import Pretrained
+from synie.training.options import INHERITED
 
 # Beside so small a transformer, a teacher's heads would take most of the time.
 _LSTM_WIDTH = 160
@@ -31,8 +32,7 @@ def teachers_design(teacher: str) -> dict[str, Any]:
             f"{teacher}: it reads a tree or graph, which a fast student would lack; choose a teacher that "
             "needs only text"
         )
-    keys = ("dataset_reader", "model", "seed", "calibrate", "language", "split_hyphens")
-    return {key: stored[key] for key in keys if key in stored}
+    return {key: stored[key] for key in INHERITED if key in stored}
 
 
 def student_config(design: Mapping[str, Any], gold: Mapping[str, Any] | None, name: str) -> dict[str, Any]:

@@ -7,10 +7,10 @@ from typing import Any
 from synie.archives.archive import stored_parts
 from synie.config.validation import checked
 from synie.data.cache import cache_folder
-from synie.data.files import atomic_path
+from synie.data.files import write_bytes
 from synie.inference.parsers.trained import name_of
 from synie.models.blueprint import Blueprint
-from synie.training.options import DataOptions
+from synie.training.options import INHERITED, DataOptions
 from synie.training.splits import splits_of
 
 _SCHEDULE = {"min_epochs": 5, "min_updates": 150, "batch_size": 16, "warmup": 0.1}
@@ -32,20 +32,7 @@ def gentle_config(model: str, data: Mapping[str, Any]) -> dict[str, Any]:
     trainer |= {key: before[key] for key in ("max_gradient_norm", "weight_decay") if key in before}
     width = stored["model"].get("lstm_width") or _USUAL_WIDTH
     trainer["new_label_learning_rate"] = min(0.05, _NEW_LABEL_RATE_BY_WIDTH / width)
-    config: dict[str, Any] = {
-        key: stored[key]
-        for key in (
-            "transformer",
-            "dataset_reader",
-            "model",
-            "seed",
-            "calibrate",
-            "quantize",
-            "language",
-            "split_hyphens",
-        )
-        if key in stored
-    }
+    config = {key: stored[key] for key in ("transformer", *INHERITED, "quantize") if key in stored}
     config |= {
         "init_from": model,
         "rehearse": True,
@@ -57,8 +44,7 @@ def gentle_config(model: str, data: Mapping[str, Any]) -> dict[str, Any]:
     read = blueprint.parsed_layer
     if parser is not None and read and not all(map(read.is_in, records)):
         path = cache_folder() / "parsers" / f"{name_of(parser).partition(':')[2]}.tar.gz"
-        with atomic_path(path) as temporary:
-            temporary.write_bytes(parser)
+        write_bytes(path, parser)
         source = str(path)
         config |= (
             {"trees": {"train": source, "test": source}}

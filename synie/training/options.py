@@ -18,6 +18,9 @@ Seed = Annotated[int, Range("from 0 to 4294967295", lambda value: 0 <= value < 2
 LanguageCode = Annotated[str, Field(pattern="^[a-z]{2,3}$")]
 Folds = Annotated[int, Range("2 or more", lambda value: value >= 2)]
 
+INHERITED = ("dataset_reader", "model", "seed", "calibrate", "language", "split_hyphens")
+"""The keys that a fine-tuned model or a student takes from the model that it comes from."""
+
 
 @dataclass(kw_only=True, unsafe_hash=True)
 class FileOptions(Options):

@@ -72,8 +72,8 @@ class Run:
     @cached_property
     def learner(self) -> Learner:
         learner = build(self._begun, self.data.training_set)
-        learner.predictor.processes, learner.predictor.language = self._processes, self.data.language
-        learner.predictor.split_hyphens = self.data.split_hyphens
+        learner.predictor.processes = self._processes
+        learner.predictor.cut_text_as(self.data.text_rules)
         if self.data.language != ENGLISH:
             logger.info("the model's language is %r; the key `language` sets another", self.data.language)
         del self._begun  # This frees the model that `init_from` loaded.
@@ -88,8 +88,7 @@ class Run:
         supply = (
             TreeSupply(trees.names()["train"], trees.bundled()) if self.data.reader.parsed_layer else None
         )
-        config = {**plan.config} | ({} if self.data.language == ENGLISH else {"language": self.data.language})
-        config |= {} if self.data.split_hyphens else {"split_hyphens": False}
+        config = {**plan.config, **self.data.text_rules}
         Archive(config, self.learner.pretrained, self.learner.predictor).save(archive, supply)
 
     def score(self, held_out: HeldOut, plan: Plan, folder: RunFolder) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from typing import Any
 
 from synie.data.hyphens import splits_hyphens
 from synie.data.languages import ENGLISH, detect_language
@@ -62,11 +63,14 @@ class RunData:
         return self.plan.experiment.language or detect_language(self._learnable("train")) or ENGLISH
 
     @cached_property
-    def split_hyphens(self) -> bool:
-        experiment = self.plan.experiment
-        if experiment.split_hyphens is not None:
-            return experiment.split_hyphens
-        return experiment.rehearse or self.language != ENGLISH or splits_hyphens(self._learnable("train"))
+    def text_rules(self) -> dict[str, Any]:
+        """The keys that tell how the model cuts raw text, where they differ from their defaults."""
+        experiment, is_english = self.plan.experiment, self.language == ENGLISH
+        splits = experiment.split_hyphens
+        if splits is None:
+            splits = experiment.rehearse or not is_english or splits_hyphens(self._learnable("train"))
+        rules: dict[str, Any] = {} if is_english else {"language": self.language}
+        return rules if splits else rules | {"split_hyphens": False}
 
     def held_out(self, plan: Plan) -> HeldOut:
         """The dev and test splits to score, with the plan's test trees."""

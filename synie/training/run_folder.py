@@ -13,7 +13,7 @@ from filelock import FileLock, Timeout
 from synie.archives.location import ARCHIVE_NAME
 from synie.config.overrides import flatten
 from synie.data import formats
-from synie.data.files import atomic_output, atomic_path
+from synie.data.files import atomic_path, write_json
 from synie.data.sentence import Sentence
 from synie.errors import ConfigError
 
@@ -106,12 +106,10 @@ class RunFolder:
             ) from None
 
     def write_json(self, name: str, value: Any) -> None:
-        with atomic_output(self._working / name) as stream:
-            print(json.dumps(value, indent=2, ensure_ascii=False), file=stream)
+        write_json(self._working / name, value)
 
     def write_predictions(self, split: str, sentences: Iterable[Sentence]) -> None:
-        with atomic_output(self._working / "predictions" / f"{split}.jsonl") as stream:
-            formats.write(sentences, stream)
+        formats.save(sentences, self._working / "predictions" / f"{split}.jsonl")
 
     def _work_in(self, folder: Path) -> None:
         self._working, self.archive = folder, folder / ARCHIVE_NAME

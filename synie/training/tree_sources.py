@@ -21,7 +21,7 @@ from synie.archives.location import DEFAULT_MODEL
 from synie.archives.parsers import check_parser, load_parser, parser_layers
 from synie.config.overrides import apply_settings
 from synie.data.cache import cache_folder
-from synie.data.files import atomic_path
+from synie.data.files import write_bytes
 from synie.data.layers import GRAPH, TREE, Layer
 from synie.data.records import to_record
 from synie.data.sentence import Sentence
@@ -193,8 +193,7 @@ class TreeSources:
             # Another machine may have a cache of its own, and must use the very same parser.
             content = self.processes.gather(archive.read_bytes() if self.processes.is_main else b"")[0]
             if not archive.exists() or archive.read_bytes() != content:
-                with atomic_path(archive) as temporary:
-                    temporary.write_bytes(content)
+                write_bytes(archive, content)
         return load_trained_parser(archive, device=self.device)
 
 
