@@ -180,6 +180,7 @@ def test_the_library_leaves_the_process_as_it_is_even_while_it_works(trained):
         return gc.isenabled(), gc.get_threshold(), gc.get_freeze_count() > 0, settings, dict(os.environ)
 
     run, during = trained("srl_fast"), []
+    gc.unfreeze()  # So that a freeze would show.
     before, random_numbers = state(), torch.get_rng_state()
     with torch.nn.modules.module.register_module_forward_hook(lambda *_: during.append(state())):
         synie.load(run).predict([ADA] * 3)
