@@ -186,7 +186,7 @@ class _Phrases:
         )
         given = mention.type == PERSON and given_gender(name)
         role = mention.head < name.start and _genders().get(("noun", self.words[mention.head]))
-        return next(filter(None, (*titles, role, given)), "")
+        return next((gender for gender in (*titles, role, given) if gender), "")
 
     def _coordination(self, first: Mention, others: list[int]) -> Mention:
         start, end = self._trimmed(first.head, first.start, max(first.end, self.bounds[others[-1]][1]))

@@ -1,55 +1,17 @@
 """Who says each mention: the subject of `said` beside a quotation, or the name before a transcript's turn."""
 
+import re
 from dataclasses import dataclass
 
 from synie.data.sentence import Sentence
 from synie.decoding.mentions import PERSON, Mention
 
-_SAYING = (
-    *(
-        "say",
-        "said",
-        "tell",
-        "told",
-        "ask",
-        "add",
-        "writ",
-        "wrote",
-        "repl",
-        "answer",
-        "cried",
-        "explain",
-        "stat",
-    ),
-    *(
-        "declar",
-        "comment",
-        "remark",
-        "announc",
-        "continu",
-        "recall",
-        "insist",
-        "argu",
-        "warn",
-        "note",
-        "admit",
-    ),
-    *(
-        "respond",
-        "shout",
-        "whisper",
-        "exclaim",
-        "testif",
-        "tweet",
-        "claim",
-        "promis",
-        "conclud",
-        "observ",
-        "quot",
-    ),
+_SAYING = re.compile(
+    "say|said|tell|told|ask|add(?!ress)|writ|wrote|repl[iy]|answer|cried|explain|stat(?!ion)|declar|comment|"
+    "remark|announc|continu|recall|insist|argu|warn|note|admit|respond|shout|whisper|exclaim|testif|tweet|"
+    "claim|promis|conclud|observ|quot"
 )
 _MARKS = {"“": True, "``": True, "”": False, "''": False}
-_TAGS = {"``": True, "''": False}
 _LONGEST_QUOTATION, _LONGEST_LABEL = 10, 6
 
 
@@ -69,16 +31,16 @@ class Speech:
 
     @classmethod
     def of(cls, sentence: Sentence, mentions: list[Mention]) -> "Speech":
-        words, marks = [word.lower() for word in sentence.words], []
+        words, marks = [word.lower() for word in sentence.words], list[tuple[int, bool]]()
         for number, (word, tag) in enumerate(zip(words, sentence.pos or (), strict=True)):
-            if word in _MARKS or tag in _TAGS or word == '"':
+            if word in _MARKS or tag in _MARKS or word == '"':
                 unclosed = bool(marks and marks[-1][1])
                 opens = number == 0 or (number < len(words) - 1 and not unclosed and tag != "''")
                 marks.append((number, _MARKS.get(word, opens if word == '"' else tag == "``")))
         sayers = [
             mention
             for mention in mentions
-            if (mention.deprel.startswith("nsubj") and words[mention.governor].startswith(_SAYING))
+            if (mention.deprel.startswith("nsubj") and _SAYING.match(words[mention.governor]))
             or words[max(0, mention.start - 2) : mention.start] == ["according", "to"]
         ]
         colon = words.index(":") if ":" in words[:_LONGEST_LABEL] else -1
@@ -105,9 +67,8 @@ class Turns:
             self.labelled = self.count, speech.label
         quotations = [] if self._quoted is None else [self._quoted]
         inside, outside = self._speaker if quotations else None, []
-        for _, item in sorted(
-            [*speech.marks, *((mention.head, mention) for mention in mentions)], key=lambda pair: pair[0]
-        ):
+        items: list[tuple[int, bool | Mention]] = [*speech.marks, *((item.head, item) for item in mentions)]
+        for _, item in sorted(items, key=lambda pair: pair[0]):
             if item is True:
                 self._quoted, self._opened, self.count = [], number, self.count + 1
                 quotations.append(self._quoted)

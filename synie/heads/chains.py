@@ -171,7 +171,7 @@ class ChainHead(DocumentHead):
 
     def calibrate(self, dev: Noted, fit_line: Callable[[list[tuple[float, float]]], Sequence[float]]) -> None:
         """A mention is right if its gold chain has the name, or with no name, most of the others."""
-        outcomes = defaultdict(list)
+        outcomes: dict[int, list[tuple[float, float]]] = defaultdict(list)
         for record, notes in dev:
             clusters = cluster(links(self.for_documents(), notes))
             gold = _gold_chains(record, [mention for note in notes for mention in note.mentions])

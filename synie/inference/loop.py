@@ -147,11 +147,11 @@ class LabellingLoop:
 
     def _in_sections(self, item: Any, label: Callable[..., list[Any]]) -> Sentence | Sections | DataError:
         found = in_sections(item, self.reader, self._cut_text, partial(label, resolves=False))
-        if isinstance(found, Sections) and self.runtime.stages():
+        if isinstance(found, DataError) or not self.runtime.stages():
+            return found
+        if isinstance(found, Sections):
             return with_document_layers(found, self._resolved, self.reader.warn_once)
-        return (
-            self._resolved(found, found.extra.pop(NOTES)) if NOTES in getattr(found, "extra", ()) else found
-        )
+        return self._resolved(found, found.extra.pop(NOTES))
 
     def _resolved(self, record: Sentence, notes: Iterable[dict[str, Any]]) -> Sentence:
         """With the layers that span it, from the notes of its sentences."""

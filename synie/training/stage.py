@@ -112,7 +112,7 @@ class _StageReader(LayeredReader):
     """The model's reader, whose instances are the head's examples."""
 
     def __init__(self, predictor: Predictor, head: DocumentHead) -> None:
-        vars(self).update(vars(predictor.reader))
+        self.__dict__.update(vars(predictor.reader))
         self._predictor, self._head = predictor, head
 
     def training_set(self, sentences: Iterable[Sentence]) -> TrainingSet:

@@ -85,10 +85,11 @@ def test_a_chain_crosses_blocks_and_sections(cli, run, tmp_path, monkeypatch):
 
 
 def test_a_model_with_a_stage_can_be_trained_further(cli, run, few_records, tmp_path):
-    outcome = cli("finetune", run, few_records(), "-s", tmp_path / "tuned", "--set=trainer.epochs=1")
+    brief = ("--set=trainer.epochs=1", "--set=data.fraction=0.1")
+    outcome = cli("finetune", run, few_records(), "-s", tmp_path / "tuned", *brief)
     assert outcome.status == 0, outcome.err
     assert "Lucia Ferrante" in named(synie.load(tmp_path / "tuned", quantize=False).predict(TEXT))
-    settings = (f"--set=init_from={run}", "--set=trainer.epochs=1", QUICK[2])
+    settings = (f"--set=init_from={run}", *brief, QUICK[2])
     assert "going on from the weights" in cli("train", "coreference", "-s", tmp_path / "again", *settings).err
 
 
@@ -96,10 +97,10 @@ def test_a_model_with_a_stage_can_be_trained_further(cli, run, few_records, tmp_
     ("setting", "message"),
     [
         ("init_from=null", "on top of a model"),
-        ("init_from=en-dm", "init_from|needs"),
+        ("init_from=en-dm", "needs pos"),
         ("stage.type=pos", "list it in"),
     ],
 )
 def test_a_stage_that_cannot_work_is_refused(cli, setting, message):
     outcome = cli("train", "coreference", "--dry-run", "--set", setting)
-    assert outcome.status != 0 and any(part in outcome.err for part in message.split("|"))
+    assert outcome.status != 0 and message in outcome.err
