@@ -68,8 +68,13 @@ def currency_of(text: str) -> str | None:
     pattern, codes = _currencies()
     if stated := next((word for word in re.findall(r"[A-Z]{3}", text) if word in codes.values()), None):
         return stated
-    found = pattern.findall(re.sub(r" (?=\$)|\.", "", text.lower()))
+    found = pattern.findall(re.sub(r"\b([a-z]{1,2}) (?=\$)", _joined, text.lower().replace(".", "")))
     return codes[max(found, key=len)] if found else None
+
+
+def _joined(before_dollar: re.Match[str]) -> str:
+    """`HK $5` is `HK$5`, but `up to $5` keeps its space."""
+    return before_dollar[1] if f"{before_dollar[1]}$" in _currencies()[1] else before_dollar[0]
 
 
 @cache

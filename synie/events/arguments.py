@@ -39,8 +39,9 @@ def arguments_of(frame: Frame, document: Document) -> list[Argument]:
     word, given = frame.predicate, whole_arguments(frame)
     by_head: dict[int, Argument] = {}
     for role, (first, *more) in given:
-        argument = argument_at([_whole(first, frame, document), *more], document, role)
-        if not (role.startswith("R-") or argument.covers(word)):
+        argument = argument_at([_whole(first, frame, document), *_continued(more, document)], document, role)
+        is_stranded = not _continued([first], document) and document.words[first.start] != "that"
+        if not (role.startswith("R-") or is_stranded or argument.covers(word)):
             by_head.setdefault(argument.head, argument)
     arguments = [*by_head.values()]
     for role, (pronoun, *_) in given:
@@ -116,12 +117,18 @@ def argument_at(parts: list[Span], document: Document, role: str | None = None) 
     )
 
 
+def _continued(parts: list[Span], document: Document) -> list[Span]:
+    """Without the `on` of `things to work on`."""
+    return [part for part in parts if document.tags[part.start : part.end] not in (["IN"], ["TO"])]
+
+
 def _whole(span: Span, frame: Frame, document: Document) -> Span:
-    """A labeller may cut `the` from a noun, or a word from a name."""
+    """A labeller may cut `the` from a noun or a word from a name, and add the verb's particle."""
     head, others = document.head(span), [one for one in frame.arguments or () if one is not span]
     before = (document.subtree(at).start for at in document.children(head, *_BEFORE_A_NOUN))
     name = document.entities.get(span.end - 1, span)
     start, end = min([span.start, *before]), max(span.end, name.end)
+    end -= end > start + 1 and document.tags[end - 1] == "RP" and head < end - 1 and document.is_noun(head)
     is_free = all(
         one.end <= start or end <= one.start for one in [*others, Span(frame.predicate, frame.predicate + 1)]
     )
@@ -150,5 +157,5 @@ def _antecedent(pronoun: int, document: Document) -> Span | None:
     if verb < 0 or not document.deprels[verb].startswith("acl") or not 0 <= document.parents[verb] < pronoun:
         return None
     noun = document.parents[verb]
-    leading = (at + 1 for at in document.children(noun, "case", "cop") if at < noun)
+    leading = (at + 1 for at in document.children(noun, "case", "cop", "cc") if at < noun)
     return Span(max([document.subtree(noun).start, *leading]), max(document.subtree(verb).start, noun + 1))

@@ -15,7 +15,7 @@ _BE = word_set("be am is are was were been being get gets got")
 _NO_CLAUSE = ("aux", "amod", "case", "mark", "compound", "fixed", "flat", "discourse")
 # "The death of X" has a subject where "the sale of X" has an object, and both are ARG1.
 _INTRANSITIVE = word_set("die rise fall arrive collapse explode grow emerge decline crash retire resign")
-_UNDERGOING = word_set("have get receive suffer undergo")
+_UNDERGOING = word_set("receive suffer undergo")
 
 
 @dataclass(kw_only=True, eq=False)
@@ -80,6 +80,8 @@ def _clause(frame: Frame, document: Document) -> Clause | None:
     is_passive = not (is_noun or is_copula) and _is_passive(word, document)
     if is_noun and (light := _light_verb(frame, arguments, document)) is not None:
         top, is_noun = light, False
+        # In `gave his award`, the doer is the verb's subject.
+        arguments = [one for one in arguments if document.deprels[one.head] != "nmod:poss"]
         has_agent = any(one.kind == "0" for one in arguments)
         undergoes = document.lemma(light) in _UNDERGOING and not has_agent and verb not in _INTRANSITIVE
         is_passive = undergoes or _is_passive(light, document)
@@ -97,17 +99,20 @@ def _verb(frame: Frame, document: Document) -> str:
         return " ".join(named) or document.lemma(word)
     lemma = named[0] if named and document.record.lemmas is None else document.lemma(word)
     particles = {at for part in predicate_parts(frame) for at in range(part.start, part.end) if at > word}
+    spelt = [part for part in named[1:] if part in document.words[word : document.sentence(word).end]]
     particles.update(document.children(word, "compound:prt"))
-    return " ".join(
-        [lemma, *filter(str.isalpha, [document.words[at] for at in sorted(particles)] or named[1:])]
-    )
+    return " ".join([lemma, *filter(str.isalpha, [document.words[at] for at in sorted(particles)] or spelt)])
 
 
 def _light_verb(frame: Frame, arguments: list[Argument], document: Document) -> int | None:
-    for argument in arguments:
-        if argument.kind == "LVB":
-            return argument.head
-    verb = document.frames.get(document.parents[frame.predicate])
+    """The verb's own sense has the last word, since `gave her the plans` is no planning."""
+    named = next((one.head for one in arguments if one.kind == "LVB"), None)
+    verb = document.frames.get(document.parents[frame.predicate] if named is None else named)
+    has_agent = any(one.kind == "0" for one in arguments)
+    if verb and document.lemma(verb.predicate) in ("have", "get") and not has_agent:
+        return None  # Whoever `got a shot` did not shoot.
+    if named is not None and not (verb and verb.sense):
+        return named
     return verb.predicate if verb and (verb.sense or "").endswith(".LV") else None
 
 
@@ -181,8 +186,9 @@ def _shared_subject(clause: Clause, document: Document) -> Argument | None:
     tops = [*document.conjuncts(clause.top)]
     top, parent, deprel = tops[-1], document.parents[tops[-1]], document.deprels[tops[-1]]
     is_participle = document.tags[top] in ("VBN", "VBG") and not document.children(top, "aux", "nsubj")
-    is_purpose = document.word(top - 1) == "to" and document.children(clause.top, "obj")
-    if is_participle and deprel == "advcl" and top < parent:  # `Born in Cork, Ada left`
+    has_object = document.children(clause.top, "obj") and not document.children(parent, "nsubj:pass")
+    is_purpose = has_object and document.word(top - 1) == "to"
+    if is_participle and deprel == "advcl" and (top < parent or has_object):  # `Born in Cork, Ada left`
         tops.append(parent)
     elif is_purpose and deprel == "acl" and document.deprels[parent] == "obj":  # `signed a deal to buy it`
         tops += document.conjuncts(document.parents[parent])

@@ -16,8 +16,11 @@ from synie.events.values import date_in, money_in
 _DETAILS = ("GOL", "COM", "DIR", "EXT", "MNR", "PRD", "CAU", "PRP", "PNC")
 _ENDING = word_set("stop cease quit end")
 _COPULAS = word_set("be become remain")
+_INCOMPLETE = word_set("do have get make take know mean")
 _EMPTY_SUBJECTS = word_set("it this that these those there here")
 _WH_WORDS = word_set("what which who when where whatever whoever")
+_EMPTY, _OF_A_NOUN = 0.85, 0.8
+"""The chance that a cell is rightly empty, and that a noun's frame is an event."""
 
 
 def find_events(record: Sentence) -> list[Event]:
@@ -83,11 +86,12 @@ class _Extraction:
             )
             is_whole = is_alone_enough or (event.who and (is_dated or len(phrases) > 1))
             return bool(is_whole) and any(phrase.names for phrase in phrases)
-        if clause.verb in SAYING and not (event.what or event.details):
+        if (clause.verb in SAYING or clause.verb in _INCOMPLETE) and not (event.what or event.details):
             return False
-        if subject in _WH_WORDS and "?" not in event.sentence:
+        object_ = event.what.text.lower() if event.what else ""
+        if not _WH_WORDS.isdisjoint((subject, object_)) and "?" not in event.sentence:
             return False
-        if clause.verb == "be" and not (event.what or event.where or is_dated):
+        if clause.verb == "be" and not (event.who and (event.what or event.where or is_dated)):
             return False
         if clause.verb in _COPULAS and subject in _EMPTY_SUBJECTS:
             return False
@@ -172,10 +176,13 @@ class _Extraction:
 
 
 def _score(clause: Clause, who: Phrase | None, what: Phrase | None) -> float:
-    """An argument's score includes its predicate's, which must count only once."""
-    predicate = clause.frame.extra.get("predicate_score", 1.0)
-    pairs = ((clause.subject, who), (clause.object, what))
-    chances = (
-        min(one.score / predicate, 1) * phrase.score if one and phrase else 0.85 for one, phrase in pairs
-    )
-    return round(predicate * math.prod(chances), 3) if predicate else 0.0
+    """The product of the chances of the predicate, its two cells, and the names in those."""
+    predicate = chance = clause.frame.extra.get("predicate_score", 1.0)
+    for argument, phrase in ((clause.subject, who), (clause.object, what)):
+        if argument and phrase and predicate:
+            # An argument's score includes its predicate's. It asks for exact ends, where a cell needs only
+            # the right head, and on EWT dev the chance of that is about its square root.
+            chance *= math.sqrt(min(argument.score / predicate, 1)) * phrase.score
+        else:
+            chance *= _EMPTY
+    return round(chance * (_OF_A_NOUN if clause.is_noun else 1), 3)

@@ -113,6 +113,12 @@ class Phrases:
             if subject < span.start and (same := self._referent(subject, document.subtree(subject))):
                 return same._replace(is_resolved=True)
         written = self._name(head, span) or self._name_beside(head, span)
+        if (
+            not written
+            and document.deprels[head] == "appos"
+            and (named := document.parents[head]) < span.start
+        ):
+            written = self._name(named, Span(named, span.start))  # `Ada, a writer who left`
         for mention, chain in document.mentions.get(head, ()) if word not in _KEPT else ():
             score = mention.extra.get("score", 1.0)
             is_group = any(at < mention.end for at in document.children(head, "conj"))

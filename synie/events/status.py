@@ -28,8 +28,19 @@ class Statuses:
     def of(self, clause: Clause) -> str:
         if clause not in self._known:
             is_negated = not self._negated.isdisjoint((clause.frame.predicate, clause.top))
-            self._known[clause] = NEGATED if is_negated else self._implied(clause) or self._own(clause)
+            status = NEGATED if is_negated else self._implied(clause) or self._own(clause)
+            self._known[clause] = POSSIBLE if self._is_supposed(clause) else status
         return self._known[clause]
+
+    def _is_supposed(self, clause: Clause) -> bool:
+        """In a condition or a question, even `not` denies nothing."""
+        document, sentence = self._document, self._document.sentence(clause.top)
+        is_main = any(document.parents[top] < 0 for top in document.conjuncts(clause.top))
+        ending = document.words[max(sentence.end - 2, 0) : sentence.end]
+        is_asked = (
+            is_main and "?" in ending and {'"', "“"}.isdisjoint(document.words[clause.top : sentence.end - 1])
+        )
+        return is_asked or not _CONDITIONS.isdisjoint(self._marks(clause))
 
     def _implied(self, clause: Clause) -> str | None:
         """By the clause that governs it."""
@@ -56,12 +67,6 @@ class Statuses:
         if clause.is_noun:
             described = (document.lemma(at) for at in document.children(clause.top, "amod", "det"))
             return HAPPENED if _FORESEES.isdisjoint(described) else POSSIBLE
-        sentence = document.sentence(clause.top)
-        is_asked = (
-            document.parents[tops[-1]] < 0 and "?" in document.words[max(sentence.end - 2, 0) : sentence.end]
-        )
-        if is_asked or marks & _CONDITIONS:
-            return POSSIBLE
         # The model learnt nothing of copulas, and little of participles such as `using a knife`.
         has_tense = is_finite(clause, document)
         is_told = clause.verb != "be" and (has_tense or marks or document.deprels[tops[-1]] == "xcomp")

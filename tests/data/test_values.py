@@ -129,3 +129,8 @@ def test_a_month_in_a_story_about_another_year_is_not_this_years():
     entities = [{"type": "DATE", "start": at, "end": at + 1, "text": text} for at, text in enumerate(texts)]
     found = with_values(from_record({"words": texts, "date": "2024-05-15", "entities": entities})).entities
     assert [span.extra.get("value") for span in found] == ["2024-03", "1832", None, "2024-05-14", "2024-03"]
+
+
+@pytest.mark.parametrize(("text", "code"), [("more than $5", "USD"), ("up to $5", "USD"), ("HK $5", "HKD")])
+def test_a_word_before_a_dollar_sign_is_no_part_of_it(text, code):
+    assert currency_of(text) == code

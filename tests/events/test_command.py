@@ -70,7 +70,7 @@ def test_a_row_has_the_inputs_columns_and_then_the_events(cli, saved):
         "a,2024-05-15,north,Norvik,buy,Hale Mills,from Tom Hale; for £2.5 million,in March 2021,,2021-03,"
         "2500000,GBP,happened,,1.0,buy.01,"
         "Norvik AB bought Hale Mills from Tom Hale for £2.5 million in March 2021.,10,16",
-        "a,2024-05-15,north,It,close,the =depot,,yesterday,,2024-05-14,,,happened,,0.5,close.01,"
+        "a,2024-05-15,north,It,close,the =depot,,yesterday,,2024-05-14,,,happened,,0.707,close.01,"
         "It closed the =depot yesterday.,77,83",
     ]
 
