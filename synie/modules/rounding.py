@@ -13,7 +13,9 @@ _STEPS = ":steps"
 
 def round_weights(model: nn.Module, *, to_bytes: bool) -> None:
     """Those that were trained, to half precision. `to_bytes` rounds tables and linear layers further."""
-    matrices = {part.weight for part in model.modules() if isinstance(part, nn.Linear | nn.Embedding)}
+    parts = (part for part in model.modules() if isinstance(part, nn.Linear | nn.Embedding))
+    # A table of a few rows, such as that of segments, would save nothing and add its error to every piece.
+    matrices = {part.weight for part in parts if len(part.weight) > 4}
     for weight in model.parameters():
         if weight.requires_grad and (half := weight.data.half()).isfinite().all():
             weight.data.copy_(torch.mul(*_in_bytes(weight.data)) if to_bytes and weight in matrices else half)

@@ -31,6 +31,8 @@ SETTINGS, TOKENIZER, CONSTANTS = "settings.json", "tokenizer.json", "constants.s
 ENCODER, HEADS = "encoder.onnx", "heads.onnx"
 # One word can have any number of pieces, and the encoder's session keeps the memory of its largest run.
 _WINDOWS_AT_ONCE = 4
+# The states of so many pieces stay in the processor's cache from one operator to the next.
+_PIECES_AT_ONCE = 384
 # A batch of very long rows takes about 100 MB, so only two run at once, however many threads there are.
 _LONG_ROW, _LONG_BATCHES = 256, threading.Semaphore(2)
 
@@ -124,7 +126,7 @@ class OnnxRuntime(Runtime):
         """(batch, pieces, width), for each row's piece ids."""
         ids, lengths = padded(rows), list(map(len, rows))
         if ids.shape[1] <= self._max_pieces:
-            return self._call(ENCODER, ids, real_positions(lengths).astype(np.int32))["pieces"]
+            return self._short_states(ids, lengths)
         mask, cuts, stitches = plan_windows(lengths, ids.shape[1], self._max_pieces)
         states = None
         for first in range(0, len(cuts), _WINDOWS_AT_ONCE):
@@ -134,6 +136,16 @@ class OnnxRuntime(Runtime):
             states = np.empty((*ids.shape, found.shape[-1]), found.dtype) if states is None else states
             is_here = (places >= 0) & (places < len(found))
             states[is_here] = found[places[is_here]]
+        return states  # type: ignore[return-value]
+
+    def _short_states(self, ids: np.ndarray, lengths: list[int]) -> np.ndarray:
+        size, states = max(1, _PIECES_AT_ONCE // ids.shape[1]), None
+        for first in range(0, len(ids), size):
+            mask = real_positions(lengths[first : first + size]).astype(np.int32)
+            some = slice(first, first + size), slice(mask.shape[1])
+            found = self._call(ENCODER, ids[some], mask)["pieces"]
+            states = np.zeros((*ids.shape, found.shape[-1]), found.dtype) if states is None else states
+            states[some] = found
         return states  # type: ignore[return-value]
 
     def _decode(self, instances: list[LayeredInstance]) -> list[Sentence]:
