@@ -120,13 +120,13 @@ class Cluster:
         self.genders[mention.gender] += chance
         if name := mention.name:
             other = self.bearer and self.bearer.name
+            chance = 1 if other and name.parts == other.parts else chance
             is_fuller = other and len(name.parts) > len(other.parts) and other.is_short_for(name)
             is_fuller = is_fuller and mention.type != "LOC"  # `New Mexico` is no fuller than `Mexico`.
             if not other or other.is_weak > name.is_weak or (is_fuller and other.is_weak >= name.is_weak):
                 self.members = [(member, old * chance) for member, old in self.members]
                 self.names = {parts: old * chance for parts, old in self.names.items()}
-                self.bearer, other = mention, name
-            chance = 1 if name.parts == other.parts else chance
+                self.bearer, chance = mention, 1
             self.names[name.parts] = max(chance, self.names.get(name.parts, 0))
         self.members.append((mention, chance))
 
