@@ -33,7 +33,7 @@ _USUAL |= {
     "rand": "ZAR",
 }
 _USUAL |= {"c$": "CAD", "au$": "AUD", "s$": "SGD", "₽": "RUB", "naira": "NGN", "baht": "THB", "won": "KRW"}
-_HUNDREDTHS = re.compile(r"\b(?:cents?|pence)\b")
+_HUNDREDTHS = re.compile(r"\b(?:cents?|pence)\b|\d ?p\b")
 
 
 @lru_cache(1 << 14)

@@ -131,7 +131,7 @@ def _is_passive(word: int, document: Document) -> bool:
         return follows_be and not document.words[word].endswith("ing")
     for verb in document.conjuncts(word):
         if document.children(verb, "aux", "nsubj") or document.tags[verb] != "VBN":
-            return bool(document.children(verb, "aux:pass", "nsubj:pass"))
+            return bool(document.children(verb, "aux:pass", *["nsubj:pass"] * (document.tags[verb] == "VBN")))
     return True
 
 

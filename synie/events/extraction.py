@@ -84,13 +84,17 @@ class _Extraction:
                 if clause.subject
                 else clause.object and clause.object.preposition == "of"
             )
-            is_whole = is_alone_enough or (event.who and (is_dated or len(phrases) > 1))
+            is_whole = is_alone_enough or (event.who and (is_dated or event.what))
             return bool(is_whole) and any(phrase.names for phrase in phrases)
         if (clause.verb in SAYING or clause.verb in _INCOMPLETE) and not (event.what or event.details):
             return False
-        object_ = event.what.text.lower() if event.what else ""
-        if not _WH_WORDS.isdisjoint((subject, object_)) and "?" not in event.sentence:
+        cells = [phrase.text.lower().split() or [""] for phrase in (event.who, event.what) if phrase]
+        if any(words[0] in _WH_WORDS and not words[1:] for words in cells):
             return False
+        if event.sentence.endswith("?") and any(
+            words[0] in (*_WH_WORDS, "how", "you", "your") for words in cells
+        ):
+            return False  # `Whom would you hire?` names nobody.
         if clause.verb == "be" and not (event.who and (event.what or event.where or is_dated)):
             return False
         if clause.verb in _COPULAS and subject in _EMPTY_SUBJECTS:

@@ -22,7 +22,7 @@ _WIVES = word_set("mrs mrs. lady madame mme mme.")
 _EDGES = {",", ";", ":", ".", "-", "--", "–", "—", "("}
 _SET_OFF = {",", "(", "—", "–", "--"}
 _QUOTES = {'"', "“", "”"}
-_LONGEST_STAND_IN, _MENTIONS_BACK, _VERY_SURE = 12, 10, 0.75
+_LONGEST_STAND_IN, _MENTIONS_BACK, _VERY_SURE = 12, 10, 0.85
 
 
 class Referent(NamedTuple):
@@ -72,9 +72,9 @@ class Phrases:
         if not all(found) or is_reflexive or is_list:
             span = self._without_asides(span, heads[-1])
             referents = [self._described(span, more, owner)]
-        elif not any(referent.is_resolved for referent in referents) and with_preposition:
+        elif with_preposition and self._written(span).startswith(f"the {referents[0].text}"):
             # `to the UK` keeps its article.
-            span = Span(span.start + (document.record.words[span.start] == "the"), span.end)
+            span = Span(span.start + 1, span.end)
         prefix = ""
         if with_preposition:
             prefix = (
@@ -122,7 +122,8 @@ class Phrases:
         for mention, chain in document.mentions.get(head, ()) if word not in _KEPT else ():
             score = mention.extra.get("score", 1.0)
             is_group = any(at < mention.end for at in document.children(head, "conj"))
-            if score >= SURE and not (is_group and (is_conjunct or mention.end > span.end)):
+            least = _VERY_SURE if document.kind(head) == "PER" else SURE  # A surname will do as it is.
+            if score >= least and not (is_group and (is_conjunct or mention.end > span.end)):
                 found = self._by_chain(head, chain, written)
                 return (
                     found._replace(is_resolved=True, score=score) if found and found != written else written

@@ -58,7 +58,7 @@ def find_reports(document: Document, sayings: Iterable[tuple[Clause, list[Span]]
 def _according_to(document: Document) -> Iterator[tuple[int, Report]]:
     for word, text in enumerate(document.words):
         if text == "according" and (noun := document.parents[word]) > word and document.parents[noun] >= 0:
-            source = argument_at([document.subtree(noun)], document)
+            source = argument_at([Span(word, document.subtree(noun).end)], document)
             yield word, Report(document.subtree(document.parents[noun]), source)
 
 

@@ -17,6 +17,7 @@ _FORESEES = word_set(
     "propose plan consider seek expect approve oppose demand urge discuss possible potential future any"
 )
 _CONDITIONS = word_set("if unless whether lest")
+_RANKS = word_set("first second third last only youngest oldest latest")
 _LIKELY, _SURE = 0.5, 0.9
 
 
@@ -74,14 +75,15 @@ class Statuses:
         if modal := self._modal(clause):
             return HAPPENED if modal in ("would", "could") and (chance or 0) >= _SURE else POSSIBLE
         is_planned = "to" in marks or (not has_tense and document.deprels[tops[-1]] == "xcomp")
+        parent = document.parents[tops[-1]]
+        has_modal_above = any(document.tags[at] == "MD" for at in document.children(parent, "aux"))
+        described = {document.word(at) for at in (parent, *document.children(parent, "amod"))}
+        if is_planned and document.deprels[tops[-1]] == "acl" and described & _RANKS and not has_modal_above:
+            return HAPPENED  # `The first woman to win` won.
         if chance is not None:
             return HAPPENED if chance >= (_SURE if is_planned else _LIKELY) else POSSIBLE
-        parent = document.parents[tops[-1]]
         is_order = not has_tense and document.tags[clause.frame.predicate] == "VB"
-        follows_modal = not has_tense and any(
-            document.tags[at] == "MD" for at in document.children(parent, "aux")
-        )
-        return POSSIBLE if is_planned or is_order or follows_modal else HAPPENED
+        return POSSIBLE if is_planned or is_order or (has_modal_above and not has_tense) else HAPPENED
 
     def _modal(self, clause: Clause) -> str | None:
         """Its own, or that which `will close and sell` shares."""

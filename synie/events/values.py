@@ -55,7 +55,9 @@ def money_in(arguments: Iterable[Argument], document: Document) -> tuple[int | f
             ):
                 continue
             if entity and entity.label == "MONEY":
-                return entity.extra.get("value"), entity.extra.get("currency")
+                if "value" not in entity.extra:  # `billions of pounds`
+                    continue
+                return entity.extra["value"], entity.extra.get("currency")
             if document.word(word - 1) == "(":  # It converts a sum that has no sign.
                 break
             from synie.data.amounts import currency_of, number_of
@@ -68,7 +70,7 @@ def money_in(arguments: Iterable[Argument], document: Document) -> tuple[int | f
 
 def _belongs(word: int, argument: Argument, document: Document) -> bool:
     while argument.covers(word):
-        if document.tags[word].startswith("V") and document.children(word, "nsubj", "mark"):
+        if any(argument.covers(at) for at in document.children(word, "nsubj", "mark")):
             return False
         word = document.parents[word]
     return True

@@ -15,7 +15,7 @@ from synie.data.layers.table import Columns
 from synie.data.records import from_record, to_record
 from synie.data.sentence import Sentence
 from synie.errors import DataError
-from synie.events import Event, find_events
+from synie.events import COLUMNS, Event, find_events
 from synie.events.questions import Rows
 from synie.events.rows import PHRASES, PREDICATE, is_saved_event
 from synie.jobs.outputs import Output
@@ -109,6 +109,10 @@ class AnswerOutput(Output):
         hidden = {"id", *self._answer.input_names().values()}
         hidden |= {*_NOT_SHOWN} if self._answer.name == "events" else {"sentence"}
         hidden |= {name for name in columns if name.endswith("_char")}
+        if question.describe and question.verb and rows and self._answer.name == "events":
+            hidden |= (
+                {"who", "what"} if columns.keys() - {*COLUMNS, *hidden} else set()
+            )  # The roles repeat them.
         hidden -= question.columns
         has_ids = len({str(row["id"]) for row in rows}) > 1 and "id" in hidden
         return [name for name in columns if name not in hidden] + ["id"] * has_ids

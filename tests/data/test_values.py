@@ -94,6 +94,7 @@ def test_a_duration_or_a_vague_date_has_no_value(text):
         ("CHF 12", 12, "CHF"),
         ("US$3.50", 3.5, "USD"),
         ("40 cents", 0.4, "USD"),
+        ("31p", 0.31, None),
         ("900 pesos", 900, None),
         ("millions of dollars", None, "USD"),
         ("$3 to $4 million", None, "USD"),

@@ -1,0 +1,115 @@
+"""Rows that were worked out from the sentences, against those of their saved, model-labelled records."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from synie.data.records import from_record
+from synie.events import find_events
+from synie.events.rows import NAMED_RELATIONS
+
+LINES = (Path(__file__).parents[2] / "fixtures/events/labelled.jsonl").read_text("utf-8").splitlines()
+
+# A record's first words, and for each row its who, verb and what, and then any other cells.
+ROWS = {
+    "Norvik agreed": ["Norvik|buy|Hale Mills|details=for £2.5bn|date=2021-05|amount=2500000000|possible"],
+    "The bank refused": ["The bank|lend|the money|negated", "the owner|pay|her staff"],
+    "The firm stopped": ["The firm|stop|making cars|date=1990"],
+    "Norvik denied": ["Norvik|steal|the plans|said_by=Norvik|negated"],
+    "The firm never": ["The firm|pay||negated"],
+    "Ada Byrne was born": ["Ada Byrne|be born||where=in Cork|date=1867"],
+    "The painting": ["|steal|The painting|date=1911-06"],
+    "Prices": ["Prices|rise||details=by 4%|date=2022"],
+    "Norvik's": ["Norvik|acquire|Hale Mills", "Norvik's acquisition of Hale Mills|anger|investors"],
+    "The injured": ["The injured driver|use|a tool called a jack"],
+    "Ada Byrne and": ["Ada Byrne and Tom Hale|found|the bakery", "the bakery|employ|ten people"],
+    "The chief": ["Maria Okoro|resign||date=2019-03-04"],
+    "Lena Roos said": ["the port|lose|300 jobs|said_by=Lena Roos"],
+    "The port": ["The port|lose|300 jobs|said_by=Lena Roos"],
+    '"I sold': [
+        "Tom Hale|sell|the mill|said_by=Tom Hale",
+        "The buyer|close|the mill|said_by=Tom Hale",
+        "Nobody|warn|Tom Hale|said_by=Tom Hale|negated",
+    ],
+    "Lena Roos did": ["Lena Roos|say|whether the port had closed|negated", "the port|close||possible"],
+    "If the bank": ["the bank|raise|rates|possible", "builders|cut|jobs|possible"],
+    "The council": ["The council|sell|the land"],
+    "Maria Okoro": ["Maria Okoro|join|Maersk|date=2011", "Maria Okoro|leave|Maersk"],
+    "Tom Hale": ["Tom Hale|found|the bakery|date=1998", "Tom Hale|sell|the bakery|details=to a rival"],
+    "Ines Duarte opened": ["Ines Duarte|open|a school", "The mayor|praise|Ines Duarte's work"],
+    "Norvik paid": [
+        "Norvik|pay|$40 million|amount=40000000",
+        "Norvik|acquire|Kestrel Lines|amount=40000000|possible",
+    ],
+    "Norvik has": [
+        "Norvik|sign|a deal to buy Kestrel Lines for $3m",
+        "Norvik|buy|Kestrel Lines|details=for $3m|amount=3000000|possible",
+    ],
+    "Please": ["|send|the report|details=to Ada Byrne|possible"],
+}
+
+
+def saved(opening):
+    [record] = (record for record in map(json.loads, LINES) if record["text"].startswith(opening))
+    return record
+
+
+def written(record):
+    for row in (event.row() for event in find_events(from_record(record))):
+        cells = [row[name] or "" for name in ("who", "verb", "what")]
+        cells += [
+            f"{name}={row[name]}" for name in ("details", "where", "date", "amount", "said_by") if row[name]
+        ]
+        yield "|".join(cells + [row["status"]] * (row["status"] != "happened"))
+
+
+@pytest.mark.parametrize("opening", ROWS)
+def test_a_passage_gives_its_rows_and_no_others(opening):
+    assert [*written(saved(opening))] == ROWS[opening]
+
+
+def test_a_transcripts_speakers_report_their_turns():
+    events = find_events(from_record(saved("ADA BYRNE")))
+    assert [event.said_by.written for event in events] == ["ADA BYRNE", "TOM HALE", "ADA BYRNE"]
+    assert [event.who.is_resolved for event in events] == [True, False, False]
+
+
+@pytest.mark.parametrize(("score", "who"), [(0.59, "She"), (0.6, "Maria Okoro")])
+def test_a_doubtful_pronoun_stays(score, who):
+    record = saved("Maria Okoro")
+    sure = find_events(from_record(record))[1]
+    for mention in record["chains"][0]["mentions"]:
+        mention["score"] = score
+    event = find_events(from_record(record))[1]
+    assert (event.who.text, record["text"][event.who.start_char : event.who.end_char]) == (who, "She")
+    assert event.score < sure.score or who == "She"
+
+
+def test_the_tree_gives_what_the_roles_miss_at_a_lower_score():
+    record = saved("Norvik agreed")
+    [whole] = find_events(from_record(record))
+    for frame in record["frames"]:
+        frame["arguments"] = [span for span in frame["arguments"] if span["role"] == "ARG0"]
+    [guessed] = find_events(from_record(record))
+    assert (guessed.what.text, guessed.amount, guessed.date) == ("Hale Mills", 2.5e9, "2021-05")
+    assert guessed.score < whole.score
+
+
+def test_a_relation_has_the_name_of_its_pronoun():
+    record = saved("Ines Duarte works")
+    ends = {"subject": {"start": 6, "end": 7}, "object": {"start": 9, "end": 11}}
+    rows = NAMED_RELATIONS.rows(from_record(record | {"relations": [{"label": "founded", **ends}] * 2}))
+    assert [(row["subject"], row["object"]) for row in rows] == [("Ines Duarte", "Kestrel Lines")]
+
+
+@pytest.mark.parametrize(
+    "missing",
+    ["chains", "entities", "lemmas", "pos", "heads deprels", "heads deprels pos lemmas entities chains"],
+)
+def test_frames_are_enough(missing):
+    def without(opening):
+        return {name: value for name, value in saved(opening).items() if name not in missing.split()}
+
+    for opening in ("The painting", "Lena Roos said", "If the bank"):
+        assert [*written(without(opening))] == ROWS[opening]
