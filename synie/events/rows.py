@@ -7,10 +7,10 @@ from typing import Any
 from synie.data.layers import RELATIONS
 from synie.data.layers.table import Row, TableKind
 from synie.data.sentence import Sentence
-from synie.errors import DataError
+from synie.errors import DataError, suggest
 from synie.events.arguments import argument_at
 from synie.events.document import Document
-from synie.events.event import COLUMNS, Phrase, respelled
+from synie.events.event import COLUMNS, STATUSES, Phrase, respelled
 from synie.events.extraction import find_events
 from synie.events.phrases import Phrases
 
@@ -19,6 +19,7 @@ PREDICATE = "\0predicate"
 
 _TELLING = {"who", "verb", "what", "status", "said_by", "sense"}
 _GUARD = re.compile(r"^'(?=\s*[=+\-@])")
+_ISO_DATE = re.compile(r"\d{4}(?:/\d{4}|(?:-\d\d){0,2})")
 _PLAIN_RELATIONS = RELATIONS.tables((), False)["relations"]
 
 
@@ -73,12 +74,18 @@ def texts_in(column: str, phrases: list[Row]) -> Iterator[str]:
 
 
 def is_saved_event(cells: Mapping[str, Any]) -> bool:
-    return cells.keys() >= _TELLING
+    return {*map(own_name, cells)} >= _TELLING
+
+
+def own_name(column: str) -> str:
+    """`said_by` for `Said By`, as a user may have retyped it."""
+    return "_".join(str(column).lower().split())
 
 
 def saved_event(cells: Mapping[str, Any], record: Sentence) -> Row:
     """A row that `synie events` wrote, from JSON lines or from a table, where a user may have edited it."""
     row: Row = {}
+    cells = {own_name(name): cell for name, cell in cells.items()}
     for name, kind in COLUMNS.items():
         cell = record.text if name == "sentence" else cells.get(name)
         try:
@@ -91,6 +98,14 @@ def saved_event(cells: Mapping[str, Any], record: Sentence) -> Row:
             )
         except (TypeError, ValueError, OverflowError):
             raise DataError(f"{record.place}: {name} is {cell!r}; give a number, or leave it empty") from None
+    row["status"], row["date"] = (
+        row["status"] and row["status"].lower(),
+        row["date"] and row["date"].removesuffix("T00:00:00"),
+    )
+    if row["status"] not in STATUSES:
+        raise DataError(f"{record.place}: status is {row['status']!r}; {suggest(row['status'], STATUSES)}")
+    if row["date"] and not _ISO_DATE.fullmatch(row["date"]):
+        raise DataError(f"{record.place}: date is {row['date']!r}; write it as 2019, 2019-03 or 2019-03-04")
     for column in ("who", "what", "details", "said_by"):
         listed = [one for one in _sound_phrases(cells.get(PHRASES)) if one["column"] == column]
         if "; ".join(texts_in(column, listed)) != (row[column] or ""):

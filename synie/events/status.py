@@ -66,8 +66,8 @@ class Statuses:
         document, marks = self._document, self._marks(clause)
         tops = [*document.conjuncts(clause.top)]
         if clause.is_noun:
-            described = (document.lemma(at) for at in document.children(clause.top, "amod", "det"))
-            return HAPPENED if _FORESEES.isdisjoint(described) else POSSIBLE
+            lemmas = (document.lemma(at) for at in document.children(clause.top, "amod", "det"))
+            return HAPPENED if _FORESEES.isdisjoint(lemmas) else POSSIBLE
         # The model learnt nothing of copulas, and little of participles such as `using a knife`.
         has_tense = is_finite(clause, document)
         is_told = clause.verb != "be" and (has_tense or marks or document.deprels[tops[-1]] == "xcomp")

@@ -9,7 +9,7 @@ from synie.data.layers.table import Columns, Row, TableKind
 from synie.data.sentence import Sentence
 from synie.errors import ConfigError, DataError, suggest
 from synie.events.questions import Question, Rows
-from synie.events.rows import EVENTS, NAMED_RELATIONS, PHRASES, is_saved_event, saved_event
+from synie.events.rows import EVENTS, NAMED_RELATIONS, PHRASES, is_saved_event, own_name, saved_event
 from synie.tables.table import Table, input_cells, with_values
 
 ENTRY, _PAGE = "\0entry", "\0page"
@@ -90,7 +90,9 @@ class Answer:
         """A saved event, with only the columns that its own input had."""
         if not is_saved_event(cells := input_cells(given)):
             return given
-        kept = {name: cell for name, cell in cells.items() if name not in (*EVENTS.columns, PHRASES)}
+        kept = {
+            name: cell for name, cell in cells.items() if own_name(name) not in (*EVENTS.columns, PHRASES)
+        }
         return replace(given, label=None, extra={"columns": kept})
 
     def input_names(self) -> dict[str, str]:

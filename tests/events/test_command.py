@@ -111,6 +111,16 @@ def test_saved_rows_answer_as_their_records_do(cli, ask, saved, tmp_path, name):
         assert ask(*flags, columns=columns, source=tmp_path / name) == rows
 
 
+def test_a_saved_table_may_be_edited(cli, ask, tmp_path):
+    table = (
+        "Who,Verb,What,Date,Status,Said By,Sense,Sentence\nAda,sell,it,{},Negated,,,Ada did not sell it.\n"
+    )
+    (edited := tmp_path / "edited.csv").write_text(table.format("2021-03-04"))
+    assert ask("--status", "negated", columns="who date", source=edited) == ["Ada|2021-03-04"]
+    edited.write_text(table.format("04/03/2021"))
+    assert "edited.csv:2: date is '04/03/2021'; write it as" in cli("events", edited).err
+
+
 def test_a_name_that_is_not_there_gets_the_nearest(cli, saved):
     outcome = cli("events", saved, "--who", "Norvic")
     assert (outcome.status, len(outcome.out.splitlines())) == (0, 1)
