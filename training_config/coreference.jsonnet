@@ -1,4 +1,4 @@
-// Adds chains to a finished model, whose other layers stay as they are. With GUM, this takes about ten minutes on two cores.
+// Adds chains to a finished model, whose other layers stay as they are. With GUM, this takes 16 minutes on one core.
 //   synie train coreference [--var corpus=gum | --var data_dir=DIR] [--set init_from=MODEL]
 local vars = (import 'base/variables.libsonnet')('sample_chains');
 local is_gum = vars.corpus == 'gum';
