@@ -7,7 +7,7 @@ local is_gum = vars.corpus == 'gum';
   init_from: 'en',
   stage: { type: 'chains' },
   seed: vars.seed,
-  data: vars.data + (if is_gum then { more: [{ corpus: 'litbank', rate: 0.5 }, { corpus: 'sample_chains', rate: 2 }] } else {}),
+  data: vars.data + (if is_gum then { more: [{ corpus: 'litbank', rate: 0.5 }] } else {}),
   trainer: {
     min_epochs: 12,
     min_updates: 300,
