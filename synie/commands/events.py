@@ -11,7 +11,7 @@ from synie.commands.endings import output_format
 from synie.commands.jobs import add_job_options, run_job
 from synie.commands.options import add_model_options, load_model
 from synie.data.corpora.rolesets import load_rolesets
-from synie.data.files import display_name
+from synie.data.files import page_title
 from synie.data.formats import Hints
 from synie.data.formats.sheets import column_types
 from synie.data.records import to_record
@@ -101,5 +101,5 @@ def _load(options: argparse.Namespace, answer: Answer) -> Predictor:
 def _output(options: argparse.Namespace, answer: Answer, format: str, _: Callable[[], Predictor]) -> Output:
     if options.table == _RECORDS:
         return JsonOutput(to_record)
-    title = ", ".join(map(display_name, streams.input_paths(options)))
+    title = ", ".join(map(page_title, streams.input_paths(options)))
     return AnswerOutput(answer, format, title, {} if options.more_inputs else column_types(options.input))

@@ -7,7 +7,7 @@ from synie.commands.endings import output_format
 from synie.commands.file_options import add_file_options, read_file, read_predictions
 from synie.commands.options import add_include_package, include_plug_ins
 from synie.data.alignment import align
-from synie.data.files import atomic_output, display_name, refuse_overwriting
+from synie.data.files import atomic_output, page_title, refuse_overwriting
 from synie.data.raw_text import with_words
 from synie.viewing.drawings import draw
 from synie.viewing.page import render
@@ -30,11 +30,11 @@ def run(options: argparse.Namespace) -> None:
     output_format(options.output_file, None, ["html"])
     refuse_overwriting(options.output_file, options.file, options.gold)
     read = read_file if options.gold is None else read_predictions
-    records, title = read(options, options.file, options.format), display_name(options.file)
+    records, title = read(options, options.file, options.format), page_title(options.file)
     if options.gold is None:
         drawings = (draw(record) for record in records)
     else:
-        title += f" against {options.gold}"
+        title += f" against {page_title(options.gold)}"
         pairs = align(map(with_words, read_file(options, options.gold)), map(with_words, records))
         drawings = (draw(record, gold) for gold, record in pairs)
     if options.output_file is None:

@@ -35,6 +35,11 @@ def display_name(path: str | Path) -> str:
     return "<stdin>" if str(path) == STANDARD_STREAM else str(path)
 
 
+def page_title(path: str | Path) -> str:
+    """What a page calls an input. Pages are shared, so it leaves out the folders."""
+    return Path(display_name(path)).absolute().name
+
+
 def read_chunks(path: str | Path, encoding: str | None, *, keeps_line_ends: bool = False) -> Iterator[str]:
     """A file's text piece by piece, each as soon as it arrives. "-" is standard input.
 

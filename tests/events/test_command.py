@@ -177,6 +177,7 @@ def test_a_network_has_an_edge_for_who_did_what_to_whom(cli, saved, tmp_path):
 
 def test_the_page_has_the_rows_that_were_asked_for(cli, saved, tmp_path):
     assert cli("events", saved, "--verb", "pay", "-o", tmp_path / "e.html").status == 0
+    assert str(saved.parent) not in (tmp_path / "e.html").read_text("utf-8")
     page = (tmp_path / "e.html").read_text()
     assert ('"verb":"pay"' in page, '"what":"Norvik"' in page, '"verb":"buy"' in page) == (True, True, False)
 

@@ -167,6 +167,7 @@ def test_search_on_ewt(cli, real_data, tmp_path):
         line[9:].lower() for line in path.read_text("utf-8").splitlines() if line.startswith("# text = ")
     ]
     cli("view", path, "-o", tmp_path / "page.html")
+    assert str(tmp_path) not in (tmp_path / "page.html").read_text("utf-8")
     with opened((tmp_path / "page.html").as_uri()) as page:
         for typed in ("test", "don't"):
             page.fill("#text", typed)
