@@ -10,6 +10,7 @@ from torch.utils._python_dispatch import TorchDispatchMode
 import synie
 from synie.decoding.bio import best_tags, forbidden_tags, tag_names
 from synie.heads import Head
+from synie.heads.document import DocumentHead
 from synie.inference.predictor import Predictor
 from synie.modules.crf import Crf
 from synie.readers.batches import as_array, length_mask
@@ -20,6 +21,7 @@ needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="there is n
 
 CONFIGS = ["srl_fast", "srl_late_gold", "ner_joint_gold", "re_late", "glue_semantic", "parser_biaffine"]
 HEADS = [name for name in Head.list_available() if Head.by_name(name).__module__.startswith("synie.")]
+HEADS = [name for name in HEADS if not issubclass(Head.by_name(name), DocumentHead)]
 BEFORE = {"roles": ["tree"], "role_pointers": ["tree"], "relation_extractor": ["entities"]}
 BEFORE |= {name: ["roles"] for name in ("senses", "rolesets", "happened")}
 AFTER = {name: ["roles"] for name in ("balanced_tree", "latent_tree", "given_tree")}
@@ -82,6 +84,17 @@ def test_a_model_trained_on_the_gpu_predicts_alike_on_the_cpu(
     on_cpu = read_jsonl(cli("predict", tmp_path, data, "--device", "cpu").out)
     assert read_jsonl(cli("predict", tmp_path, data).out) == approximately(on_cpu)
     assert len(read_jsonl(cli("predict", tmp_path, data, "--mixed-precision", precision).out)) == len(on_cpu)
+
+
+@needs_gpu
+def test_a_stage_learns_on_the_gpu_and_predicts_as_on_the_cpu(cli, tmp_path):
+    settings = ("init_from=en-fast", "trainer.device=auto", "trainer.mixed_precision=no", "trainer.epochs=3")
+    assert cli("train", "coreference", "-s", tmp_path, *(f"--set={pair}" for pair in settings)).status == 0
+    text = "Lucia Ferrante was hired in 2009. She left in 2014."
+    found, on_cpu = (
+        synie.load(tmp_path, device=name, quantize=False).predict(text) for name in ("cuda", "cpu")
+    )
+    assert found["chains"] and found == approximately(on_cpu)
 
 
 @needs_gpu
