@@ -140,7 +140,9 @@ def follow(cli, tiny, tmp_path, monkeypatch, capsys):
     return run
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/tutorial.md", "docs/large-jobs.md", "docs/en-dm.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/events.md", "docs/tutorial.md", "docs/large-jobs.md", "docs/en-dm.md"]
+)
 def test_a_page_about_en_gives_what_it_shows(follow, en, page):
     follow(page)
 

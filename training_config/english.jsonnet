@@ -46,7 +46,11 @@ training.recipe(vars, paper={
       { type: 'role_pointers', width: 256 },
       { type: 'rolesets', width: 80 },
       { type: 'happened' },
-      { type: 'relation_extractor', symmetric: if mixture == null then [] else ['married_to'] },
+      { type: 'relation_extractor' } + if mixture == null then {} else {
+        symmetric: ['married_to'],
+        // These were not seen to be right 80% of the time on news.
+        hidden: ['child_of', 'founded_on', 'lives_in', 'nationality', 'part_of', 'works_for'],
+      },
     ],
     weights: { pos: 0.5, lemmas: 0.3, role_pointers: 1.5, relation_extractor: 2 },
   },

@@ -15,8 +15,8 @@ logger = logging.getLogger(__name__)
 ARCHIVE_NAME = "model.tar.gz"
 DEFAULT_MODEL = "en"
 READY_MODELS = {
-    "en": "English predicates, senses and roles, trees, parts of speech, lemmas and entities",
-    "en-fast": "the same layers, less accurately and many times as fast",
+    "en": "English roles, senses, entities, dates, relations, coreference, trees and lemmas",
+    "en-fast": "roles, senses, names, trees and lemmas, less accurately and many times as fast",
     "en-dm": "English semantic graphs in the style of DM",
 }
 READY_FOLDER = Path(__file__).parent.parent / "ready"

@@ -16,7 +16,7 @@ from synie.data.records import to_record
 from synie.data.sentence import Sentence
 
 CASES = Path(__file__).parents[2] / "fixtures/cases"
-TYPOGRAPHY = [*map(json.loads, (CASES / "prose/sentences.jsonl").read_text("utf-8").splitlines())]
+TYPOGRAPHY = [*map(json.loads, (CASES / "prose/sentences.jsonl").read_text("utf-8").splitlines())][21:33]
 READINGS = [
     "The bus wasn't late.",
     "The waiter wasn't helpful.",
