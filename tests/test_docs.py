@@ -82,6 +82,7 @@ def follow(cli, tiny, tmp_path, monkeypatch, capsys):
     After a shortened training, only the names of rows are compared.
     """
     shutil.copytree(ROOT / "docs/examples", tmp_path / "docs/examples")
+    monkeypatch.setenv("COLUMNS", "110")
     monkeypatch.chdir(tmp_path)
 
     def run(page):
