@@ -54,10 +54,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> None:
     question = Question.of(**{field.name: getattr(options, field.name) for field in fields(Question)})
-    format, name = (
-        _format(options, question),
-        "events" if options.table in (None, _RECORDS) else options.table,
-    )
+    format = _format(options, question)
+    name = "events" if options.table in (None, _RECORDS) else options.table
     answer = Answer(name, question, Describer(modifiers_only=not question.describe))
     if question.describe:
         load_rolesets()  # If they cannot be had, that is told before the labelling.
