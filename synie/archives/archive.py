@@ -21,7 +21,7 @@ from synie.archives.migration import migrate_vocabulary, migrate_weights
 from synie.archives.plug_ins import as_flags, plug_ins
 from synie.archives.privacy import without_paths
 from synie.archives.self_check import make_check, verify_check
-from synie.data.files import atomic_path
+from synie.data.files import write_bytes
 from synie.data.layers import GRAPH, TREE, Layer
 from synie.decoding.calibration import Calibration
 from synie.errors import ArchiveError, ConfigError, first_line
@@ -182,8 +182,7 @@ def add_head(source: str, target: Path, model: Mapping[str, Any], name: str, hea
 
 
 def _write(path: Path, members: Mapping[str, bytes]) -> None:
-    with atomic_path(path) as temporary:
-        temporary.write_bytes(pack(without_paths(members)))
+    write_bytes(path, pack(without_paths(members)))
 
 
 def _load_parser(
