@@ -207,7 +207,7 @@ def main():
     parser.add_argument("--parts", nargs="+", choices=parts, default=list(parts))
     parser.add_argument("--gum", metavar="DIR", help="GUM's files, which are otherwise downloaded")
     parser.add_argument("--every", type=int, default=1, metavar="N", help="score only every Nth record")
-    parser.add_argument("--quantize", action="store_true")
+    parser.add_argument("--quantize", action="store_true", default=None)
     parser.add_argument("--plot", metavar="FILE.svg")
     options = parser.parse_args()
     model = synie.load(options.model, quantize=options.quantize)
